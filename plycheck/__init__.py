@@ -1,0 +1,1 @@
+"""Exact, cross-checked answers for game-tree search."""

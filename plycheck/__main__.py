@@ -1,0 +1,3 @@
+from plycheck.cli import main
+
+main(prog_name="plycheck")

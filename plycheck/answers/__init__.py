@@ -1,0 +1,1 @@
+"""Questions about trees and games, answered by both implementations."""

@@ -1,0 +1,34 @@
+"""The options and the output that commands share."""
+
+import os
+import re
+
+import click
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+only_option = click.option(
+    "--only",
+    type=click.Choice(["reference", "oracle"]),
+    help="Run one implementation, without the cross-check.",
+)
+
+# Every control character but the line break and the tab, and those that reorder a line.
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def say(text: str, *, bold: bool = False, colour: str | None = None, err: bool = False) -> None:
+    """Print text, in which nothing that a user wrote can steer the terminal."""
+    text = CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    if (bold or colour) and not os.environ.get("NO_COLOR"):
+        text = click.style(text, bold=bold or None, fg=colour)
+    click.echo(text, err=err)
+
+
+def say_json(data: object) -> None:
+    import json
+
+    click.echo(json.dumps(data))
+
+
+def complain(error: Exception) -> None:
+    say(f"error: {error}", err=True)

@@ -1,0 +1,1 @@
+"""Fresh exercises, and their sheets."""

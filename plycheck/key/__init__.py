@@ -1,0 +1,1 @@
+"""The answer key: fixtures, the questions that they ask, and verdicts."""

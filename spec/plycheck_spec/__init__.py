@@ -1,0 +1,1 @@
+"""The types that SEMANTICS.md names. There is no algorithm here."""

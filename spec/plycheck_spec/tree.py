@@ -1,0 +1,58 @@
+"""A drawn game tree, as a game whose states and moves are both node numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from plycheck_spec.game import Number, Turn, Value, uniform
+from plycheck_spec.shape import Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """A number that the tree names but does not give."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """A leaf that may hold anything between its ends. `?` has both ends infinite."""
+
+    low: Value
+    high: Value
+
+
+@dataclass(kw_only=True)
+class Tree(Shape):
+    turns: list[Turn]
+    # A leaf holds a number, an Unknown, a Range, or a tuple of numbers and Unknowns.
+    # An inner node holds its evaluation, or None.
+    values: list[Value]
+    # The weights of each chance node that has them written; the others are uniform.
+    arcs: dict[int, tuple[Number, ...]] = field(default_factory=dict)
+    # By child: the name of the move that leads to it, as `.efg` and `.test` files give one.
+    actions: dict[int, str] = field(default_factory=dict)
+    # By child: the unknown written as its weight. `arcs` holds the number all the same.
+    arc_names: dict[int, str] = field(default_factory=dict)
+    # The unknowns that sum-to-one settles. A leaf that named one holds its number.
+    solved: dict[str, Number] = field(default_factory=dict)
+    # The one Unknown that is left in `values`, if any.
+    free: str | None = None
+
+    def start(self) -> int:
+        return 0
+
+    def turn(self, node: int, /) -> Turn:
+        return self.turns[node]
+
+    def moves(self, node: int, /) -> Sequence[int]:
+        return self.children(node)
+
+    def play(self, _node: int, child: int, /) -> int:
+        return child
+
+    def value(self, node: int, /) -> Value:
+        return self.values[node]
+
+    def weights(self, node: int, /) -> Sequence[Number]:
+        return self.arcs.get(node) or uniform(len(self.children(node)))
