@@ -1,0 +1,78 @@
+"""Minimax, expectiminimax and their kin, which search every child (SEMANTICS.md, section 3)."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from plycheck_reference.search import Outcome, Search, State, key
+from plycheck_spec.game import MAX, MIN, Belief, Found, Game, Kind, Noisy, Number, Player, Value
+from plycheck_spec.steps import Emit
+
+
+class FullSearch(Search):
+    def run(self) -> Found:
+        value, move = self.value(self.game.start(), 0)
+        return Found(value, move, self.nodes)
+
+    def value(self, state: State, ply: int) -> Outcome:
+        self.nodes += 1
+        if self.is_leaf(state, ply):
+            return self.leaf_value(state)
+        self.emit(("enter", state))
+        outcome = self.inner_value(state, ply)
+        self.emit(("leave", state, outcome.value, outcome.move))
+        return outcome
+
+    def inner_value(self, state: State, ply: int) -> Outcome:
+        values = self.child_values(state, ply)
+        match self.game.turn(state):
+            case Kind.MAX:
+                return self.max_value(state, values)
+            case Kind.MIN:
+                return self.min_value(state, values)
+            case Player(index):
+                return self.player_value(state, index, values)
+            case Noisy(p):
+                return self.noisy_value(state, p, list(values))
+            case Belief(p):
+                return self.belief_value(p, list(values))
+            case _:
+                return self.exp_value(state, list(values))
+
+    def child_values(self, state: State, ply: int) -> Iterator[Value]:
+        """Each child is searched only when its value is asked for."""
+        for child in self.children(state):
+            yield self.value(child, ply + 1).value
+
+    def max_value(self, state: State, values: Iterator[Value], index: int = 0) -> Outcome:
+        v, move = self.initial(MAX), None
+        for j, value in enumerate(values):
+            if self.better(MAX, key(value, index), key(v, index)):
+                v, move = value, j
+            self.emit(("update", state, v))
+        return Outcome(v, move)
+
+    def min_value(self, state: State, values: Iterator[Value]) -> Outcome:
+        v, move = self.initial(MIN), None
+        for j, value in enumerate(values):
+            if self.better(MIN, key(value), key(v)):
+                v, move = value, j
+            self.emit(("update", state, v))
+        return Outcome(v, move)
+
+    def exp_value(self, state: State, values: Sequence[Value]) -> Outcome:
+        return Outcome(self.expectation(self.game.weights(state), values))
+
+    def player_value(self, state: State, index: int, values: Iterator[Value]) -> Outcome:
+        """Each player is MAX of their own component."""
+        return self.max_value(state, values, index)
+
+    def belief_value(self, p: Number, values: Sequence[Value]) -> Outcome:
+        believed, actual = zip(*values, strict=True)
+        least, greatest = believed[self.best(MIN, believed)], believed[self.best(MAX, believed)]
+        move = self.best(MAX, actual)
+        return Outcome((self.weighted_sum([p, 1 - p], [least, greatest]), actual[move]), move)
+
+
+def evaluate(game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None) -> Found:
+    """The value of the start and the move chosen there, from a search of every child."""
+    return FullSearch(game, depth, emit).run()
