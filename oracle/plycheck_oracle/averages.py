@@ -1,0 +1,88 @@
+"""The nodes whose value is a weighted sum (SEMANTICS.md, section 3)."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd
+from typing import Any
+
+from plycheck_spec.game import Belief, Game, Noisy, Number, Turn, Value
+from plycheck_spec.limits import TOO_LONG, bounded
+from plycheck_spec.steps import Emit
+
+
+class Sum:
+    """A running Σ w·v, kept in two integers because a `Fraction` reduces itself at every term."""
+
+    __slots__ = ("bottom", "stand_in", "top")
+
+    def __init__(self) -> None:
+        self.top = 0
+        self.bottom = 1
+        self.stand_in: Value = None  # the terms that are not plain rationals
+
+    def add(self, weight: Number, value: Value) -> None:
+        if not isinstance(value, (int, Fraction)):
+            term = value * weight
+            self.stand_in = term if self.stand_in is None else self.stand_in + term
+            return
+        weight_top, weight_bottom = weight.as_integer_ratio()
+        value_top, value_bottom = value.as_integer_ratio()
+        top, bottom = weight_top * value_top, weight_bottom * value_bottom
+        if bottom == self.bottom:
+            self.top += top
+            return
+        shared = gcd(bottom, self.bottom)
+        self.top = (self.top * bottom + top * self.bottom) // shared
+        self.bottom *= bottom // shared
+        # Only the denominator can grow term upon term. It counts in lowest terms.
+        if self.bottom >= TOO_LONG:
+            self.top, self.bottom = bounded(Fraction(self.top, self.bottom)).as_integer_ratio()
+
+    def total(self) -> Value:
+        """The sum so far; an `int` when it is whole."""
+        top, bottom = self.top, self.bottom
+        number = Fraction(top, bottom) if top % bottom else top // bottom
+        return bounded(number if self.stand_in is None else self.stand_in + number)
+
+
+def combine(
+    game: Game[Any, Any], state: Any, turn: Turn, values: Sequence[Value], emit: Emit | None
+) -> tuple[Value, int | None]:
+    """The value and the move of a chance, noisy or belief node, from those of its children."""
+    if isinstance(turn, Belief):
+        return _believe(turn.p, values)
+    if isinstance(turn, Noisy):
+        weights = _noisy_weights(turn.p, values)
+        if emit is not None:
+            emit(("weigh", state, weights))
+        return _average(weights, values), None
+    return _average(game.weights(state), values), None
+
+
+def _average(weights: Sequence[Number], values: Sequence[Value]) -> Value:
+    """Σ w·v, each component on its own."""
+    if isinstance(values[0], tuple):
+        return tuple([_weighted_sum(weights, column) for column in zip(*values, strict=True)])
+    return _weighted_sum(weights, values)
+
+
+def _noisy_weights(p: Number, values: Sequence[Value]) -> tuple[Number, ...]:
+    """An even share of 1 − p for each child, and p more for the first with the least key."""
+    keys = [value[0] for value in values] if isinstance(values[0], tuple) else values
+    weights = [Fraction(1 - p, len(keys))] * len(keys)
+    weights[min(range(len(keys)), key=keys.__getitem__)] += p
+    return tuple(weights)
+
+
+def _believe(p: Number, pairs: Sequence[Value]) -> tuple[Value, int]:
+    """The (believed, actual) pair of a belief node, and the move that it really makes."""
+    believed, actual = zip(*pairs, strict=True)
+    move = max(range(len(actual)), key=actual.__getitem__)
+    return (_weighted_sum((p, 1 - p), (min(believed), max(believed))), actual[move]), move
+
+
+def _weighted_sum(weights: Sequence[Number], numbers: Sequence[Value]) -> Value:
+    running = Sum()
+    for position, number in enumerate(numbers):
+        running.add(weights[position], number)
+    return running.total()

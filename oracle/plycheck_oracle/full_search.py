@@ -1,0 +1,75 @@
+"""Minimax and its relatives, with every child searched (SEMANTICS.md, section 3)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from plycheck_oracle.averages import combine
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Found, Game, Player
+from plycheck_spec.steps import Emit
+
+
+def evaluate(  # noqa: C901 (one loop, since a call per node would be most of its time)
+    game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
+) -> Found:
+    """The value of the start, the first move that attains it, and the count of states searched."""
+    turn_of, moves_of, play, value_of = game.turn, game.moves, game.play, game.value
+
+    # The frame of the inner node being searched lives in these locals, and those of its
+    # ancestors on the stack. The stack's first frame is this blank one, above the start.
+    state: Any = None
+    turn: Any = None
+    moves: Sequence[Any] = ()
+    position = 0
+    move: int | None = None
+    held: Any = None  # the best value so far or, where nobody picks one, a list of them all
+    stack: list[tuple[Any, ...]] = []
+
+    child, nodes = game.start(), 1
+    while True:
+        # Go down to a leaf.
+        while len(stack) != depth and (child_turn := turn_of(child)) is not END:
+            stack.append((state, turn, moves, position, move, held))
+            state, turn, position = child, child_turn, 0
+            if emit is not None:
+                emit(("enter", state))
+            moves = moves_of(state)
+            nodes += len(moves)
+            child = play(state, moves[0])
+        value, chosen = value_of(child), None
+        if emit is not None:
+            emit(("leaf", child, value))
+
+        # Carry its value up, as far as a node that has another child.
+        while stack:
+            if turn is MAX:
+                if not position or (
+                    value[0] > held[0] if isinstance(value, tuple) else value > held
+                ):
+                    held, move = value, position
+            elif turn is MIN:
+                if not position or (
+                    value[0] < held[0] if isinstance(value, tuple) else value < held
+                ):
+                    held, move = value, position
+            elif turn is not CHANCE and isinstance(turn, Player):
+                if not position or value[turn.index] > held[turn.index]:
+                    held, move = value, position
+            elif position:
+                held.append(value)
+            else:
+                held, move = [value], None
+            if emit is not None and move is not None:
+                emit(("update", state, held))
+
+            position += 1
+            if position < len(moves):
+                break
+            if move is None:
+                held, move = combine(game, state, turn, held, emit)
+            value, chosen = held, move
+            if emit is not None:
+                emit(("leave", state, value, chosen))
+            state, turn, moves, position, move, held = stack.pop()
+        else:
+            return Found(value, chosen, nodes)
+        child = play(state, moves[position])

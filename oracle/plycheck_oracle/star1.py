@@ -1,0 +1,64 @@
+"""What alpha-beta knows of a chance node that is partly searched (SEMANTICS.md, section 4)."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import inf
+
+from plycheck_oracle.averages import Sum
+from plycheck_spec.game import Number, Value
+from plycheck_spec.rules import Pruning
+
+
+class Star1:
+    """The sum S of the children searched, and the ends L and H of what the later ones can add.
+
+    The only floats are the infinities, so `isinstance(x, float)` keeps them out of arithmetic.
+    """
+
+    __slots__ = ("last", "least", "most", "position", "pruning", "rest", "sum", "weights")
+
+    def __init__(self, weights: Sequence[Number], pruning: Pruning) -> None:
+        self.weights, self.pruning = weights, pruning
+        self.sum = Sum()
+        self.rest: Number = 1
+        self.least, self.most = pruning.low, pruning.high
+        self.last = len(weights) - 1  # the last child that has weight
+        while not weights[self.last]:
+            self.last -= 1
+        self._turn_to(0)
+
+    def window(self, alpha: Value, beta: Value) -> tuple[Value, Value]:
+        """The window of the next child, when this node's own is (alpha, beta)."""
+        weight = self.weights[self.position]
+        if not weight or (self.pruning.hard and self.pruning.strict):
+            return -inf, inf
+        return self._end(alpha, self.most, weight, -inf), self._end(beta, self.least, weight, inf)
+
+    def add(self, value: Value) -> tuple[Value, Value]:
+        """Take in the next child's value, and give the floor and the ceiling."""
+        self.sum.add(self.weights[self.position], value)
+        floor, ceiling = self.least, self.most
+        if self.position >= self.last:
+            floor = ceiling = self.sum.total()
+        elif not (isinstance(floor, float) and isinstance(ceiling, float)):
+            total = self.sum.total()
+            floor = floor if isinstance(floor, float) else total + floor
+            ceiling = ceiling if isinstance(ceiling, float) else total + ceiling
+        self._turn_to(self.position + 1)
+        return floor, ceiling
+
+    def _turn_to(self, position: int) -> None:
+        self.position = position
+        low, high = self.pruning.low, self.pruning.high
+        if position >= self.last:
+            self.least = self.most = 0
+        elif not (isinstance(low, float) and isinstance(high, float)):
+            self.rest -= self.weights[position]
+            self.least = low if isinstance(low, float) else low * self.rest
+            self.most = high if isinstance(high, float) else high * self.rest
+
+    def _end(self, edge: Value, later: Value, weight: Number, infinite: float) -> Value:
+        """The child's value that would put this node on `edge`, if the rest added `later`."""
+        if isinstance(edge, float) or isinstance(later, float):
+            return infinite
+        return (edge - (self.sum.total() + later)) / Fraction(weight)
