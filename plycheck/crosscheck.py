@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import plycheck_oracle
 import plycheck_reference
@@ -15,6 +15,20 @@ from plycheck_spec.steps import Emit, Step
 T = TypeVar("T")
 
 CHUNK = 20_000
+
+
+class Implementation(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def searches(self) -> Searches: ...
+
+    @property
+    def scores(self) -> Scores: ...
+
+    @property
+    def mcts(self) -> Mcts: ...
 
 
 class Reference:
@@ -52,10 +66,11 @@ class Oracle:
         return plycheck_oracle.mcts
 
 
-Implementation: TypeAlias = Reference | Oracle
 REFERENCE, ORACLE = Reference(), Oracle()
 IMPLEMENTATIONS: dict[str, Implementation] = {"reference": REFERENCE, "oracle": ORACLE}
 
+# Who runs alone, if not both: one of ours by name, or any other, such as a slip.
+Only: TypeAlias = str | Implementation | None
 # One job, which passes `emit` to the algorithms and returns something that `==` can compare.
 Run: TypeAlias = Callable[[Implementation, Emit | None], T]
 # A run's steps, a list at a time. The last entry is ("result", what it returned).
@@ -82,14 +97,16 @@ class Checked(Generic[T]):
     checked_by: tuple[str, ...]
 
 
-def implementation(name: str) -> Implementation:
-    if name not in IMPLEMENTATIONS:
-        raise InputError(f"the implementations are 'reference' and 'oracle', not {name!r}")
-    return IMPLEMENTATIONS[name]
+def implementation(only: str | Implementation) -> Implementation:
+    if not isinstance(only, str):
+        return only
+    if only not in IMPLEMENTATIONS:
+        raise InputError(f"the implementations are 'reference' and 'oracle', not {only!r}")
+    return IMPLEMENTATIONS[only]
 
 
 def check(
-    run: Run[T], *, only: str | None = None, emit: Emit | None = None, long: bool = False
+    run: Run[T], *, only: Only = None, emit: Emit | None = None, long: bool = False
 ) -> Checked[T]:
     """Do `run` with both implementations, or `only` one, and pass the agreed steps to `emit`.
 
@@ -100,8 +117,9 @@ def check(
         trace = _streamed if long else _whole
         with closing(trace(run, REFERENCE)) as reference, closing(trace(run, ORACLE)) as oracle:
             return _compare(reference, oracle, emit)
+    who = implementation(only)
     try:
-        return Checked(run(implementation(only), emit), (only,))
+        return Checked(run(who, emit), (who.name,))
     except RecursionError:
         raise LimitError("this is too deep for the reference; the oracle can answer it") from None
 

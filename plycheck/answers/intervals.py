@@ -1,0 +1,76 @@
+"""Sets of values of the unknown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from plycheck_spec.game import Number
+
+
+class Interval(NamedTuple):
+    """An end of None is infinite."""
+
+    low: Fraction | None = None
+    high: Fraction | None = None
+    has_low: bool = False
+    has_high: bool = False
+
+    @staticmethod
+    def point(at: Fraction) -> "Interval":
+        return Interval(at, at, True, True)
+
+    @property
+    def is_point(self) -> bool:
+        return self.low is not None and self.low == self.high
+
+    def holds(self, y: Number) -> bool:
+        above = self.low is None or self.low < y or (self.has_low and self.low == y)
+        return above and (self.high is None or y < self.high or (self.has_high and y == self.high))
+
+    def sample(self) -> Fraction:
+        """A value inside, and a plain one where the interval is unbounded."""
+        if self.low is None:
+            return Fraction(0) if self.high is None else self.high - 1
+        return self.low + 1 if self.high is None else (self.low + self.high) / 2
+
+    def meets(self, later: "Interval") -> bool:
+        """Does `later` begin just where this ends, with no gap?"""
+        return self.high == later.low and (self.has_high or later.has_low)
+
+    def through(self, later: "Interval") -> "Interval":
+        return Interval(self.low, later.high, self.has_low, later.has_high)
+
+    def text(self, name: str) -> str:
+        if self.is_point:
+            return f"{name} = {self.low}"
+        if self.high is None:
+            return "always" if self.low is None else f"{name} >{'=' * self.has_low} {self.low}"
+        start = "" if self.low is None else f"{self.low} <{'=' * self.has_low} "
+        return f"{start}{name} <{'=' * self.has_high} {self.high}"
+
+
+EVERYWHERE = Interval()
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The values of the unknown for which something holds: disjoint intervals, rising."""
+
+    name: str
+    intervals: tuple[Interval, ...]
+
+    @staticmethod
+    def union(name: str, rising: Iterable[Interval]) -> "Condition":
+        joined: list[Interval] = []
+        for interval in rising:
+            if joined and joined[-1].meets(interval):
+                interval = joined.pop().through(interval)
+            joined.append(interval)
+        return Condition(name, tuple(joined))
+
+    def holds(self, y: Number) -> bool:
+        return any(interval.holds(y) for interval in self.intervals)
+
+    def __str__(self) -> str:
+        return " or ".join(interval.text(self.name) for interval in self.intervals) or "never"

@@ -1,0 +1,186 @@
+"""Irrational numbers, known through enclosures that narrow on demand."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from math import floor
+from typing import TypeAlias, TypeVar
+
+from plycheck.crosscheck import Implementation, Only, check
+from plycheck_spec import limits
+from plycheck_spec.contract import Enclosure
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import Number
+
+T = TypeVar("T")
+Operand: TypeAlias = "Real | Number"
+
+
+class _TooWide(Exception):
+    """An enclosure still reaches outside the domain of the operation."""
+
+
+def round_half_up(number: Number, places: int) -> Fraction:
+    """Round as people do on paper: a half goes away from zero."""
+    scale = Fraction(10) ** places
+    size = floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale
+    return size if number >= 0 else -size
+
+
+def fixed(number: Number, places: int) -> str:
+    """The number rounded to exactly this many decimals."""
+    rounded = round_half_up(number, places)
+    whole, part = divmod(int(abs(rounded) * 10**places), 10**places)
+    return "-" * (rounded < 0) + str(whole) + (f".{part:0{places}}" if places else "")
+
+
+def magnitude(number: Number) -> int:
+    """The exponent e with 10^e <= |number| < 10^(e + 1), for a number that is not 0."""
+    size = abs(Fraction(number))
+    exponent = (size.numerator.bit_length() - size.denominator.bit_length() - 1) * 30103 // 100000
+    while Fraction(10) ** exponent > size:
+        exponent -= 1
+    while Fraction(10) ** (exponent + 1) <= size:
+        exponent += 1
+    return exponent
+
+
+def significant(number: Number, digits: int) -> str:
+    """The number rounded to this many significant digits, without an exponent."""
+    if number == 0:
+        return "0"
+    rounded = round_half_up(number, digits - 1 - magnitude(number))
+    return fixed(rounded, max(0, digits - 1 - magnitude(rounded)))
+
+
+class Real:
+    """Each implementation encloses the number in its own way; what they conclude must agree."""
+
+    def __init__(
+        self, enclose: Callable[[Implementation, int], Enclosure], only: Only = None
+    ) -> None:
+        self.enclose, self.only = enclose, only
+
+    @staticmethod
+    def of(number: Operand, only: Only = None) -> "Real":
+        if isinstance(number, Real):
+            return number
+        return Real(lambda _who, _digits: (Fraction(number), Fraction(number)), only)
+
+    def certain(self, conclude: Callable[[Fraction], T], digits: int = 20) -> T:
+        """What a monotone function gives on this number: certain once both ends give the same."""
+
+        def narrow(who: Implementation, _emit: object) -> T:
+            for low, high in self._enclosures(who, digits):
+                if (found := conclude(low)) == conclude(high):
+                    return found
+            raise LimitError(f"{limits.PRECISION:,} digits do not settle this tie or rounding")
+
+        return check(narrow, only=self.only).result
+
+    def _enclosures(self, who: Implementation, digits: int) -> Iterator[Enclosure]:
+        while digits <= limits.PRECISION:
+            with suppress(_TooWide):
+                yield self.enclose(who, digits)
+            digits *= 4
+
+    def label(self, places: int) -> str:
+        return self.certain(lambda end: fixed(end, places), places + 16)
+
+    def exact(self) -> Fraction | None:
+        """The number itself, if its enclosure shows it to be rational."""
+
+        def look(who: Implementation, _emit: object) -> Fraction | None:
+            low, high = next(self._enclosures(who, 20), (Fraction(0), Fraction(1)))
+            return low if low == high else None
+
+        return check(look, only=self.only).result
+
+    def compare(self, other: Operand) -> int:
+        return (self - other).certain(lambda end: (end > 0) - (end < 0))
+
+    def __str__(self) -> str:
+        exact = self.exact()
+        return self.certain(lambda end: significant(end, 15), 30) if exact is None else str(exact)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self})"
+
+    def __float__(self) -> float:
+        return self.certain(float, 30)
+
+    def _with(self, other: Operand, combine: Callable[[Enclosure, Enclosure], Enclosure]) -> "Real":
+        right = Real.of(other)
+        return Real(
+            lambda who, digits: combine(self.enclose(who, digits), right.enclose(who, digits)),
+            self.only or right.only,
+        )
+
+    def __add__(self, other: Operand) -> "Real":
+        return self._with(other, lambda a, b: (a[0] + b[0], a[1] + b[1]))
+
+    def __mul__(self, other: Operand) -> "Real":
+        return self._with(other, _product)
+
+    def __truediv__(self, other: Operand) -> "Real":
+        return self._with(other, lambda a, b: _product(a, _reciprocal(b)))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Real":
+        return self * -1
+
+    def __sub__(self, other: Operand) -> "Real":
+        return self + -other
+
+    def __rsub__(self, other: Number) -> "Real":
+        return -self + other
+
+    def __rtruediv__(self, other: Number) -> "Real":
+        return Real.of(other) / self
+
+    def __lt__(self, other: Operand) -> bool:
+        return self.compare(other) < 0
+
+    def __le__(self, other: Operand) -> bool:
+        return self.compare(other) <= 0
+
+    def __gt__(self, other: Operand) -> bool:
+        return self.compare(other) > 0
+
+    def __ge__(self, other: Operand) -> bool:
+        return self.compare(other) >= 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Real | int | Fraction) and self.compare(other) == 0
+
+    def sqrt(self) -> "Real":
+        return self._rising("sqrt", lambda end: end >= 0)
+
+    def ln(self) -> "Real":
+        return self._rising("ln", lambda end: end > 0)
+
+    def _rising(self, name: str, defined: Callable[[Fraction], bool]) -> "Real":
+        def enclose(who: Implementation, digits: int) -> Enclosure:
+            low, high = self.enclose(who, digits)
+            if not defined(high):
+                raise InputError(f"{name} is not defined at {significant(high, 6)}")
+            if not defined(low):
+                raise _TooWide
+            function = getattr(who.scores, name)
+            return function(low, digits)[0], function(high, digits)[1]
+
+        return Real(enclose, self.only)
+
+
+def _product(a: Enclosure, b: Enclosure) -> Enclosure:
+    corners = [x * y for x in a for y in b]
+    return min(corners), max(corners)
+
+
+def _reciprocal(a: Enclosure) -> Enclosure:
+    if a[0] == a[1] == 0:
+        raise InputError("division by zero")
+    if a[0] <= 0 <= a[1]:
+        raise _TooWide
+    return 1 / a[1], 1 / a[0]
