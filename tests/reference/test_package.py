@@ -1,0 +1,104 @@
+"""What the package promises to code that builds on it."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from fractions import Fraction as F
+from math import inf
+
+import pytest
+
+from plycheck_reference import alphabeta, evaluate
+from plycheck_reference.pruned import AlphaBeta, Window
+from plycheck_spec.game import MAX, Noisy
+from plycheck_spec.rules import Pruning
+from tests.reference.trees import chance, high, leaves, low, node, tree
+
+
+def test_importing_the_package_loads_no_numerics():
+    code = "import sys, plycheck_reference; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "plycheck_reference" in loaded
+    assert not {"mpmath", "plycheck_reference.scores", "plycheck_reference.mcts"} & set(loaded)
+
+
+def plain(x):
+    return x.number if isinstance(x, StandIn) else x
+
+
+def exact(x):
+    assert not isinstance(x, float)
+    return plain(x)
+
+
+@dataclass(eq=False)
+class StandIn:
+    """Has only the operations that section 1 allows."""
+
+    number: F
+    __eq__ = __hash__ = __bool__ = None
+
+    def __add__(self, other):
+        return StandIn(self.number + exact(other))
+
+    def __sub__(self, other):
+        return StandIn(self.number - exact(other))
+
+    def __mul__(self, weight):
+        return StandIn(self.number * F(weight))
+
+    def __truediv__(self, weight):
+        return StandIn(self.number / F(weight))
+
+    def __lt__(self, other):
+        return self.number < plain(other)
+
+    def __le__(self, other):
+        return self.number <= plain(other)
+
+    def __gt__(self, other):
+        return self.number > plain(other)
+
+    def __ge__(self, other):
+        return self.number >= plain(other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def test_any_ordered_type_can_stand_in_for_a_number():
+    a, b, c = map(StandIn, (2, 4, 8))
+    game = tree(high(a, low(c, chance(b, node(Noisy(F(1, 2)), c, b)))))
+    assert evaluate(game).value.number == F(9, 2)
+    assert alphabeta(game, Pruning(low=0, high=10)).value.number == F(9, 2)
+
+
+class Shallow(AlphaBeta):
+    def child_window(self, child, ply, window):
+        maximises = self.game.turn(child) is MAX
+        return Window(-inf, window.beta) if maximises else Window(window.alpha, inf)
+
+
+class FreshAtRoot(AlphaBeta):
+    def child_window(self, child, ply, window):
+        return Window() if ply == 1 else super().child_window(child, ply, window)
+
+
+class Leaking(AlphaBeta):
+    def child_window(self, child, ply, window):
+        return window
+
+
+@pytest.mark.parametrize(
+    ("variant", "root", "read"),
+    [
+        (Shallow, high(5, low(9, high(low(4, 7), 6))), [5, 9, 4, 7, 6]),
+        (Shallow, low(5, high(1, low(high(6, 3), 4))), [5, 1, 6, 3, 4]),
+        (FreshAtRoot, high(2, low(1, 3)), [2, 1, 3]),
+        (FreshAtRoot, low(2, high(3, 1)), [2, 3, 1]),
+        (Leaking, high(low(1, 2), 3), [1, 2]),
+    ],
+)
+def test_a_variant_overrides_one_step(variant, root, read):
+    steps = []
+    variant(tree(root), Pruning(), emit=steps.append).run()
+    assert leaves(steps) == read
