@@ -1,1 +1,45 @@
 """Exact, cross-checked answers for game-tree search."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from plycheck.version import __version__
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Game
+
+if TYPE_CHECKING:
+    from plycheck.answers.search import search
+    from plycheck.api import solve, uct
+    from plycheck.crosscheck import Disagreement
+    from plycheck.key.verify import verify
+
+__all__ = [
+    "CHANCE",
+    "END",
+    "MAX",
+    "MIN",
+    "Disagreement",
+    "Game",
+    "InputError",
+    "LimitError",
+    "__version__",
+    "search",
+    "solve",
+    "uct",
+    "verify",
+]
+
+# Loaded on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "solve": "api",
+    "uct": "api",
+    "verify": "key.verify",
+    "search": "answers.search",
+    "Disagreement": "crosscheck",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'plycheck' has no attribute {name!r}")
+    return getattr(import_module(f"plycheck.{_HOMES[name]}"), name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from plycheck.answers.intervals import Condition
+from plycheck.answers.intervals import Condition, by_case
 from plycheck.answers.probes import Probe, Site, sweep
 from plycheck.answers.survey import Budget, Survey, agreed
 from plycheck.answers.values import piecewise, settled
@@ -21,6 +21,7 @@ from plycheck_spec.tree import Range, Tree, Unknown
 
 class Pass(NamedTuple):
     working: Working
+    pruned: list[int]
     # False once a ranged leaf was read: what came after rests on a made-up number.
     whole: bool
 
@@ -74,7 +75,7 @@ class Cuts:
             skipped, pruning, site
         ):
             return None
-        return Pass(working, whole=ranged is None)
+        return Pass(working, skipped, whole=ranged is None)
 
     def _rank(self, node: int) -> list[int]:
         """Orders nodes as the search reaches them."""
@@ -132,6 +133,10 @@ class Cuts:
     def reached(self, node: int) -> bool | None:
         return agreed(run.working.values[node] is not None for _, run in self.cases)
 
+    def choices(self, node: int) -> dict[int | None, Condition]:
+        found = ((at, run.working.choice(node) if run.whole else None) for at, run in self.cases)
+        return by_case(self.name, found)
+
     def choice(self, node: int) -> int | None:
         return agreed(run.working.choice(node) for _, run in self.cases) if self.whole else None
 
@@ -141,7 +146,10 @@ class Cuts:
 
     @property
     def pruned(self) -> list[int] | None:
-        return agreed(run.working.pruned for _, run in self.cases) if self.whole else None
+        return agreed(run.pruned for _, run in self.cases) if self.whole else None
+
+    def pruned_by_case(self) -> dict[tuple[int, ...], Condition]:
+        return by_case(self.name, ((at, tuple(run.pruned)) for at, run in self.cases))
 
     def pruned_when(self, node: int) -> Condition:
         unreached = (at for at, run in self.cases if run.working.values[node] is None)

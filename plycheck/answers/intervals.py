@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from plycheck_spec.game import Number
+
+T = TypeVar("T")
 
 
 class Interval(NamedTuple):
@@ -74,3 +76,11 @@ class Condition:
 
     def __str__(self) -> str:
         return " or ".join(interval.text(self.name) for interval in self.intervals) or "never"
+
+
+def by_case(name: str, rising: Iterable[tuple[Interval, T]]) -> dict[T, Condition]:
+    """Each answer that occurs, and where."""
+    found: dict[T, list[Interval]] = {}
+    for interval, answer in rising:
+        found.setdefault(answer, []).append(interval)
+    return {answer: Condition.union(name, intervals) for answer, intervals in found.items()}

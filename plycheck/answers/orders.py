@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from math import inf
 
-from plycheck.answers.views import has_leaves_of, inner_nodes, ordered, paired, preference
+from plycheck.answers.views import (
+    has_leaves_of,
+    inner_nodes,
+    is_minimax,
+    ordered,
+    paired,
+    preference,
+)
 from plycheck.answers.working import Working
 from plycheck.crosscheck import Only
 from plycheck_spec.errors import InputError
@@ -40,7 +47,7 @@ def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
         raise InputError("the best order depends on every leaf, so each needs a number")
     values = Working(paired(tree), None, only).values
     order = by_values(tree, values)
-    if all(turn in (END, MAX, MIN) for turn in tree.turns) and not isinstance(values[0], tuple):
+    if is_minimax(tree):
         for side in MAX, MIN:
             sizes = _proof_sizes(tree, values, side, strict)
             for node, children in order.items():

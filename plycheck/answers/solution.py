@@ -63,6 +63,13 @@ class Solution:
     def best_moves(self) -> list[int] | None:
         return self.root.best_moves
 
+    @property
+    def moves_by_case(self) -> dict[int | None, Condition]:
+        """For which values of the unknown each child is the move."""
+        positions = {child: position for position, child in enumerate(self.tree.children(0))}
+        found = self.search.choices(0) if preference(self.tree.turns[0]) else {}
+        return {positions.get(child or 0): where for child, where in found.items()}
+
     @cached_property
     def line_nodes(self) -> list[int]:
         """The root, and the moves made from it for as long as they are determined."""
@@ -71,7 +78,7 @@ class Solution:
             nodes.append(child)
         return nodes
 
-    @property
+    @cached_property
     def line(self) -> Path | None:
         """The line of play, as far as a leaf or a move of chance."""
         nodes = self.line_nodes

@@ -10,9 +10,9 @@ from plycheck.answers.question import Address, Question
 from plycheck.answers.rewrites import assigned, cut_off, mapped, within
 from plycheck.answers.solution import Solution
 from plycheck.answers.survey import Budget, Survey
-from plycheck.answers.views import inner_nodes, ordered, preference
+from plycheck.answers.views import inner_nodes, is_minimax, ordered, preference
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import END, MAX, MIN
+from plycheck_spec.game import END
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Range, Tree, Unknown
 
@@ -31,6 +31,12 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
     if question.depth is not None:
         tree = cut_off(tree, question.depth)
     return _answer(written, _in_order(tree, question), question)
+
+
+def under_other_rule(solution: Solution) -> Solution:
+    """The same search in the same order, with the cut rule that was not asked for."""
+    other = "equal" if solution.question.prune == "strict" else "strict"
+    return _answer(solution.written, solution.tree, replace(solution.question, prune=other))
 
 
 def _in_order(tree: Tree, question: Question) -> Tree:
@@ -80,7 +86,7 @@ def _option(tree: Tree, address: Address) -> int:
 def _with_witness(tree: Tree, question: Question) -> Solution:
     """Search the tree with the leaves that prune most; what they do not cut, none do."""
     leaves = {value for value, turn in zip(tree.values, tree.turns, strict=True) if turn is END}
-    if leaves != {Range(-inf, inf)} or not all(turn in (END, MAX, MIN) for turn in tree.turns):
+    if leaves != {Range(-inf, inf)} or not is_minimax(tree):
         raise InputError(
             "--can-prune takes a max/min tree whose leaves are all ?; "
             "with numbers at some leaves, name an unknown and ask --prunes"

@@ -6,7 +6,7 @@ Values rise with every leaf, so a node's range is its value with all ranged leav
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from plycheck.answers.intervals import EVERYWHERE, Condition, Interval
+from plycheck.answers.intervals import EVERYWHERE, Condition, Interval, by_case
 from plycheck.answers.probes import Site, moved, sweep
 from plycheck.answers.values import piecewise, settled, span
 from plycheck.answers.views import (
@@ -164,16 +164,21 @@ class Survey:
             ),
         )
 
+    def choices(self, node: int) -> dict[int | None, Condition]:
+        """Where each child is the move. Under None, that is up to the ranged leaves."""
+        return by_case(
+            self.name,
+            (
+                (at, next((child for child, its in standings.items() if its.is_move), None))
+                for at, standings in self.standings(node)
+            ),
+        )
+
     def choice(self, node: int) -> int | None:
         """The child that is the move in every case, if there is one."""
         if self.working:
             return self.working.choice(node)
-        if preference(self.tree.turns[node]) is None:
-            return None
-        return agreed(
-            next((child for child, standing in all_.items() if standing.is_move), None)
-            for _, all_ in self.standings(node)
-        )
+        return agreed(iter(self.choices(node))) if preference(self.tree.turns[node]) else None
 
     def best(self, node: int) -> list[int] | None:
         """The children that tie for best, if they are the same in every case."""

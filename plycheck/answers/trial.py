@@ -43,7 +43,8 @@ class Iteration(NamedTuple):
     @property
     def descent(self) -> list[int]:
         """From the root to the selected node."""
-        return self.path if self.expanded is None else self.path[:-1]
+        path = self.path
+        return path if self.expanded is None else path[: path.index(self.expanded) + 1]
 
     @property
     def result(self) -> Fraction:
@@ -72,7 +73,9 @@ class Trial:
     digits: int
     # Was the first rollout's node given, rather than selected?
     marked: bool
+    # The first iteration's way down to the selected node, and whether that node is expanded.
     descent: list[int]
+    expands: bool
     iterations: list[Iteration]
     play: int | None
     flat: Flat | None

@@ -115,6 +115,7 @@ def uct(records: Records, question: UctQuestion | None = None) -> Trial:
         digits=question.digits,
         marked=at is not None,
         descent=iterations[0].descent,
+        expands=iterations[0].expanded is not None,
         iterations=iterations if results else [],
         play=play,
         flat=_flat(records, formula, question.only),

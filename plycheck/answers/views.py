@@ -39,6 +39,10 @@ def has_leaves_of(tree: Tree, kind: type) -> bool:
     return kind in set(map(type, tree.values))
 
 
+def is_minimax(tree: Tree) -> bool:
+    return all(turn in (END, MAX, MIN) for turn in tree.turns)
+
+
 def preference(turn: Turn) -> Callable[[Value], Value] | None:
     """What whoever moves here wants as large as possible; None where nobody chooses."""
     if turn is MAX:

@@ -1,5 +1,7 @@
 """The command line. Each command is the `command` of its own module, loaded only when used."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -60,3 +62,6 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="plycheck", message="%(prog)s %(version)s")
 def main() -> None:
     """Exact, cross-checked answers for game-tree search."""
+    # A pipe on Windows would otherwise fail at the first α.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -2,8 +2,12 @@
 
 import os
 import re
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from plycheck.api import Iterated, Solved
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 only_option = click.option(
@@ -28,6 +32,18 @@ def say_json(data: object) -> None:
     import json
 
     click.echo(json.dumps(data))
+
+
+def report(result: "Solved | Iterated", *, steps: bool, as_json: bool) -> None:
+    """Print an answer. If the user's own was marked and is not right, a check has failed."""
+    if as_json:
+        say_json(result.to_json())
+    else:
+        headline, _, rest = result.text(steps=steps).partition("\n")
+        say(headline, bold=True)
+        say(rest)
+    if result.marking and result.marking.verdict != "right":
+        raise click.exceptions.Exit(1)
 
 
 def complain(error: Exception) -> None:

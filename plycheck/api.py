@@ -1,0 +1,210 @@
+"""What the commands do, as Python functions."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from plycheck import formats
+from plycheck.answers.question import Address, Question, Written
+from plycheck.answers.solution import Solution
+from plycheck.answers.solve import solve as solve_tree
+from plycheck.answers.trial import Trial
+from plycheck.answers.uct import UctQuestion
+from plycheck.answers.uct import uct as iterate_records
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+from plycheck_spec.records import Records
+from plycheck_spec.tree import Tree
+
+if TYPE_CHECKING:
+    from plycheck.slips import Marking
+
+# Notation, a file, `-`, a problem id, nested lists, a JSON tree, or what a reader returned.
+Source: TypeAlias = str | os.PathLike[str] | list[Any] | dict[str, Any] | Tree | Records
+R = TypeVar("R", "Solved", "Iterated")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solved(Solution):
+    """A solution that prints as the command does, and shows as a figure in a notebook."""
+
+    marking: "Marking | None" = None
+
+    def text(self, *, steps: bool = False) -> str:
+        from plycheck.render.solution import solution_text
+
+        return _with_marking(solution_text(self, steps), self.marking)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | _marking_json(self.marking)
+
+    def _repr_svg_(self) -> str | None:
+        return _figure(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Iterated(Trial):
+    """The same for a figure of records."""
+
+    marking: "Marking | None" = None
+
+    def text(self, *, steps: bool = False) -> str:
+        from plycheck.render.trial import trial_text
+
+        return _with_marking(trial_text(self, steps), self.marking)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | _marking_json(self.marking)
+
+    def _repr_svg_(self) -> str | None:
+        return _figure(self)
+
+
+def _with_marking(text: str, marking: "Marking | None") -> str:
+    if marking is None:
+        return text
+    from plycheck.render.marking import marking_text
+
+    return f"{marking_text(marking)}\n\n{text}"
+
+
+def _marking_json(marking: "Marking | None") -> dict[str, Any]:
+    return {} if marking is None else {"answer": marking.to_json()}
+
+
+def _figure(result: Solution | Trial) -> str | None:
+    """None, for a tree too large to draw, makes a notebook fall back on text."""
+    from plycheck.render.svg import figure_svg
+
+    try:
+        return figure_svg(result)
+    except InputError:
+        return None
+
+
+def _as(kind: type[R], result: Solution | Trial, marking: "Marking | None") -> R:
+    return kind(
+        **{part.name: getattr(result, part.name) for part in fields(result)}, marking=marking
+    )
+
+
+class Loaded(NamedTuple):
+    """A tree, and the options that came with it from a problem of the key or a `.test` file."""
+
+    tree: Tree | Records
+    options: dict[str, Any]
+
+
+def load(source: Source, layers: str | Sequence[str] | None = None) -> Loaded:
+    options: dict[str, Any] = {}
+    if isinstance(source, str) and re.fullmatch(r"[A-Za-z][\w.:-]{0,200}", source):
+        from plycheck.key.lookup import problem_input
+
+        if not os.path.isfile(source) and (call := problem_input(source)):  # noqa: PTH113
+            source, options = call.source, dict(call.options)
+    found = formats.read_input(source, layers=layers or options.pop("layers", None))
+    if isinstance(found, Records):
+        return Loaded(found, options)
+    return Loaded(found.tree, options | _given(prune=found.prune))
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: v for name, v in options.items() if v is not None and v is not False and v != ()}
+
+
+def answer(source: Source, **options: Any) -> Solved | Iterated:
+    """`solve` or `uct`, whichever suits the input. Options for the other must not be set."""
+    options = _given(**options)
+    loaded = load(source, options.pop("layers", None))
+    records = isinstance(loaded.tree, Records)
+    if foreign := options.keys() - {
+        part.name for part in fields(UctQuestion if records else Question)
+    }:
+        kind = "a tree of records" if records else "a game tree"
+        raise InputError(f"--{min(foreign).replace('_', '-')} does not apply to {kind}")
+    return (uct if records else solve)(loaded.tree, **(loaded.options | options))
+
+
+def solve(
+    source: Source,
+    *,
+    prune: str | None = None,
+    fail: str | None = None,
+    bounds: str | Sequence[Written] | None = None,
+    chooses: Address | None = None,
+    may_choose: Address | None = None,
+    prunes: Address | None = None,
+    can_prune: Sequence[Address] = (),
+    order: str | None = None,
+    depth: int | None = None,
+    deepen: bool = False,
+    map: str | Callable[[Fraction], Number] | None = None,
+    given: Written | None = None,
+    layers: str | Sequence[str] | None = None,
+    only: str | None = None,
+    answer: Written | None = None,
+    pruned: str | Sequence[str] | None = None,
+    move: str | None = None,
+) -> Solved:
+    """Solve a game tree with both implementations. The options are those of `plycheck solve`.
+
+    Raises `InputError` for bad input, and `Disagreement` if the implementations differ.
+    """
+    tree, options = load(source, layers)
+    if isinstance(tree, Records):
+        raise InputError("this is a tree of utility/visits records; it is `uct` that answers those")
+    options |= _given(prune=prune, fail=fail, bounds=bounds, order=order, depth=depth, only=only)
+    options |= _given(chooses=chooses, may_choose=may_choose, prunes=prunes, given=given)
+    options |= _given(
+        deepen=deepen,
+        map=map,
+        can_prune=(can_prune,) if isinstance(can_prune, str) else tuple(can_prune),
+    )
+    if isinstance(options.get("map"), str):
+        from plycheck.key.expressions import function_of_x
+
+        options["map"] = function_of_x(options["map"])
+    solution, marking = solve_tree(tree, Question(**options)), None
+    if said := _given(answer=answer, pruned=pruned, move=move):
+        from plycheck.slips import mark_solution
+
+        marking = mark_solution(solution, **said)
+    return _as(Solved, solution, marking)
+
+
+def uct(
+    source: Source,
+    *,
+    result: Written | Sequence[Written] = (),
+    at: Address | None = None,
+    c: Written | None = None,
+    log: str | int | None = None,
+    digits: int | None = None,
+    range: str | Sequence[Written] | None = None,
+    credit: str | None = None,
+    variant: str | None = None,
+    only: str | None = None,
+    answer: str | None = None,
+    play: str | None = None,
+) -> Iterated:
+    """Score a figure of records, select, and back up each result, as `plycheck uct` does."""
+    records, options = load(source)
+    if not isinstance(records, Records):
+        raise InputError("this is a game tree, with no utility/visits records; `solve` answers it")
+    options |= _given(result=result, at=at, c=c, log=log, digits=digits, range=range)
+    options |= _given(credit=credit, variant=variant, only=only)
+    trial, marking = iterate_records(records, UctQuestion(**options)), None
+    if said := _given(answer=answer, play=play):
+        from plycheck.slips import mark_trial
+
+        marking = mark_trial(trial, **said)
+    return _as(Iterated, trial, marking)

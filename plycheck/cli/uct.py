@@ -1,0 +1,37 @@
+from typing import Any
+
+import click
+
+from plycheck.cli.common import json_option, only_option, report
+from plycheck.cli.options import TreeCommand, steps_option, uct_options
+
+EXAMPLES = """\b
+Examples:
+  plycheck uct "2/5(3/4, 0/1)"
+  plycheck uct "4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)" --result win --steps
+  plycheck uct fai8-ex5 --result loss --digits 2
+"""
+
+
+@click.command(cls=TreeCommand, epilog=EXAMPLES)
+@click.argument("source", metavar="INPUT")
+@steps_option
+@uct_options
+@click.option("--answer", metavar="NODE", help="Mark your selected node, and name its slip.")
+@click.option("--play", metavar="NODE", help="Mark your move to play.")
+@click.option("-o", "--output", metavar="FILE", help="Save the final tree, as notation or .json.")
+@only_option
+@json_option
+def command(source: str, steps: bool, as_json: bool, output: str | None, **options: Any) -> None:
+    """Do UCT on a tree of utility/visits records: labels, selection, back-up.
+
+    INPUT is notation, a file, - for standard input, or a problem id. Each ... is an untried move;
+    a childless node has two, unless it is written 1/1(end).
+    """
+    from plycheck.api import uct
+    from plycheck.formats import save_records
+
+    iterated = uct(source, **options)
+    if output:
+        save_records(iterated.after, output)
+    report(iterated, steps=steps, as_json=as_json)

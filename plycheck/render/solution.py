@@ -1,0 +1,174 @@
+"""A solved tree as text: the answer first, then the tree, then the working."""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from plycheck.answers.solution import Solution
+from plycheck.answers.solve import under_other_rule
+from plycheck.answers.views import is_minimax, preference
+from plycheck.formats import write_tree
+from plycheck.render.outline import solution_outline
+from plycheck.render.wording import (
+    address,
+    checked_text,
+    counted,
+    fields_text,
+    listed,
+    table_text,
+    value_in_full,
+    value_text,
+)
+from plycheck.render.working import working_lines
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import END
+
+ORDERS = {
+    None: "left to right",
+    "reverse": "right to left",
+    "best": "in the order that prunes most",
+}
+
+
+def solution_text(solution: Solution, steps: bool = False) -> str:
+    if solution.can_prune is False:
+        return fields_text([("Answer", _can_prune(solution)), _checked(solution)])
+    parts = [fields_text(list(_fields(solution))), solution_outline(solution)]
+    if solution.earlier:
+        parts.append(_passes(solution))
+    if steps:
+        parts.append("\n".join(working_lines(solution)))
+    return "\n\n".join(filter(None, parts))
+
+
+def _fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
+    yield "Answer", _can_prune(solution) or _condition(solution)
+    yield "Value", None if solution.value is None else value_in_full(solution.value)
+    yield "Move", _move(solution)
+    if len(best := solution.best_moves or ()) > 1:
+        tied = listed(best, lambda position: _child(solution, position))
+        yield "Tie", f"{tied} are equally good; the first searched is the move"
+    if len(solution.line or ()) > 1:
+        yield "Line", listed(solution.line_nodes[1:], lambda n: _step(solution, n), " → ")
+    yield "Unknowns", ", ".join(f"{x} = {value_in_full(v)}" for x, v in solution.unknowns.items())
+    yield "Leaves", _leaves(solution)
+    if solution.pruned_nodes is not None:
+        yield "Pruned", _nodes(solution, solution.pruned_nodes)
+    yield "Search", _search(solution)
+    yield "Note", _other_rule(solution)
+    if solution.assumes_uniform:
+        yield "Assumed", "a chance node with no weights is uniform"
+    yield _checked(solution)
+
+
+def _checked(solution: Solution) -> tuple[str, str]:
+    return "Checked", checked_text(solution.checked_by, alone=bool(solution.question.only))
+
+
+def _nodes(solution: Solution, nodes: Sequence[int]) -> str:
+    return listed(nodes, lambda node: address(solution.tree, node)) or "nothing"
+
+
+def _child(solution: Solution, position: int) -> str:
+    tree = solution.tree
+    child = tree.children(0)[position]
+    called = tree.names.get(child) or tree.actions.get(child)
+    return f"{called} (child {position + 1})" if called else f"child {position + 1}"
+
+
+def _step(solution: Solution, node: int) -> str:
+    """A node of the line, named without the tables that a large tree would need for it."""
+    tree, line = solution.tree, solution.line or ()
+    positions = line[: solution.line_nodes.index(node)]
+    return tree.names.get(node) or tree.actions.get(node) or ".".join(str(p + 1) for p in positions)
+
+
+def _move(solution: Solution) -> str | None:
+    if solution.move is not None:
+        return _child(solution, solution.move)
+    if not preference(solution.tree.turns[0]) or solution.value is None:
+        return None
+    cases = [
+        f"{'undetermined' if position is None else _child(solution, position)} if {where}"
+        for position, where in solution.moves_by_case.items()
+    ]
+    return listed(cases, sep="; ") if len(cases) > 1 else "depends on the leaves that are not given"
+
+
+def _condition(solution: Solution) -> str | None:
+    question = solution.question
+    for asked, outcome in (
+        (question.chooses, "is strictly best"),
+        (question.may_choose, "is best or ties"),
+        (question.prunes, "is never reached"),
+    ):
+        if asked is not None:
+            node = address(solution.tree, solution.tree.find(asked))
+            return f"{solution.condition}   (when {node} {outcome})"
+    return None
+
+
+def _can_prune(solution: Solution) -> str | None:
+    if solution.can_prune is None:
+        return None
+    if solution.can_prune:
+        return f"yes, for example with {write_tree(solution.tree, 'notation').strip()}"
+    places = map(solution.at, solution.question.can_prune)
+    reached = _nodes(solution, [place.node for place in places if place.reached])
+    return (
+        f"no: whatever the leaves hold, the search reaches {reached}; a cut needs an earlier "
+        "child under both a MAX and a MIN ancestor"
+    )
+
+
+def _leaves(solution: Solution) -> str | None:
+    read, total = solution.leaves_read, solution.tree.turns.count(END)
+    if read is None:
+        return None
+    return f"all {total:,} read" if read == total > 1 else f"{read:,} of {total:,} read"
+
+
+def _search(solution: Solution) -> str | None:
+    question, pruning, parts = solution.question, solution.pruning, []
+    if pruning:
+        parts += ["alpha-beta", "cutting strictly" if pruning.strict else "cutting on equality"]
+        parts.append("fail-hard" if pruning.hard else "fail-soft")
+        if (pruning.low, pruning.high) != (-inf, inf):
+            parts.append(f"unread leaves in {value_text(pruning.low)}..{value_text(pruning.high)}")
+    if question.deepen:
+        parts.append("each pass ordered by the last")
+    elif pruning or question.order:
+        exact = question.order != "best" or is_minimax(solution.tree)
+        parts.append(ORDERS[question.order] if exact else "best child first")
+    if question.depth is not None:
+        parts.append(f"to a depth of {counted(question.depth, 'ply', 'plies')}")
+    if question.map:
+        parts.append("with the leaves mapped as shown")
+    return ", ".join(parts)
+
+
+def _other_rule(solution: Solution) -> str | None:
+    if not solution.pruning or solution.question.can_prune:
+        return None
+    rule = (
+        "cutting on equality (--prune equal)"
+        if solution.pruning.strict
+        else "cutting strictly (--prune strict)"
+    )
+    try:
+        other = under_other_rule(solution)
+    except InputError as error:
+        return f"{rule} would go otherwise: {error}"
+    if other.condition != solution.condition:
+        return f"{rule} would give {other.condition}"
+    if other.pruned_nodes is None or other.pruned_nodes == solution.pruned_nodes:
+        return None
+    read = counted(other.leaves_read or 0, "leaf", "leaves")
+    return f"{rule} would read {read} and prune {_nodes(other, other.pruned_nodes)}"
+
+
+def _passes(solution: Solution) -> str:
+    rows = [("depth", "value", "move", "leaves read")]
+    for one in (*solution.earlier, solution):
+        move = "" if one.move is None else _child(one, one.move)
+        rows.append((str(one.question.depth), value_text(one.value), move, str(one.leaves_read)))
+    return table_text(rows)

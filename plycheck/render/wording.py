@@ -1,0 +1,133 @@
+"""Numbers, nodes and lists, as every rendering words them."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import inf
+from typing import TypeVar
+
+from plycheck.answers.reals import fixed, significant
+from plycheck.answers.values import Expression, Piecewise, Span
+from plycheck.formats.numbers import decimal_text
+from plycheck_spec.game import Belief, Noisy, Number, Player, Turn, Value
+from plycheck_spec.shape import Shape
+from plycheck_spec.tree import Range, Unknown
+
+T = TypeVar("T")
+
+SHORT_DECIMAL = 6
+NEAREST_LEVELS = 10
+
+
+def _short_decimal(number: Number) -> str | None:
+    return decimal_text(number) if 10**SHORT_DECIMAL % number.denominator == 0 else None
+
+
+def value_text(value: Value) -> str:
+    """Any written or computed value, exactly and briefly: 5.9, 20/3, 4.7 + 0.3Y."""
+    match value:
+        case int() | Fraction():
+            return _short_decimal(value) or str(value)
+        case float():
+            return "+∞" if value > 0 else "-∞"
+        case tuple():
+            return f"({', '.join(map(_grouped, value))})"
+        case Unknown(name):
+            return name
+        case Range(low, high) | Span(low, high):
+            return "?" if (low, high) == (-inf, inf) else f"{_grouped(low)}..{_grouped(high)}"
+        case Expression():
+            return _expression_text(value)
+        case Piecewise(name, pieces):
+            return "; ".join(f"{value_text(part)} if {at.text(name)}" for at, part in pieces)
+    return str(value)
+
+
+def _grouped(value: Value) -> str:
+    return f"[{value_text(value)}]" if isinstance(value, Piecewise) else value_text(value)
+
+
+def _expression_text(value: Expression) -> str:
+    slope = "" if value.slope == 1 else value_text(value.slope)
+    term = f"({slope}){value.name}" if "/" in slope else slope + value.name
+    return f"{value_text(value.constant)} + {term}" if value.constant else term
+
+
+def value_in_full(value: Value) -> str:
+    """A fraction together with its decimal: 59/10 = 5.9, 20/3 ≈ 6.6667."""
+    if isinstance(value, tuple):
+        exact, brief = f"({', '.join(map(str, value))})", value_text(value)
+        plain = all(isinstance(part, Fraction) for part in value)
+        return f"{exact} = {brief}" if plain and exact != brief else brief
+    if not isinstance(value, Fraction) or value.denominator == 1:
+        return value_text(value)
+    if decimal := _short_decimal(value):
+        return f"{value} = {decimal}"
+    return f"{value} ≈ {fixed(value, 4) if abs(value) >= 1 else significant(value, 4)}"
+
+
+def relation(value: Value) -> str:
+    """What is known of a node, with a bound shown as a bound: `= 3`, `≤ 2`."""
+    if not isinstance(value, Span) or (value.low, value.high) == (-inf, inf):
+        return f"= {value_text(value)}"
+    if value.low == -inf:
+        return f"≤ {value_text(value.high)}"
+    return f"≥ {value_text(value.low)}" if value.high == inf else f"in {value_text(value)}"
+
+
+def weights_text(weights: Sequence[Number]) -> list[str]:
+    """All decimals or all fractions, so that one node's weights can be compared."""
+    decimals = [_short_decimal(weight) for weight in weights]
+    return [str(one) for one in (decimals if all(decimals) else weights)]
+
+
+def turn_text(turn: Turn) -> str:
+    match turn:
+        case Player(index):
+            return f"p{index + 1}"
+        case Belief(p) | Noisy(p):
+            return f"{type(turn).__name__.lower()}[{value_text(p)}]"
+    return turn.value
+
+
+def address(shape: Shape, node: int) -> str:
+    """A node's name or positions. A deep node gives only its last few, and its depth."""
+    if node == 0 or node in shape.names or shape.depths[node] <= NEAREST_LEVELS:
+        return shape.address(node)
+    nearest = [node]
+    while len(nearest) < NEAREST_LEVELS // 2:
+        nearest.append(shape.parents[nearest[-1]])
+    tail = ".".join(str(shape.positions[step] + 1) for step in reversed(nearest))
+    return f"…{tail} at depth {shape.depths[node]:,}"
+
+
+def listed(
+    items: Sequence[T], word: Callable[[T], str] = str, sep: str = ", ", most: int = 12
+) -> str:
+    """The items in a row; of a long list, the first few and a count."""
+    shown = sep.join(map(word, items[:most]))
+    return shown if len(items) <= most else f"{shown}{sep}… ({len(items) - most:,} more)"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def fields_text(fields: Sequence[tuple[str, str | None]]) -> str:
+    """Headed lines, aligned. A field without text is left out."""
+    rows = [(head, text) for head, text in fields if text]
+    width = max(len(head) for head, _ in rows)
+    return "\n".join(f"{head:{width}}  {text}" for head, text in rows)
+
+
+def table_text(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(lines)
+
+
+def checked_text(checked_by: Sequence[str], *, alone: bool) -> str:
+    """`alone` is whether the user asked for just one implementation."""
+    if len(checked_by) > 1:
+        return "the reference and the oracle agree at every step"
+    why = "not cross-checked" if alone else "the tree is too deep for the reference"
+    return f"by the {checked_by[0]} alone: {why}"

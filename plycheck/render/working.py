@@ -1,0 +1,106 @@
+"""The working for a tree, as it would go on the board."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+from plycheck.answers.cuts import Cuts
+from plycheck.answers.solution import Place, Solution
+from plycheck.answers.values import Expression, Span
+from plycheck.render.narration import equation, name, narrate
+from plycheck.render.wording import address, listed, value_text, weights_text
+from plycheck_spec.game import END, MAX, MIN, Value
+from plycheck_spec.tree import Tree
+
+LINES = 2_000
+DEEPEST_INDENT = 20
+
+
+def working_lines(solution: Solution) -> list[str]:
+    lines = list(islice(_lines(solution), LINES + 1))
+    if len(lines) > LINES:
+        lines[-1] = f"… the working goes on past {LINES:,} lines; in Python, `.steps` has all of it"
+    return lines
+
+
+def _lines(solution: Solution) -> Iterator[str]:
+    yield from _missing_weights(solution.tree)
+    if not isinstance(solution.search, Cuts):
+        yield from (equation(Place(solution, node)) for node in _bottom_up(solution.tree))
+        yield from _rivals(solution)
+    elif solution.steps is None:
+        yield from _cases(solution.search)
+    else:
+        for step, sentence in zip(solution.steps, narrate(solution), strict=True):
+            depth = solution.tree.depths[step[1]] + (
+                step[0] in ("narrow", "bracket", "cut", "weigh")
+            )
+            yield "  " * min(depth, DEEPEST_INDENT) + sentence
+
+
+def _missing_weights(tree: Tree) -> Iterator[str]:
+    """Sum-to-one, at the first node where each unknown weight stands with no other unsettled."""
+    settled: set[str] = set()
+    for parent in dict.fromkeys(tree.parents[child] for child in tree.arc_names):
+        names = [tree.arc_names.get(child) for child in tree.children(parent)]
+        unsettled = {unknown for unknown in names if unknown} - settled
+        if len(unsettled) == 1:
+            settled |= unsettled
+            [unknown] = unsettled
+            texts = weights_text(tree.arcs[parent])
+            others = [text for text, on in zip(texts, names, strict=True) if on != unknown]
+            rest = f"1 - ({listed(others, sep=' + ')})" if others else "1"
+            share = rest if names.count(unknown) == 1 else f"({rest})/{names.count(unknown)}"
+            yield f"{unknown} = {share} = {texts[names.index(unknown)]}, as the weights sum to 1"
+
+
+def _bottom_up(tree: Tree) -> Iterator[int]:
+    waiting: list[int] = []
+    for node, turn in enumerate(tree.turns):
+        if turn is not END:
+            waiting.append(node)
+        while waiting and tree.ends[waiting[-1]] == node + 1:
+            yield waiting.pop()
+
+
+def _rivals(solution: Solution) -> Iterator[str]:
+    """The inequalities behind `--chooses`, each with the child at its worst and a rival at best."""
+    question, tree = solution.question, solution.tree
+    asked = question.may_choose if question.chooses is None else question.chooses
+    if asked is None:
+        return
+    child = solution.at(asked)
+    parent = Place(solution, tree.parents[child.node])
+    if parent.turn in (MAX, MIN) and not isinstance(child.value, tuple):
+        strictly, high = question.chooses is not None, parent.turn is MAX
+        sign = ("≤<", "≥>")[high][strictly]
+        for rival in parent.children:
+            if rival != child:
+                ours, theirs = _end(child.value, not high), _end(rival.value, high)
+                test = f"{value_text(ours)} {sign} {value_text(theirs)}"
+                test += _isolated(ours, sign, theirs)
+                yield f"{name(child)} {sign} {name(rival)} needs {test}"
+    yield f"So the answer is: {solution.condition}"
+
+
+def _end(value: Value, high: bool) -> Value:
+    return (value.high if high else value.low) if isinstance(value, Span) else value
+
+
+def _isolated(left: Value, sign: str, right: Value) -> str:
+    """The step that moves the constant across, where one side is a + bY and the other a number."""
+    if isinstance(right, Expression):
+        left, sign, right = right, sign.translate(str.maketrans("<>≤≥", "><≥≤")), left
+    if not (isinstance(left, Expression) and left.constant and isinstance(right, Fraction)):
+        return ""
+    term = Expression(Fraction(0), left.slope, left.name)
+    return f", that is {value_text(term)} {sign} {value_text(right - left.constant)}"
+
+
+def _cases(cuts: Cuts) -> Iterator[str]:
+    """With an unknown there is one search for each interval."""
+    for skipped, where in cuts.pruned_by_case().items():
+        nodes = listed(skipped, lambda node: address(cuts.tree, node)) or "nothing"
+        yield f"{f'If {where}' if cuts.name else 'As far as the leaves are given'}: {nodes} pruned"
+    if cuts.name:
+        yield f"Add --given {cuts.name}=NUMBER for the steps of one search."
