@@ -6,7 +6,7 @@ Assumed: IEEE 754 doubles, on which +, *, /, `sqrt` and conversion from a ration
 most 2^-53 of the result, or by 2^-1075 on underflow. No standard bounds `math.log`. C libraries
 keep it within about 2^-52 of the result; only 2^-40 is assumed, 4,096 times as much.
 
-The rate takes one rounding. The bonus takes at most two logarithms and seven roundings, with no
+The rate takes one rounding. The bonus takes at most two logarithms and eight roundings, with no
 subtraction, so it errs by less than 2^-38·b, and by less than 2^-500 more if anything under the
 root underflows. With the last addition, |f − s| < 2^-37·(|r| + b) + 2^-499. As |r| ≤ |s| + b,
 
@@ -16,10 +16,10 @@ The margin used is 2^-32·(|f| + B) + 2^-490. It covers the errors of two scores
 lie within it of each other, four times over, and the spare covers its own roundings. Scores
 further apart stay in order, because the bound grows far more slowly than f.
 
-Overflow either raises `OverflowError` or makes the margin infinite. Both leave the question open.
+Overflow raises `OverflowError`, or else makes the margin infinite or the gap NaN, so that the
+gap is not greater than the margin. Each leaves the question open.
 """
 
-from collections.abc import Sequence
 from math import inf, log, sqrt
 
 from plycheck_spec.records import Node, Tally
@@ -27,6 +27,47 @@ from plycheck_spec.rules import Formula, Ucb1
 
 RELATIVE = 2.0**-32
 ABSOLUTE = 2.0**-490
+
+# Most nodes have few visits, and a look-up is quicker than a call.
+TABLED = 1024
+ROOTS = [sqrt(n) for n in range(TABLED)]
+
+
+def exploration(formula: Formula) -> float:
+    """C² / ln(base), the factor of ln N / n. It is infinite where `clear_best` is of no use."""
+    if not isinstance(formula, Ucb1):
+        return inf
+    top, bottom = formula.c_squared.as_integer_ratio()
+    try:
+        return top / bottom if formula.base is None else top / bottom / log(formula.base)
+    except OverflowError:
+        return inf
+
+
+def clear_best(node: Node, factor: float) -> int | None:
+    """The position of the first child with the greatest UCB1 score, or None if it is too close."""
+    if not (node.n and factor < inf):
+        return None
+    reach = sqrt(factor * log(node.n))  # the bonus after one visit, which no other exceeds
+    children, leader = node.children, node
+    top = second = -inf
+    try:
+        for child in children:
+            n = child.n
+            score = child.u / n + reach / (ROOTS[n] if n < TABLED else sqrt(n))
+            if score > second:
+                if score > top:
+                    leader, top, second = child, score, top
+                # A twin of the leader ties with it exactly, so it is no rival.
+                elif n != leader.n or child.u != leader.u:
+                    second = score
+    except ZeroDivisionError:
+        return children.index(child)  # the first without visits, whose score is infinite
+    except OverflowError:
+        return None
+    if top - second > RELATIVE * (abs(top) + reach) + ABSOLUTE:
+        return children.index(leader)
+    return None
 
 
 def clear_order(a: Tally, b: Tally, formula: Formula) -> int | None:
@@ -41,40 +82,11 @@ def clear_order(a: Tally, b: Tally, formula: Formula) -> int | None:
     return None
 
 
-def clear_best(children: Sequence[Node], visits: int, formula: Ucb1) -> int | None:
-    """The position of the first child with the greatest score, or None if it is too close."""
-    top = second = -inf
-    leader = children[0]
-    try:
-        # A parent without visits has only unvisited children, which take no logarithm.
-        spread = _spread(visits or 1, formula)
-        for child in children:
-            n = child.n
-            if not n:
-                return children.index(child)
-            score = child.u / n + sqrt(spread / n)
-            if score > top:
-                leader, top, second = child, score, top
-            # A twin of the leader ties with it exactly, so it is no rival.
-            elif score > second and (n != leader.n or child.u != leader.u):
-                second = score
-    except OverflowError:
-        return None
-    if top - second > RELATIVE * (abs(top) + sqrt(spread)) + ABSOLUTE:
-        return children.index(leader)
-    return None
-
-
 def _estimate(tally: Tally, formula: Formula) -> tuple[float, float]:
     """The score, and the bonus in it."""
     u, n, total = tally
-    bonus = (
-        sqrt(_spread(total, formula) / n) if isinstance(formula, Ucb1) else sqrt(total) / (1 + n)
-    )
+    if isinstance(formula, Ucb1):
+        bonus = sqrt(exploration(formula) * log(total) / n)
+    else:
+        bonus = sqrt(total) / (1 + n)
     return (u / n if n else 0) + bonus, bonus
-
-
-def _spread(visits: int, formula: Ucb1) -> float:
-    """C² · log N."""
-    top, bottom = formula.c_squared.as_integer_ratio()
-    return top / bottom * (log(visits) if formula.base is None else log(visits, formula.base))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plycheck_oracle.estimates import clear_best
+from plycheck_oracle.estimates import clear_best, exploration
 from plycheck_oracle.scores import compare
 from plycheck_spec.contract import Expand, Pick, Rollout
 from plycheck_spec.game import CHANCE, END, MIN, Number
@@ -13,11 +13,8 @@ from plycheck_spec.steps import Emit
 
 def best_child(node: Node, formula: Formula) -> int:
     """The position of the first child with the greatest score."""
-    if isinstance(formula, Ucb1):
-        position = clear_best(node.children, node.n, formula)
-        if position is not None:
-            return position
-    return _best_children(node, formula)[0]
+    position = clear_best(node, exploration(formula))
+    return _best_children(node, formula)[0] if position is None else position
 
 
 def iterate(
@@ -29,6 +26,7 @@ def iterate(
     emit: Emit | None = None,
 ) -> None:
     """UCT: select down to an open node, give it one child, roll out from there, and back up."""
+    factor = exploration(formula)
     node, path = root, [root]
     while node.turn is not END and (node.n or node is root):
         if node.untried or node.turn is CHANCE:
@@ -36,7 +34,8 @@ def iterate(
             if emit is not None:
                 emit(("expand", node.state, position))
         else:
-            position = best_child(node, formula)
+            clear = clear_best(node, factor)
+            position = _best_children(node, formula)[0] if clear is None else clear
             if emit is not None:
                 emit(("select", node.state, position))
         node = node.children[position]
@@ -77,7 +76,9 @@ def back_up(path: Sequence[Node], result: Number, credit: Credit, emit: Emit | N
     """Add one visit, and its share of the result, to each node from the last to the root."""
     min_share = credit.low + credit.high - result
     by_parent, min_starts = credit.rule == "parent", path[0].turn is MIN
-    for level in reversed(range(len(path))):
+    level = len(path)
+    while level:
+        level -= 1
         if by_parent:
             for_min = path[level - 1].turn is MIN if level else not min_starts
         else:

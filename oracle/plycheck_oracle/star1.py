@@ -6,6 +6,7 @@ from math import inf
 
 from plycheck_oracle.averages import Sum
 from plycheck_spec.game import Number, Value
+from plycheck_spec.limits import bounded
 from plycheck_spec.rules import Pruning
 
 
@@ -53,7 +54,7 @@ class Star1:
         if position >= self.last:
             self.least = self.most = 0
         elif not (isinstance(low, float) and isinstance(high, float)):
-            self.rest -= self.weights[position]
+            self.rest = bounded(self.rest - self.weights[position])
             self.least = low if isinstance(low, float) else low * self.rest
             self.most = high if isinstance(high, float) else high * self.rest
 
