@@ -37,7 +37,7 @@ def needed(edge: Value, others: Value, weight: Number, otherwise: float) -> Valu
     """The value at which a child of this weight, added to the others, just meets the edge."""
     if infinite(edge) or infinite(others):
         return otherwise
-    return (edge - others) / Fraction(weight)
+    return bounded((edge - others) / Fraction(weight))
 
 
 class AlphaBeta(Search):

@@ -189,6 +189,18 @@ def test_a_sum_past_the_limit_is_refused():
         alphabeta(tree(chance(F(1, 3**5000), F(1, 7**3000))), SOFT)
 
 
+@pytest.mark.parametrize("turn", [MAX, MIN])
+def test_a_window_past_the_limit_is_refused(turn):
+    def nested(levels):
+        """Each level divides the window by 10^-900, while every sum stays 0."""
+        tiny = F(1, 10**900)
+        return chance(0, nested(levels - 1), weights=(1 - tiny, tiny)) if levels else high(0)
+
+    assert alphabeta(tree(node(turn, 1, nested(4))), SOFT).nodes == 12
+    with pytest.raises(LimitError, match="4,000 digits"):
+        alphabeta(tree(node(turn, 1, nested(5))), SOFT)
+
+
 def test_a_skipped_child_is_never_played():
     game, played = tree(high(2, low(1, 3))), []
     game.play = lambda _, child: played.append(child) or child
