@@ -62,4 +62,4 @@ class Star1:
         """The child's value that would put this node on `edge`, if the rest added `later`."""
         if isinstance(edge, float) or isinstance(later, float):
             return infinite
-        return (edge - (self.sum.total() + later)) / Fraction(weight)
+        return bounded((edge - (self.sum.total() + later)) / Fraction(weight))

@@ -177,6 +177,21 @@ def test_the_weight_that_remains_is_held_to_the_limit():
         alphabeta(Drawn(chance(0, 0, 0, 0, weights=[a, b, HALF - a, HALF - b])), Pruning(**TEN))
 
 
+@pytest.mark.parametrize("chooser", [top, bottom])
+def test_the_window_of_an_inner_node_is_held_to_the_limit(chooser):
+    """The chooser's 1 becomes 10^(1000·k) below k chance nodes."""
+    rare = F(1, 10**1000)
+
+    def nest(tree, levels):
+        for _ in range(levels):
+            tree = chance(0, tree, weights=[1 - rare, rare])
+        return Drawn(chooser(1, tree))
+
+    assert alphabeta(nest(0, 4), SOFT).nodes == 11
+    with pytest.raises(LimitError):
+        alphabeta(nest(top(0), 4), SOFT)
+
+
 def random_tree(draw, depth, leaf):
     if depth == 0 or draw.random() < 0.15:
         return leaf(draw.randrange(4))

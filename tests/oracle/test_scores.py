@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from plycheck_oracle import mcts
+from plycheck_oracle import mcts, scores
 from plycheck_oracle.scores import compare, enclose, ln, sqrt
 from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
@@ -37,6 +37,10 @@ def test_ln_and_sqrt_hold_known_constants(digits):
     assert_tight(sqrt(2, digits), ROOT_2, digits)
     assert_tight(sqrt(F(1, 2), digits), ROOT_2 / 2, digits)
     assert_tight(sqrt(F(8, 9), digits), 2 * ROOT_2 / 3, digits)
+
+
+def test_a_root_lies_between_neighbouring_decimals():
+    assert sqrt(2, 3) == (F("1.414"), F("1.415"))
 
 
 def test_rational_results_are_points():
@@ -168,6 +172,11 @@ def test_equal_rates_tie_just_when_the_powers_are_equal():
     for (x, m), (y, n) in product(cases, repeat=2):
         order = (x**n > y**m) - (x**n < y**m)
         assert compare(Tally(10**20 * m, m, x), Tally(10**20 * n, n, y), UCB) == order
+
+
+def test_scores_that_are_clearly_apart_need_no_enclosure(monkeypatch):
+    monkeypatch.setattr(scores, "enclose", None)
+    assert compare(Tally(500, 1000, 2001), Tally(500, 1001, 2001), UCB) == 1
 
 
 def test_scores_that_do_not_part_are_refused(monkeypatch):
