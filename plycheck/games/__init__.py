@@ -1,1 +1,64 @@
-"""Real games."""
+"""Real games: Nim, tic-tac-toe, Connect Four, Pac-Man, and the user's own."""
+
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from plycheck.games.connect_four import ConnectFour
+from plycheck.games.loading import FAULTS, explain, is_object_spec, load_object
+from plycheck.games.mazes import load_maze
+from plycheck.games.nim import Nim
+from plycheck.games.pacman import PacMan
+from plycheck.games.rules import AnyGame, Rules
+from plycheck.games.tic_tac_toe import TicTacToe
+from plycheck.games.user import UserGame
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Game, Turn
+
+__all__ = ["CHANCE", "END", "MAX", "MIN", "NAMES", "Game", "Rules", "Turn", "load_game"]
+
+NAMES = ("nim", "tic-tac-toe", "connect-four", "pacman")
+
+GameLike: TypeAlias = str | Game[Any, Any]
+
+
+def load_game(
+    name: GameLike,
+    *,
+    position: str | int | None = None,
+    maze: str | Path | None = None,
+    evaluation: str | None = None,
+) -> AnyGame:
+    """A built-in game, `FILE.py:CLASS` or a Game object, set up to start at `position`."""
+    game = _named(name, maze) if isinstance(name, str) else name
+    if maze is not None and not (isinstance(name, str) and isinstance(game, PacMan)):
+        raise InputError("only the game 'pacman' takes a maze")
+    rules = game if isinstance(game, Rules) else _guarded(game)
+    if position is not None:
+        rules = rules.at(rules.parse(str(position)))
+    return rules if evaluation is None else rules.evaluated_by(evaluation)
+
+
+def _named(name: str, maze: str | Path | None) -> Any:
+    if is_object_spec(name):
+        return load_object(name)
+    match "".join(filter(str.isalnum, name.lower())):
+        case "nim":
+            return Nim()
+        case "tictactoe":
+            return TicTacToe()
+        case "connectfour" | "connect4":
+            return ConnectFour()
+        case "pacman":
+            return PacMan(load_maze("small" if maze is None else maze))
+    raise InputError(f"there is no game {name!r}; choose from {', '.join(NAMES)} or FILE.py:CLASS")
+
+
+def _guarded(game: Any) -> UserGame:
+    if isinstance(game, type):
+        try:
+            game = game()
+        except FAULTS as error:
+            raise InputError(f"{game.__name__}() raised {explain(error)}") from error
+    guarded = UserGame(game)
+    guarded.try_out()
+    return guarded

@@ -1,0 +1,102 @@
+"""The result of searching a real game."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from plycheck.games.rules import AnyGame
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One exact search, to one depth. `depth` is None for a search to the end."""
+
+    depth: int | None
+    value: Fraction
+    move: str | None
+    nodes: int
+    # Whether no leaf was cut off, so that the value is the game's own.
+    solved: bool
+
+
+@dataclass(frozen=True)
+class Option:
+    """A move at the start. After rollouts its value is their mean, or None if it had none."""
+
+    move: str
+    value: Fraction | None
+    visits: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searched:
+    """Every value is MAX's. A field that does not apply to the algorithm is None or empty."""
+
+    game: AnyGame = field(repr=False, compare=False)
+    algorithm: str
+    value: Fraction
+    move: str | None
+    nodes: int
+    seconds: float = field(compare=False)
+    checked_by: tuple[str, ...]
+    options: tuple[Option, ...] = ()
+    # Exact searches
+    best_moves: tuple[str, ...] | None = None
+    depth: int | None = None
+    solved: bool = False
+    # Whether the depth was chosen for the caller, to keep the search quick.
+    depth_chosen: bool = False
+    ordered: bool = False
+    prune: str | None = None
+    passes: tuple[Pass, ...] = ()
+    # Monte Carlo
+    iterations: int | None = None
+    seed: int | None = None
+    c: str | None = None
+    rollout: str | None = None
+
+    @property
+    def evaluation(self) -> str | None:
+        """The evaluation's name, if it had a part in the answer."""
+        sampled = self.iterations is not None
+        used = self.rollout != "random" if sampled else self.ordered or not self.solved
+        return self.game.evaluation if used else None
+
+    @property
+    def inferred(self) -> bool:
+        return self.algorithm == "lesson"
+
+    def to_json(self) -> dict[str, Any]:
+        data = {
+            "game": self.game.name,
+            "position": self.game.write(self.game.first),
+            "algorithm": self.algorithm,
+            "value": self.value,
+            "move": self.move,
+            "best_moves": self.best_moves and list(self.best_moves),
+            "options": [plain(vars(option)) for option in self.options] or None,
+            "nodes": self.nodes,
+            "seconds": round(self.seconds, 6),
+            "depth": self.depth,
+            "solved": self.solved,
+            "evaluation": self.evaluation,
+            "ordered": self.ordered or None,
+            "prune": self.prune,
+            "passes": [plain(vars(one)) for one in self.passes] or None,
+            "iterations": self.iterations,
+            "seed": self.seed,
+            "c": self.c,
+            "rollout": self.rollout,
+            "inferred": self.inferred or None,
+            "checked_by": list(self.checked_by),
+        }
+        return plain(data)
+
+
+def plain(fields: dict[str, Any]) -> dict[str, Any]:
+    """Fields as JSON has them: an exact number is a string, and what does not apply is absent."""
+    return {
+        name: str(value) if isinstance(value, Fraction) else value
+        for name, value in fields.items()
+        if value is not None
+    }

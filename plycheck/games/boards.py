@@ -1,0 +1,55 @@
+"""What tic-tac-toe and Connect Four share: a grid of X and O, and lines to complete."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from plycheck_spec.errors import InputError
+
+
+def lines(width: int, height: int, length: int) -> list[range]:
+    """Every straight run of `length` cells, which are numbered in reading order."""
+    found = []
+    for row in range(height):
+        for column in range(width):
+            for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
+                if (
+                    row + down * (length - 1) < height
+                    and 0 <= column + right * (length - 1) < width
+                ):
+                    first, step = row * width + column, down * width + right
+                    found.append(range(first, first + step * length, step))
+    return found
+
+
+def bits(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
+
+
+def is_board(text: str) -> bool:
+    return bool(re.search("[xo._-]", text.lower()))
+
+
+def read_board(text: str, width: int, height: int, runs: Sequence[range]) -> tuple[int, int]:
+    """The cells of X and of O, as bits. Refuses a board that taking turns cannot give."""
+    marks = re.sub("[_-]", ".", re.sub(r"[\s/|,]", "", text.upper()))
+    rows = re.split(r"[/\n]", re.sub(r"[^\S\n]|[|,]", "", text).strip("/\n"))
+    if stray := re.search("[^XO.]", marks):
+        raise InputError(f"a board holds X, O and '.' for an empty cell, not {stray[0]!r}")
+    if len(marks) != width * height or (len(rows) > 1 and {len(row) for row in rows} != {width}):
+        sizes = ", ".join(str(len(row)) for row in rows)
+        raise InputError(f"a board has {height} rows of {width} cells; these rows have {sizes}")
+    x, o = (bits(cell for cell, mark in enumerate(marks) if mark == side) for side in "XO")
+    lead = x.bit_count() - o.bit_count()
+    if lead not in (0, 1):
+        raise InputError(
+            f"X moves first, so {x.bit_count()} X and {o.bit_count()} O cannot be on the board"
+        )
+    waiting, name = (o, "O") if lead else (x, "X")
+    if any(bits(run) & ~waiting == 0 for run in runs):
+        raise InputError(f"this board cannot arise: play went on after {name} had won")
+    return x, o
+
+
+def write_board(x: int, o: int, width: int, height: int) -> list[str]:
+    marks = "".join(".XO"[(x >> cell & 1) + 2 * (o >> cell & 1)] for cell in range(width * height))
+    return [marks[first : first + width] for first in range(0, len(marks), width)]

@@ -1,0 +1,119 @@
+"""Pac-Man's mazes: `%` is a wall, `.` food, `P` Pac-Man and `G` a ghost."""
+
+from collections import deque
+from pathlib import Path
+
+from plycheck.formats.files import read_file
+from plycheck_spec.errors import InputError, LimitError
+
+MOST_CELLS = 2_500
+MOST_GHOSTS = 8
+
+# Each but the first is built for one of the experiments.
+MAZES = {
+    "small": """
+%%%%%%%%%
+%P .   .%
+% %% %% %
+%.  . G %
+%%%%%%%%%
+""",
+    "thrash": """
+%%%%%
+%P .%
+%.%%%
+%%%%%
+""",
+}
+
+
+class Maze:
+    """Cells are numbered in reading order. The edge of the text is a wall too."""
+
+    def __init__(self, text: str) -> None:
+        rows = _rows(text)
+        self.width, self.marks = len(rows[0]), "".join(rows)
+        # By cell and direction, in reading order: the cell that a step leads to.
+        self.exits = {cell: self._exits(cell) for cell in self._find(" .PG")}
+        self.food = self._find(".")
+        self.ghosts = sorted(self._find("G"), key=self.place)
+        self._distances: dict[int, dict[int, int]] = {}
+        pacmen = self._find("P")
+        if len(pacmen) != 1:
+            raise InputError(f"a maze needs one P, for Pac-Man; this one has {len(pacmen)}")
+        self.pacman = pacmen[0]
+        if not self.food:
+            raise InputError("the maze has no food ('.'), so there is nothing to win")
+        if len(self.ghosts) > MOST_GHOSTS:
+            raise LimitError(f"the maze is past the limit of {MOST_GHOSTS} ghosts")
+        for ghost in self.ghosts:
+            if not self.exits[ghost]:
+                x, y = self.place(ghost)
+                raise InputError(f"the ghost at {x},{y} is walled in, and a ghost cannot stop")
+
+    def _find(self, marks: str) -> list[int]:
+        return [cell for cell, mark in enumerate(self.marks) if mark in marks]
+
+    def _exits(self, cell: int) -> dict[str, int]:
+        x, y = self.place(cell)
+        around = {"north": (x, y + 1), "west": (x - 1, y), "east": (x + 1, y), "south": (x, y - 1)}
+        cells = {direction: self.cell(*place) for direction, place in around.items()}
+        return {direction: cell for direction, cell in cells.items() if cell is not None}
+
+    def place(self, cell: int) -> tuple[int, int]:
+        """x and y, counted from 0 at the bottom left."""
+        return cell % self.width, (len(self.marks) - 1 - cell) // self.width
+
+    def cell(self, x: int, y: int) -> int | None:
+        cell = len(self.marks) - (y + 1) * self.width + x
+        inside = 0 <= x < self.width and 0 <= cell < len(self.marks)
+        return cell if inside and self.marks[cell] != "%" else None
+
+    def distances(self, source: int) -> dict[int, int]:
+        """The steps to each cell that can be reached, nearest first."""
+        if source not in self._distances:
+            found, queue = {source: 0}, deque([source])
+            while queue:
+                cell = queue.popleft()
+                for beyond in self.exits[cell].values():
+                    if beyond not in found:
+                        found[beyond] = found[cell] + 1
+                        queue.append(beyond)
+            self._distances[source] = found
+        return self._distances[source]
+
+
+def _rows(text: str) -> list[str]:
+    lines = [line.rstrip().replace("\xa0", " ") for line in text.splitlines()]
+    drawn = [number for number, line in enumerate(lines) if line]
+    if not drawn:
+        raise InputError("the maze is empty")
+    margin = min(len(lines[number]) - len(lines[number].lstrip(" ")) for number in drawn)
+    rows = [line[margin:] for line in lines[drawn[0] : drawn[-1] + 1]]
+    if sum(map(len, rows)) > MOST_CELLS:
+        raise LimitError(f"the maze is past the limit of {MOST_CELLS:,} cells")
+    for number, row in enumerate(rows, drawn[0] + 1):
+        for column, mark in enumerate(row, margin + 1):
+            if mark not in "% .PG":
+                cause = "capsules ('o') are not supported" if mark == "o" else f"found {mark!r}"
+                raise InputError(
+                    f"line {number}, column {column}: {cause}; a maze holds % . P G and spaces"
+                )
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"line {number}: this row has {len(row)} cells, and the first has {len(rows[0])}"
+            )
+    return rows
+
+
+def load_maze(source: str | Path) -> Maze:
+    """One of our mazes by name, a maze file, or the text of a maze."""
+    if isinstance(source, str) and (source in MAZES or "\n" in source):
+        return Maze(MAZES.get(source, source))
+    if not Path(source).exists():
+        raise InputError(f"there is no maze file {str(source)!r}; built in are {', '.join(MAZES)}")
+    text = read_file(Path(source))
+    try:
+        return Maze(text)
+    except InputError as error:
+        raise type(error)(f"{source}: {error}") from None

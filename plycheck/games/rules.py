@@ -1,0 +1,114 @@
+"""What a real game has beyond the Game protocol: names, positions as text, and outcomes."""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any, Self, TypeAlias, TypeVar
+
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import END, MAX, Game, Number
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+T = TypeVar("T")
+
+
+class Rules(Game[State, Move]):
+    """A game between MAX and MIN. Every value is MAX's."""
+
+    name: str
+    first: State
+    sides = ("MAX", "MIN")
+    # The evaluations on offer, each the name of a method that can stand as `value`.
+    evaluations: tuple[str, ...] = ("zero",)
+    evaluation = "zero"
+    # The least and the greatest `result`.
+    results: tuple[Number, Number] = (-1, 1)
+    # None where the sides do not simply take turns.
+    plies_per_round: int | None = 2
+    # Whether a search to the end is known to be quick.
+    small = False
+
+    def start(self) -> State:
+        return self.first
+
+    def result(self, state: State, /) -> Number:
+        """What a finished game is worth, whatever the evaluation."""
+        raise NotImplementedError
+
+    def outcome(self, state: State, /) -> int:
+        """1 if MAX has won the finished game, -1 if MIN has, and 0 for a draw."""
+        return sign(self.result(state))
+
+    def zero(self, state: State, /) -> Number:
+        return self.result(state) if self.turn(state) is END else 0
+
+    def move_name(self, move: Move, /) -> str:
+        return str(move)
+
+    def show(self, state: State, /) -> str:
+        """A picture of the position."""
+        return self.write(state).replace("/", "\n")
+
+    def write(self, state: State, /) -> str:
+        """The position on one line, as `parse` reads it."""
+        return repr(state)
+
+    def parse(self, text: str, /) -> State:
+        """The position after these moves from the start. Most games read a board too."""
+        state = self.first
+        for number, name in enumerate(text.replace(",", " ").split(), 1):
+            try:
+                position = self.find_move(state, name)
+            except InputError as error:
+                raise InputError(f"move {number} of the position: {error}") from None
+            state = self.play(state, self.moves(state)[position])
+        return state
+
+    def find_move(self, state: State, typed: str) -> int:
+        """The position in `moves` of the move with this name, whatever its case and spacing."""
+        if self.turn(state) is END:
+            raise InputError(f"the game is over before {typed!r}")
+        names = [self.move_name(move) for move in self.moves(state)]
+        loose, wanted = [_loosely(name) for name in names], _loosely(typed)
+        if typed in names:
+            return names.index(typed)
+        if loose.count(wanted) == 1:
+            return loose.index(wanted)
+        raise InputError(f"{typed!r} is not a legal move; the moves are {', '.join(names)}")
+
+    def side(self, state: State) -> str:
+        """The name of the player who is to move."""
+        return self.sides[self.turn(state) is not MAX]
+
+    def but(self, **changes: object) -> Self:
+        """A copy with some attributes or methods replaced. The others stay as fast as they were."""
+        other = copy(self)
+        for name, change in changes.items():
+            setattr(other, name, change)
+        return other
+
+    def at(self, state: State) -> Self:
+        return self.but(first=state)
+
+    def evaluated_by(self, name: str) -> Self:
+        if name == self.evaluation:
+            return self
+        value = choose({own: getattr(self, own) for own in self.evaluations}, name, "evaluation")
+        return self.but(value=value, evaluation=name)
+
+
+AnyGame: TypeAlias = Rules[Any, Any]
+
+
+def choose(options: Mapping[str, T], name: str, kind: str) -> T:
+    if name not in options:
+        raise InputError(f"there is no {kind} {name!r}; choose from {', '.join(options)}")
+    return options[name]
+
+
+def sign(number: Number) -> int:
+    return (number > 0) - (number < 0)
+
+
+def _loosely(name: str) -> str:
+    return "".join(name.casefold().split())
