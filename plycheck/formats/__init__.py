@@ -1,1 +1,39 @@
-"""Trees as text."""
+"""Trees as text: the notation, nested lists, JSON, Gambit `.efg` and CS188 `.test`."""
+
+from plycheck.formats.notation import parse_tree
+from plycheck.formats.records import parse_records
+from plycheck.formats.sources import (
+    Problem,
+    RecordsSource,
+    TreeSource,
+    read_problem,
+    read_records,
+    read_tree,
+    records_from_json,
+    records_to_json,
+    save_records,
+    save_tree,
+    tree_from_json,
+    tree_to_json,
+    write_records,
+    write_tree,
+)
+
+__all__ = [
+    "Problem",
+    "RecordsSource",
+    "TreeSource",
+    "parse_records",
+    "parse_tree",
+    "read_problem",
+    "read_records",
+    "read_tree",
+    "records_from_json",
+    "records_to_json",
+    "save_records",
+    "save_tree",
+    "tree_from_json",
+    "tree_to_json",
+    "write_records",
+    "write_tree",
+]

@@ -1,0 +1,140 @@
+"""The brackets and commas that the notations of game trees and of records share.
+
+A node's **head** is its text up to and including its opening bracket; for a leaf, all its text.
+"""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from plycheck.formats.numbers import quote
+from plycheck.formats.refusals import NO_CHILDREN, NodeError, too_deep
+from plycheck.formats.tidy import Tidy
+from plycheck.formats.words import Memo, is_word, quoted
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.shape import Shape
+
+# A head; its children too, if all are leaves; then the closing brackets and the comma.
+_ITEM = re.compile(
+    r"([^()\[\],]*+(?:([(\[])|))(?(2)([^()\[\]]*+(?=[)\]]))?)((?:[)\]][\s)\]]*+)?+,?)"
+)
+_HEAD = re.compile(r"\s*+([^()\[\],]*+)(?:[(\[]|[\s)\]]*+,?)")
+_OPENERS = str.maketrans(")]", "([", ",")
+
+# In place of a name, which is then the next of `Tidy.strings`.
+QUOTED = '"'
+
+
+class PartError(InputError):
+    """A fault in one part of a head."""
+
+    def __init__(self, part: str, cause: InputError) -> None:
+        super().__init__(str(cause))
+        self.part, self.cause = part.strip(), cause
+
+
+def scan(tidy: Tidy, read_head: Callable[[str], Any]) -> tuple["array[int]", list[Any]]:
+    """Each node's end, and what `read_head` makes of its head."""
+    if not tidy.text:
+        raise InputError(f"{tidy.source or 'the input'} holds no tree")
+    heads: list[Any] = []
+    try:
+        return _scan(tidy, Memo(read_head).__getitem__, heads), heads
+    except PartError as error:
+        start = offset(tidy, len(heads))
+        raise tidy.refuse(error.cause, max(start, tidy.text.find(error.part, start))) from None
+
+
+def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":
+    ends = array("i")
+    above: list[int] = []
+    brackets: list[str] = []
+    closed_by = Memo[str, str](lambda tail: "".join(tail.split()).translate(_OPENERS))
+    count, deepest = 0, limits.DEPTH
+    for item in _ITEM.finditer(tidy.text):
+        head, opener, leaves, tail = item.groups()
+        heads.append(read(head))
+        count += 1
+        ends.append(count)
+        if opener:
+            above.append(count - 1)
+            brackets.append(opener)
+            if len(above) > deepest:
+                raise tidy.refuse(too_deep(), item.start(2))
+            if leaves is None and not tail:
+                continue
+            if not leaves or leaves.isspace():
+                cause = "a child is missing before this comma" if leaves is None else NO_CHILDREN
+                raise tidy.refuse(cause, item.end(2))
+            heads += map(read, leaves.split(","))
+            ends.extend(range(count + 1, len(heads) + 1))
+            count = len(heads)
+        for number, bracket in enumerate(closed_by[tail]):
+            if not above or brackets.pop() != bracket:
+                raise _stray_bracket(tidy, item.start(4), number, bool(above))
+            ends[above.pop()] = count
+        if not above or tail[-1:] != "," or item.end() == len(tidy.text):
+            break
+    _check_ending(tidy, item.end(), above)
+    return ends
+
+
+def _stray_bracket(tidy: Tidy, start: int, number: int, mismatched: bool) -> InputError:
+    found = next(islice(re.compile(r"[)\]]").finditer(tidy.text, start), number, None))
+    cause = "does not match the bracket that it closes" if mismatched else "closes no bracket"
+    return tidy.refuse(f"this {found[0]} {cause}", found.start())
+
+
+def _check_ending(tidy: Tidy, end: int, above: list[int]) -> None:
+    rest = tidy.text[end:].lstrip()
+    if rest:
+        early = "the tree has ended before this; a bracket may be closed too early, or be missing"
+        raise tidy.refuse("a comma is missing" if above else early, len(tidy.text) - len(rest))
+    if above:
+        count = f" ({len(above):,} are left open)" if len(above) > 1 else ""
+        raise tidy.refuse(f"this node's bracket is never closed{count}", offset(tidy, above[-1]))
+
+
+def offset(tidy: Tidy, node: int) -> int:
+    """Where a node starts. Only a refusal needs it, so it is found again and not kept."""
+    return next(islice(_HEAD.finditer(tidy.text), node, None)).start(1)
+
+
+def place(tidy: Tidy, error: NodeError) -> InputError:
+    return tidy.refuse(error.cause, offset(tidy, error.node))
+
+
+def split_name(head: str) -> tuple[str | None, str]:
+    """Take `A=` off the front of a head."""
+    name, equals, rest = head.partition("=")
+    if not equals:
+        return None, head
+    name = name.strip()
+    if re.fullmatch('"_*"', name):
+        return QUOTED, rest
+    if not is_word(name):
+        cause = f"{quote(name)} is not a name: use one word, or put it in double quotes"
+        raise PartError(name, InputError(cause))
+    return name, rest
+
+
+def name_text(shape: Shape, node: int) -> str:
+    name = shape.names[node]
+    return f"{name if is_word(name) else quoted(name)}="
+
+
+def nest(shape: Shape, heads: Iterable[str], extras: Mapping[int, str]) -> Iterator[str]:
+    """The pieces of a tree's text. `extras` holds what follows a node's last child."""
+    ends = shape.ends
+    above: list[int] = []
+    for node, (head, end) in enumerate(zip(heads, ends, strict=True)):
+        if end > node + 1:
+            above.append(node)
+            yield head + "("
+            continue
+        while above and ends[above[-1]] == end:
+            head += extras.get(above.pop(), "") + ")"
+        yield head + ", " if above else head

@@ -1,0 +1,172 @@
+"""What holds for every tree, whichever format it came from."""
+
+import math
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import cast
+
+from plycheck.formats.numbers import quote
+from plycheck.formats.refusals import LAYERS_UNUSED, NodeError
+from plycheck.formats.weights import settle_weights
+from plycheck.formats.words import Layers, kind_text, parse_layers, value_text
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Player, Turn, Value
+from plycheck_spec.shape import Shape
+from plycheck_spec.tree import Range, Tree, Unknown
+
+# The turn of a bare list, until its layer is known.
+LIST = cast("Turn", None)
+
+_POSITIONS = re.compile(r"[0-9]+(\.[0-9]+)*")
+
+
+def empty_tree() -> Tree:
+    return Tree(ends=array("i"), turns=[], values=[])
+
+
+def finish(tree: Tree, layers: Layers = None) -> Tree:
+    """Check a tree as a reader has built it, and settle its layers and unknowns."""
+    kinds = set(map(type, tree.turns))
+    if type(LIST) in kinds:
+        _assign_layers(tree, [MAX, MIN] if layers is None else parse_layers(layers))
+        kinds = set(map(type, tree.turns))
+    elif layers is not None:
+        raise InputError(LAYERS_UNUSED)
+    check_names(tree)
+    settle_weights(tree)
+    shapes = set(map(type, tree.values)) - {int, Fraction, type(None)}
+    if shapes:
+        _settle_values(tree)
+    if Belief in kinds:
+        _check_beliefs(tree)
+    elif Player in kinds or tuple in shapes:
+        _check_tuples(tree, players=Player in kinds)
+    return tree
+
+
+def _assign_layers(tree: Tree, layers: list[Turn]) -> None:
+    turns, ends = tree.turns, tree.ends
+    above: list[int] = []
+    named_until = 0
+    for node, turn in enumerate(turns):
+        if turn is LIST:
+            # Python would read max([1, 2]) as 2, and layers would read it as 1.
+            if node < named_until:
+                raise NodeError(node, "a list below a named kind of node needs its own kind too")
+            while above and above[-1] <= node:
+                above.pop()
+            turns[node] = layers[len(above) % len(layers)]
+            above.append(ends[node])
+            if node in tree.arcs and turns[node] is not CHANCE:
+                raise NodeError(
+                    node, f"this list has weights, but its layer is {kind_text(turns[node])}"
+                )
+        elif turn is not END:
+            named_until = max(named_until, ends[node])
+
+
+def _misleads(node: int, name: str) -> bool:
+    """Whether the name would be taken for another node's address."""
+    return bool(_POSITIONS.fullmatch(name)) or (node > 0 and name.lower() == "root")
+
+
+def check_names(shape: Shape) -> None:
+    seen = set()
+    for node, written in shape.names.items():
+        shape.names[node] = name = " ".join(written.split())
+        if not name:
+            raise NodeError(node, "a name is empty")
+        if _misleads(node, name):
+            raise NodeError(node, f"the name {quote(name)} would be taken for a node's position")
+        if name in seen:
+            raise NodeError(node, f"two nodes are named {quote(name)}")
+        seen.add(name)
+
+
+def names_among(labels: dict[int, str]) -> dict[int, str]:
+    """Those of a file's free-form labels that identify a node."""
+    labels = {node: " ".join(label.split()) for node, label in labels.items()}
+    uses = Counter(labels.values())
+    return {
+        node: label
+        for node, label in labels.items()
+        if label and uses[label] == 1 and not _misleads(node, label)
+    }
+
+
+def _valued(tree: Tree) -> Iterator[tuple[int, Value]]:
+    return ((node, value) for node, value in enumerate(tree.values) if value is not None)
+
+
+def _settle_values(tree: Tree) -> None:
+    if isinstance(tree.values[0], Unknown) and len(tree) == 1 and not tree.names:
+        raise NodeError(0, f"{quote(tree.values[0].name)} is not a tree, such as max(3, 5)")
+    for node, value in enumerate(tree.values):
+        kind = type(value)
+        if kind is Unknown:
+            tree.values[node] = _substitute(tree, node, value)
+        elif kind is tuple and Unknown in map(type, value):
+            tree.values[node] = tuple(_substitute(tree, node, part) for part in value)
+        elif kind is Range:
+            tree.values[node] = _settle_range(tree, node, value)
+
+
+def _substitute(tree: Tree, node: int, term: Value) -> Value:
+    if not isinstance(term, Unknown):
+        return term
+    if term.name in tree.solved:
+        return tree.solved[term.name]
+    if tree.free not in (None, term.name):
+        both = f"{quote(str(tree.free))} and {quote(term.name)}"
+        raise NodeError(node, f"only one unknown may stay free, and both {both} do")
+    tree.free = term.name
+    return term
+
+
+def _settle_range(tree: Tree, node: int, written: Range) -> Range:
+    if tree.turns[node] is not END:
+        raise NodeError(node, "an evaluation is a number, and cannot be a range")
+    low, high = _substitute(tree, node, written.low), _substitute(tree, node, written.high)
+    known = not isinstance(low, Unknown) and not isinstance(high, Unknown)
+    if low == math.inf or high == -math.inf or (known and low > high):
+        shown = value_text(Range(low, high))
+        raise NodeError(node, f"the range {shown} holds no number; its low end comes first")
+    return written if low is written.low and high is written.high else Range(low, high)
+
+
+def _check_beliefs(tree: Tree) -> None:
+    for node, turn in enumerate(tree.turns):
+        if isinstance(turn, Player):
+            raise NodeError(node, f"{kind_text(turn)} cannot stand in a tree with belief nodes")
+    for node, value in _valued(tree):
+        if isinstance(value, Range):
+            raise NodeError(node, "a range or ? cannot stand in a tree with belief nodes")
+        if isinstance(value, tuple) and len(value) != 2:
+            raise NodeError(node, "with belief nodes, a tuple is a pair: (believed, actual)")
+
+
+def _check_tuples(tree: Tree, *, players: bool) -> None:
+    needed = 0
+    for node, turn in enumerate(tree.turns):
+        if isinstance(turn, Player):
+            needed = max(needed, turn.index + 1)
+        elif turn is not END and turn is not CHANCE:
+            if players:
+                raise NodeError(node, f"only chance mixes with p1, p2, ...; not {kind_text(turn)}")
+            first = next(node for node, value in _valued(tree) if isinstance(value, tuple))
+            cause = f"{kind_text(turn)} cannot compare tuples; use p1, p2, ... for the players"
+            raise NodeError(first, f"{cause}, or put a kind of node before this bracket")
+    length = None
+    for node, value in _valued(tree):
+        if isinstance(value, Range):
+            raise NodeError(node, "a range or ? cannot stand in a tree of tuples")
+        if not isinstance(value, tuple):
+            raise NodeError(node, "every value here is a tuple, one number per player: (3, 1)")
+        length = length or len(value)
+        if len(value) != length:
+            raise NodeError(node, f"this tuple has length {len(value)}, but the first has {length}")
+        if length < needed:
+            raise NodeError(node, f"this tuple has no number for p{needed}")

@@ -1,0 +1,157 @@
+"""Game trees in plycheck's notation, nested lists included."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from plycheck.formats import brackets
+from plycheck.formats.brackets import QUOTED, PartError
+from plycheck.formats.checks import LIST, finish
+from plycheck.formats.numbers import number_text, plain_number
+from plycheck.formats.refusals import NOT_A_GAME_TREE, NodeError
+from plycheck.formats.tidy import Tidy
+from plycheck.formats.words import (
+    Layers,
+    Memo,
+    kind_text,
+    parse_term,
+    parse_turn,
+    parse_value,
+    parse_weight,
+    value_text,
+)
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, Belief, Noisy, Number, Turn, Value
+from plycheck_spec.tree import Tree
+
+T = TypeVar("T")
+
+_KIND = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}\s*+)?")
+
+
+class Head(NamedTuple):
+    """All that is written about one node: `weight: name=kind@value`."""
+
+    weight: str | None
+    name: str | None
+    turn: Turn
+    value: Value
+
+
+def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -> Tree:
+    """Read notation or nested lists. `source` names the text in a refusal."""
+    tidy = Tidy(text, source)
+    weights = Memo(parse_weight)
+    ends, heads = brackets.scan(tidy, lambda head: _read_head(head, weights))
+    tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
+    try:
+        _unpack(tree, tidy.strings, weights)
+        return finish(tree, layers)
+    except NodeError as error:
+        raise brackets.place(tidy, error) from None
+
+
+def _part(read: Callable[[str], T], text: str) -> T:
+    try:
+        return read(text)
+    except InputError as error:
+        raise PartError(text, error) from None
+
+
+def _read_head(text: str, weights: Memo[str, Value]) -> Head | Number:
+    """A bare number stands for itself, as most nodes of a large tree are no more than that."""
+    if (number := plain_number(text)) is not None:
+        return number
+    weight = None
+    if ":" in text:
+        weight, _, text = text.partition(":")
+        weight = weight.strip()
+        _part(weights.__getitem__, weight)
+    name, text = brackets.split_name(text)
+    if not text.endswith(("(", "[")):
+        return Head(weight, name, END, _part(_read_value, text))
+    kind, at, evaluation = text[:-1].partition("@")
+    if not kind.strip() and text[-1] == "(":
+        cause = "this bracket needs a kind of node, as in max(...); nested lists use [ and ]"
+        raise PartError("(", InputError(cause))
+    turn = _part(_read_turn, kind) if kind.strip() else LIST
+    return Head(weight, name, turn, _part(_read_value, evaluation) if at else None)
+
+
+def _read_turn(text: str) -> Turn:
+    if re.fullmatch(r"[-+0-9.\s]++/[0-9\s]++", text):
+        raise InputError(NOT_A_GAME_TREE)
+    match = _KIND.fullmatch(text)
+    return parse_turn(match[1].strip(), match[2]) if match else parse_turn(text.strip())
+
+
+def _read_value(text: str) -> Value:
+    text = text.strip()
+    if not text:
+        raise InputError("a value is missing here")
+    if '"' in text:
+        raise InputError('quotes go around a name, as in "Go left"=3, and not around a value')
+    if text[0] != "{" or text[-1] != "}":
+        return parse_value(text)
+    if ".." in text or "?" in text:
+        raise InputError("a range or ? cannot stand in a tuple")
+    return tuple(map(parse_term, text[1:-1].split("|")))
+
+
+def _unpack(tree: Tree, strings: list[str], weights: Memo[str, Value]) -> None:
+    """Spread the heads, which `tree.values` holds at first, over the tree's fields."""
+    turns, values, quoted = tree.turns, tree.values, iter(strings)
+    written: list[str | None] = [None] * len(tree)
+    for node, head in enumerate(values):
+        if type(head) is Head:
+            written[node], name, turns[node], values[node] = head
+            if name:
+                tree.names[node] = next(quoted) if name == QUOTED else name
+    if any(written):
+        _gather_weights(tree, written, weights)
+
+
+def _gather_weights(tree: Tree, written: list[str | None], weights: Memo[str, Value]) -> None:
+    shared = Memo[tuple[str, ...], tuple[Value, ...]](lambda key: tuple([weights[w] for w in key]))
+    for node, turn in enumerate(tree.turns):
+        if turn is CHANCE or turn is LIST:
+            children = tree.children(node)
+            key = tuple([weight for child in children if (weight := written[child])])
+            if len(key) == len(children):
+                tree.arcs[node] = shared[key]
+            elif key:
+                bare = next(child for child in children if not written[child])
+                raise NodeError(bare, "this child has no weight; give one to every child, or none")
+    if sum(map(len, tree.arcs.values())) + written.count(None) < len(written):
+        stray = next(n for n, w in enumerate(written) if w and tree.parents[n] not in tree.arcs)
+        raise NodeError(stray, "only a child of chance has a weight; a name is written A=...")
+
+
+def write_notation(tree: Tree) -> str:
+    kinds, values = Memo(_turn_text), Memo(value_text)
+    evaluations = Memo[Value, str](lambda value: "" if value is None else f"@{values[value]}")
+    heads = [
+        values[value] if turn is END else kinds[turn] + evaluations[value]
+        for turn, value in zip(tree.turns, tree.values, strict=True)
+    ]
+    for node in tree.names:
+        heads[node] = brackets.name_text(tree, node) + heads[node]
+    texts: dict[int, list[str]] = {}
+    for node, weights in tree.arcs.items():
+        if id(weights) not in texts:
+            texts[id(weights)] = _weights_text(weights)
+        for child, weight in zip(tree.children(node), texts[id(weights)], strict=True):
+            heads[child] = f"{tree.arc_names.get(child, weight)}: {heads[child]}"
+    return "".join(brackets.nest(tree, heads, {}))
+
+
+def _turn_text(turn: Turn) -> str:
+    if isinstance(turn, Noisy) or (isinstance(turn, Belief) and 2 * turn.p != 1):
+        return f"{kind_text(turn)}[{number_text(turn.p)}]"
+    return kind_text(turn)
+
+
+def _weights_text(weights: tuple[Number, ...]) -> list[str]:
+    """All as decimals, or all as fractions."""
+    texts = [number_text(weight) for weight in weights]
+    return [str(weight) for weight in weights] if "/" in "".join(texts) else texts

@@ -1,0 +1,155 @@
+"""Exact numbers, as people write them."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import Number
+
+# What slides and word processors put in place of a minus sign, a slash or a space.
+TYPOGRAPHY = {
+    **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"),
+    **dict.fromkeys("\u2044\u2215", "/"),
+    **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", " "),
+}
+
+_DECIMAL = r"(?=\.?[0-9])([0-9]*+)(?:\.([0-9]*+))?(?:[eE]([-+]?[0-9]++))?"
+_NUMBER = re.compile(rf"([-+]?)\s*+{_DECIMAL}(?:\s*+/\s*+{_DECIMAL})?\s*+(%?)")
+_PLAIN = re.compile(r"\s*+(-?[0-9]{1,99}+)(?:\.([0-9]{1,99}+))?\s*+")
+_TOO_LONG = 10**limits.WRITTEN_DIGITS
+
+_HINTS = [
+    (r"[-+]?\s*(?i:inf|infinity|∞)", "infinity may only be the end of a range, as in 0..inf"),
+    (r"[-+]?[0-9.]*[Oo][0-9.Oo]*", "it has the letter O where a zero may be meant"),
+    (r"[-+]?[0-9.]*[lI][0-9.lIOo]*", "it has a letter where the digit 1 may be meant"),
+    (r"[-+]?[0-9.]+(,[0-9.]+)+%?", "write a decimal point, and no thousands separator"),
+    (r".*[\w?]\s+[-+]?[\w.?].*", "a comma may be missing; a number has no spaces in it"),
+    (r"[0-9.]+-[0-9.]+", "a range is written with two dots, as in 0..5"),
+    (r".*\w\s*[-+*^×·].*|-\s*[^\W\d]|[0-9.]+[^\W\d]", "arithmetic is not read here"),
+]
+
+
+def quote(text: str) -> str:
+    """A user's words, short enough for a message."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def plain_typography(text: str) -> str:
+    """The same text, character for character, with the keyboard's minus, slash and space."""
+    if not text.isascii():
+        for fancy, plain in TYPOGRAPHY.items():
+            text = text.replace(fancy, plain)
+    return text
+
+
+def plain_number(text: str) -> Number | None:
+    """A short integer or decimal, which is nearly every number in a large file; else None."""
+    match = _PLAIN.fullmatch(text)
+    if not match:
+        return None
+    whole, places = match.groups()
+    return _ratio(int(whole + places), 10 ** len(places)) if places else int(whole)
+
+
+def parse_number(text: str) -> Number:
+    """Read `3`, `-0.25`, `1/3`, `25%` or `1e-3` exactly. A whole number is an `int`."""
+    if (number := plain_number(text)) is not None:
+        return number
+    text = plain_typography(text).strip()
+    if len(text) == 1 and unicodedata.name(text, "").startswith("VULGAR FRACTION"):
+        text = plain_typography(unicodedata.normalize("NFKC", text))
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        raise not_a_number(text)
+    top, bottom = _decimal(*match.group(2, 3, 4))
+    if match[5] is not None:
+        over, under = _decimal(*match.group(5, 6, 7))
+        if not over:
+            raise InputError(f"{quote(text)} divides by zero")
+        top, bottom = top * under, bottom * over
+    return writable(_ratio(-top if match[1] == "-" else top, bottom * (100 if match[8] else 1)))
+
+
+def not_a_number(text: str) -> InputError:
+    if not text:
+        return InputError("a number is missing")
+    hints = (f": {hint}" for pattern, hint in _HINTS if re.fullmatch(pattern, text[:80], re.S))
+    return InputError(f"{quote(text)} is not a number{next(hints, '')}")
+
+
+def _decimal(whole: str, places: str | None, exponent: str | None) -> tuple[int, int]:
+    digits, exponent = whole + (places or ""), exponent or "0"
+    most = limits.WRITTEN_DIGITS
+    if len(digits) > most or len(exponent) > most or abs(int(exponent)) > 2 * most:
+        raise _too_long()
+    shift = int(exponent) - len(places or "")
+    return int(digits) * 10 ** max(shift, 0), 10 ** max(-shift, 0)
+
+
+def _ratio(top: int, bottom: int) -> Number:
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
+def _too_long() -> LimitError:
+    return LimitError(f"a written number is past the limit of {limits.WRITTEN_DIGITS:,} digits")
+
+
+def writable(number: Number) -> Number:
+    """Pass a number on, unless it is too long to stand in a file."""
+    if abs(number.numerator) >= _TOO_LONG or number.denominator >= _TOO_LONG:
+        raise _too_long()
+    return number
+
+
+def to_number(x: object) -> Number:
+    """A Python number or its text, made exact. A float means its shortest decimal."""
+    if type(x) is int:
+        return writable(x)
+    if isinstance(x, str):
+        return parse_number(x)
+    if isinstance(x, float | Decimal):
+        return parse_number(str(x))
+    if isinstance(x, Rational) and not isinstance(x, bool):
+        return writable(_ratio(int(x.numerator), int(x.denominator)))
+    shown = repr(x) if x is None or isinstance(x, bool) else f"a {type(x).__name__}"
+    raise InputError(f"{shown} is not a number")
+
+
+def parse_pair(text: str) -> tuple[str, str]:
+    """Split `LOW,HIGH`. In `LOW;HIGH` and `LOW..HIGH` a comma is the decimal mark."""
+    bare = plain_typography(text).strip()
+    if bare[:1] + bare[-1:] in ("[]", "()"):
+        bare = bare[1:-1]
+    mark = next((mark for mark in (";", "..") if mark in bare), ",")
+    ends = [end.strip().replace(",", ".") for end in bare.split(mark)]
+    if len(ends) != 2 or not all(ends) or "..." in bare:
+        raise InputError(f"{quote(text)} is not a pair: write LOW,HIGH, as in 0,10 or -0.5,0.5")
+    return ends[0], ends[1]
+
+
+def decimal_text(number: Number) -> str | None:
+    """The number as an exact decimal, or None if its digits never end."""
+    top, bottom = number.as_integer_ratio()
+    # A denominator of twos and fives has fewer of each than it has bits.
+    places = bottom.bit_length() - 1
+    scaled, rest = divmod(top * 10**places, bottom)
+    if rest:
+        return None
+    # Decimal, unlike str, turns any number of digits into text.
+    sign, digits, _ = Decimal(scaled).as_tuple()
+    text = f"{Decimal((sign, digits, -places)):f}"
+    return text.rstrip("0") if places else text
+
+
+def number_text(number: Number) -> str:
+    """How a file writes a number: as a decimal, unless the fraction is much shorter."""
+    fraction = str(writable(number))
+    if number.denominator == 1:
+        return fraction
+    decimal = decimal_text(number)
+    longest = min(len(fraction) + 2, limits.WRITTEN_DIGITS)
+    return decimal if decimal and len(decimal) <= longest else fraction

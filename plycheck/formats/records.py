@@ -1,0 +1,104 @@
+"""Trees of utility/visits records in the notation, and what holds for them in any format."""
+
+import re
+from array import array
+from itertools import accumulate
+from typing import NamedTuple
+
+from plycheck.formats import brackets
+from plycheck.formats.brackets import QUOTED, PartError
+from plycheck.formats.checks import check_names
+from plycheck.formats.numbers import number_text, parse_number, quote
+from plycheck.formats.refusals import NOT_RECORDS, NodeError
+from plycheck.formats.tidy import Tidy
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
+
+UNTRIED, FINISHED = "...", "end"
+_MARKS = {UNTRIED: UNTRIED, "…": UNTRIED, FINISHED: FINISHED}
+_GAME_HEAD = re.compile(r"\[|(max|min|chance|belief|noisy|p[0-9]+)\b.*[(\[]", re.I | re.S)
+
+
+class Record(NamedTuple):
+    name: str | None
+    u: Number
+    n: int
+
+
+def parse_records(text: str, *, source: str | None = None) -> Records:
+    """Read records such as `3/5(1/2, 2/2(end), ...)`. `source` names the text in a refusal."""
+    tidy = Tidy(text, source)
+    ends, heads = brackets.scan(tidy, _read_head)
+    # The marks were scanned as nodes, and are now taken out of the numbering.
+    kept = [node for node, head in enumerate(heads) if type(head) is Record]
+    before = [0, *accumulate(type(head) is Record for head in heads)]
+    records = Records(
+        ends=array("i", [before[ends[node]] for node in kept]),
+        u=[heads[node].u for node in kept],
+        n=[heads[node].n for node in kept],
+        untried=[UNTRIED_BY_DEFAULT * (ends[node] == node + 1) for node in kept],
+    )
+    quoted = iter(tidy.strings)
+    above: list[int] = []
+    for node, head in enumerate(heads):
+        while above and ends[above[-1]] <= node:
+            above.pop()
+        if type(head) is Record:
+            above.append(node)
+            if head.name:
+                records.names[before[node]] = next(quoted) if head.name == QUOTED else head.name
+        elif not above or (head == FINISHED and ends[above[-1]] != above[-1] + 2):
+            cause = "end stands alone in" if head == FINISHED else "... stands in"
+            raise brackets.place(tidy, NodeError(node, f"{cause} a record's bracket: 1/1({head})"))
+        elif head == UNTRIED:
+            records.untried[before[above[-1]]] += 1
+    try:
+        return check_records(records)
+    except NodeError as error:
+        raise brackets.place(tidy, NodeError(kept[error.node], error.cause)) from None
+
+
+def _read_head(text: str) -> Record | str:
+    if mark := _MARKS.get(text.strip().lower()):
+        return mark
+    name, text = brackets.split_name(text)
+    text = text.strip()
+    u, slash, n = text.rstrip("([").rpartition("/")
+    try:
+        if _GAME_HEAD.fullmatch(text):
+            raise InputError(NOT_RECORDS)
+        if not slash:
+            found = f"{quote(text)} is not a record" if text else "a record is missing here"
+            raise InputError(f"{found}: write utility/visits, as in 3/5")
+        return Record(name, parse_number(u), visits(parse_number(n)))
+    except InputError as error:
+        raise PartError(text, error) from None
+
+
+def visits(n: Number) -> int:
+    if not isinstance(n, int) or n < 0:
+        raise InputError(f"visits are a whole number, 0 or more, and not {number_text(n)}")
+    return n
+
+
+def check_records(records: Records) -> Records:
+    check_names(records)
+    n = records.n
+    for node, end in enumerate(records.ends):
+        if end > node + 1 and (below := sum(n[c] for c in records.children(node))) > n[node]:
+            cause = f"the children have more visits ({below}) than this node ({n[node]})"
+            raise NodeError(node, cause)
+    return records
+
+
+def write_notation(records: Records) -> str:
+    heads, extras = [], {}
+    for node, (u, n, untried) in enumerate(zip(records.u, records.n, records.untried, strict=True)):
+        head = f"{number_text(u)}/{number_text(n)}"
+        if records.ends[node] > node + 1:
+            extras[node] = f", {UNTRIED}" * untried
+        elif untried != UNTRIED_BY_DEFAULT:
+            head += f"({', '.join([UNTRIED] * untried) or FINISHED})"
+        heads.append(brackets.name_text(records, node) + head if node in records.names else head)
+    return "".join(brackets.nest(records, heads, extras))

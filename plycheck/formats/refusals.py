@@ -1,0 +1,31 @@
+"""Refusals that more than one reader makes."""
+
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError, LimitError
+
+NO_CHILDREN = "this node has no children"
+LAYERS_UNUSED = "layers apply to nested lists, and this tree gives the kind of each node"
+NOT_A_GAME_TREE = "this is a tree of utility/visits records, which `plycheck uct` reads"
+NOT_RECORDS = "this is a game tree, which `plycheck solve` reads; records look like 3/5(1/2, 2/2)"
+
+
+class NodeError(InputError):
+    """A fault at one node. The reader knows where that node stands in its text."""
+
+    def __init__(self, node: int, cause: str | InputError) -> None:
+        super().__init__(str(cause))
+        self.node = node
+        self.cause = InputError(cause) if isinstance(cause, str) else cause
+
+
+def too_many_nodes() -> LimitError:
+    return LimitError(f"the tree is past the limit of {limits.NODES:,} nodes")
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"the tree is past the depth limit of {limits.DEPTH:,}")
+
+
+def too_deep_for_json() -> LimitError:
+    limit = f"{limits.JSON_DEPTH:,} for JSON; the notation allows {limits.DEPTH:,}"
+    return LimitError(f"the tree is past the depth limit of {limit}")

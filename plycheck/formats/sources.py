@@ -1,0 +1,180 @@
+"""From whatever a user hands over to a tree, and from a tree to a file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from plycheck.formats import notation, records
+from plycheck.formats.files import STDIN, FilePath, check_size, read_file, read_stdin, write_file
+from plycheck.formats.refusals import LAYERS_UNUSED, NOT_A_GAME_TREE, NOT_RECORDS
+from plycheck.formats.words import Layers
+from plycheck_spec.errors import InputError
+from plycheck_spec.records import Records
+from plycheck_spec.tree import Tree
+
+TreeSource: TypeAlias = FilePath | list[Any] | dict[str, Any] | Tree
+RecordsSource: TypeAlias = FilePath | dict[str, Any] | Records
+
+_SUFFIXES = {".json": "json", ".efg": "efg", ".test": "test"}
+_FIRST_TOKEN = re.compile(
+    r"(?P<json>[\s\[]*+\{)|(?P<efg>\s*+EFG\s++[0-9])"
+    r'|(?P<test>(?:\s++|#[^\r\n]*+)*+[a-z_]++[ \t]*+:[ \t]*+")'
+)
+# A word or a path: it has a letter, no bracket or =, and is no 1e3 or 0..inf.
+_BARE_WORD = re.compile(
+    r"(?!.*[()\[\]{}=#])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d].*"
+)
+_FILE_NAME = re.compile(r"[^#=\n]*[\w)\]]\.[A-Za-z]{2,5}")
+
+
+class Problem(NamedTuple):
+    """A tree, and the cut rule that its file asks for: "strict", or None."""
+
+    tree: Tree
+    prune: str | None = None
+
+
+class _Text(NamedTuple):
+    text: str
+    format: str
+    source: str | None
+
+
+def _load(given: FilePath) -> _Text:
+    suffix = ""
+    if given == "-":
+        text, source = read_stdin(), STDIN
+    # Unlike Path.exists, this answers for notation too long to be a file's name.
+    elif isinstance(given, os.PathLike) or os.path.exists(given):  # noqa: PTH110
+        text, source, suffix = read_file(given), str(given), Path(given).suffix.lower()
+    elif len(given) < 1000 and (_BARE_WORD.fullmatch(given) or _FILE_NAME.fullmatch(given)):
+        raise InputError(f"{given!r} is no file or problem id, and no tree in the notation")
+    else:
+        text, source = given.removeprefix("\ufeff"), None
+        check_size(len(text))
+    first = _FIRST_TOKEN.match(text)
+    return _Text(text, _SUFFIXES.get(suffix) or (first and first.lastgroup) or "notation", source)
+
+
+def read_problem(source: TreeSource, *, layers: Layers = None) -> Problem:
+    """Read notation, a file, `-` for standard input, nested lists or a JSON tree."""
+    if isinstance(source, Records):
+        raise InputError(NOT_A_GAME_TREE)
+    if isinstance(source, Tree):
+        problem = Problem(source)
+    elif not isinstance(source, str | os.PathLike):
+        return Problem(tree_from_json(source, layers=layers))
+    else:
+        text, format, name = _load(source)
+        if format == "notation":
+            return Problem(notation.parse_tree(text, layers=layers, source=name))
+        if format == "json":
+            from plycheck.formats import json_trees
+
+            return Problem(json_trees.parse_json(text, layers, name))
+        if format == "efg":
+            from plycheck.formats.efg import parse_efg
+
+            problem = Problem(parse_efg(text, name))
+        else:
+            from plycheck.formats.cs188 import parse_test
+
+            problem = Problem(*parse_test(text, name))
+    if layers is not None:
+        raise InputError(LAYERS_UNUSED)
+    return problem
+
+
+def read_tree(source: TreeSource, *, layers: Layers = None) -> Tree:
+    """The tree of `read_problem`."""
+    return read_problem(source, layers=layers).tree
+
+
+def read_records(source: RecordsSource) -> Records:
+    """Read records from notation, a file, `-` for standard input, or JSON objects."""
+    if isinstance(source, Records):
+        return source
+    if isinstance(source, Tree):
+        raise InputError(NOT_RECORDS)
+    if not isinstance(source, str | os.PathLike):
+        return records_from_json(source)
+    text, format, name = _load(source)
+    if format == "notation":
+        return records.parse_records(text, source=name)
+    if format != "json":
+        raise InputError(NOT_RECORDS)
+    from plycheck.formats import json_records
+
+    return json_records.parse_json(text, name)
+
+
+def tree_from_json(obj: object, *, layers: Layers = None) -> Tree:
+    """Read JSON's node objects, or nested lists, that are already Python values."""
+    from plycheck.formats import json_trees
+
+    return json_trees.from_objects(obj, layers)
+
+
+def tree_to_json(tree: Tree) -> dict[str, Any]:
+    from plycheck.formats import json_trees
+
+    return json_trees.to_objects(tree)
+
+
+def records_from_json(obj: object) -> Records:
+    from plycheck.formats import json_records
+
+    return json_records.from_objects(obj)
+
+
+def records_to_json(tree: Records) -> dict[str, Any]:
+    from plycheck.formats import json_records
+
+    return json_records.to_objects(tree)
+
+
+def write_tree(tree: Tree, format: str = "notation") -> str:
+    """The tree as "notation" (one line), "json" or "efg", with no final line break."""
+    if format == "notation":
+        return notation.write_notation(tree)
+    if format == "json":
+        from plycheck.formats.json_text import dump
+
+        return dump(tree, tree_to_json)
+    if format == "efg":
+        from plycheck.formats.efg_writer import write_efg
+
+        return write_efg(tree)
+    raise InputError(f"a tree is written as notation, json or efg, and not as {format}")
+
+
+def write_records(tree: Records, format: str = "notation") -> str:
+    """The records as "notation" (one line) or "json", with no final line break."""
+    if format == "notation":
+        return records.write_notation(tree)
+    if format == "json":
+        from plycheck.formats.json_text import dump
+
+        return dump(tree, records_to_json)
+    raise InputError(f"records are written as notation or json, and not as {format}")
+
+
+def save_tree(tree: Tree, path: FilePath) -> None:
+    """Write `.json` or `.efg` by the suffix, and notation under any other."""
+    _save(path, write_tree(tree, _format(path)))
+
+
+def save_records(tree: Records, path: FilePath) -> None:
+    _save(path, write_records(tree, _format(path)))
+
+
+def _format(path: FilePath) -> str:
+    return _SUFFIXES.get(Path(path).suffix.lower(), "notation")
+
+
+def _save(path: FilePath, text: str) -> None:
+    text += "\n"
+    size = len(text if text.isascii() else text.encode(errors="replace"))
+    check_size(size, f"{path} could not be read back: it")
+    write_file(path, text)

@@ -1,0 +1,163 @@
+"""The words that formats share: kinds of node, values, unknowns and names."""
+
+import math
+import re
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import TypeAlias, TypeVar
+
+from plycheck.formats.numbers import (
+    not_a_number,
+    number_text,
+    parse_number,
+    plain_typography,
+    quote,
+    to_number,
+)
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Kind, Noisy, Number, Player, Turn, Value
+from plycheck_spec.tree import Range, Unknown
+
+Layers: TypeAlias = str | Sequence[str] | None
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+ANYTHING = Range(-math.inf, math.inf)
+_PLAIN_KINDS = {"max": MAX, "min": MIN, "chance": CHANCE}
+_SYNONYMS = dict.fromkeys(("exp", "expect", "avg", "average", "mean", "random"), "chance")
+_INFINITY = re.compile(r"([-+]?)\s*+(?:inf|infinity|∞)", re.I)
+# Words that are far likelier a mistyped or missing number, or a lost bracket, than an unknown.
+_NO_UNKNOWN = re.compile(
+    r"[OolI][0-9OolI]*|_+|(?i:inf|infinity|nan?|null|nil|none|undefined|true|false|end"
+    r"|win|loss|lose|draw|(max|min|chance|belief|noisy)[0-9]*)"
+)
+
+
+class Memo(dict[K, V]):
+    """Reads each distinct text once, so that equal values are one object.
+
+    A hit costs one dictionary look-up, with no Python call. It forgets when it has grown large.
+    """
+
+    def __init__(self, read: Callable[[K], V]) -> None:
+        self.read = read
+
+    def __missing__(self, key: K) -> V:
+        if len(self) > 50_000:
+            self.clear()
+        self[key] = value = self.read(key)
+        return value
+
+
+def parse_turn(word: str, p: object = None) -> Turn:
+    """`max`, `p2`, or `noisy` with its probability."""
+    kind = word.lower()
+    if kind == "belief":
+        return Belief(Fraction(1, 2) if p is None else _probability(p))
+    if kind == "noisy":
+        if p is None:
+            raise InputError("noisy needs the probability that it minimises, as in noisy[0.8]")
+        return Noisy(_probability(p))
+    player = re.fullmatch(r"p([0-9]{1,6})", kind)
+    if not player and kind not in _PLAIN_KINDS:
+        raise _no_such_kind(word)
+    if p is not None:
+        raise InputError(f"only belief and noisy take a probability, and {kind} does not")
+    if player and not int(player[1]):
+        raise InputError("players count from p1")
+    return Player(int(player[1]) - 1) if player else _PLAIN_KINDS[kind]
+
+
+def _no_such_kind(word: str) -> InputError:
+    from difflib import get_close_matches
+
+    kinds = [*_PLAIN_KINDS, "belief", "noisy", *_SYNONYMS]
+    if len(word.split()) > 1:
+        hint = "a comma, a colon after a weight, or = after a name may be missing"
+    elif close := get_close_matches(word[:40].lower(), kinds, 1):
+        hint = f"did you mean {_SYNONYMS.get(close[0], close[0])}?"
+    else:
+        hint = "the kinds are max, min, chance, belief, noisy, and p1, p2, ..."
+    return InputError(f"{quote(word)} is not a kind of node; {hint}")
+
+
+def _probability(p: object) -> Number:
+    number = to_number(p)
+    if not 0 <= number <= 1:
+        raise InputError(f"the probability {number_text(number)} is not between 0 and 1")
+    return number
+
+
+def parse_layers(layers: str | Sequence[str]) -> list[Turn]:
+    words = re.findall(r"[^\s,;]+", layers) if isinstance(layers, str) else layers
+    if not words:
+        raise InputError("the layers are empty; write them as in max,chance,min")
+    parts = [str(word).strip().removesuffix("]").partition("[") for word in words]
+    return [parse_turn(kind, p if bracket else None) for kind, bracket, p in parts]
+
+
+def kind_text(turn: Turn) -> str:
+    if isinstance(turn, Kind):
+        return str(turn.value)
+    return f"p{turn.index + 1}" if isinstance(turn, Player) else type(turn).__name__.lower()
+
+
+def is_word(text: str) -> bool:
+    """Whether a name can stand without quotes."""
+    return text.rstrip("'′’").isidentifier()
+
+
+def parse_term(text: str) -> Number | Unknown:
+    """A number, or the name of one."""
+    text = text.strip()
+    if not is_word(text):
+        return parse_number(text)
+    if _NO_UNKNOWN.fullmatch(text):
+        raise InputError(f"{not_a_number(text)}. For an unknown, use a name such as X")
+    return Unknown(text)
+
+
+def parse_weight(text: str) -> Number | Unknown:
+    if text.strip() == "?":
+        raise InputError("give the unknown weight a name, such as X")
+    return parse_term(text)
+
+
+def parse_value(text: str) -> Value:
+    """A number, an unknown, `?` or a range."""
+    text = plain_typography(text).strip()
+    if text == "?":
+        return ANYTHING
+    if "..." in text or "…" in text:
+        raise InputError("write every child out; ? is a leaf of any value, and 0..5 a range")
+    low, dots, high = text.partition("..")
+    if not dots:
+        return parse_term(text)
+    if not (low and high):
+        raise InputError("a range needs both its ends, as in 0..5 or 0..inf")
+    return Range(_range_end(low.strip()), _range_end(high.strip()))
+
+
+def _range_end(text: str) -> Value:
+    if match := _INFINITY.fullmatch(text):
+        return -math.inf if match[1] == "-" else math.inf
+    return parse_term(text)
+
+
+def value_text(value: Value) -> str:
+    if isinstance(value, Unknown):
+        return value.name
+    if isinstance(value, Range):
+        return "?" if value == ANYTHING else f"{value_text(value.low)}..{value_text(value.high)}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(value_text, value))})"
+    return str(value) if isinstance(value, float) else number_text(value)
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def unquoted(text: str) -> str:
+    text = text[1:-1]
+    return re.sub(r'\\(["\\])', r"\1", text) if "\\" in text else text
