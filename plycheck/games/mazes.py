@@ -9,7 +9,7 @@ from plycheck_spec.errors import InputError, LimitError
 MOST_CELLS = 2_500
 MOST_GHOSTS = 8
 
-# Each but the first is built for one of the experiments.
+# Each but the first was picked to show the experiment of the same name.
 MAZES = {
     "small": """
 %%%%%%%%%
@@ -18,11 +18,40 @@ MAZES = {
 %.  . G %
 %%%%%%%%%
 """,
-    "thrash": """
+    "ghosts": """
+%%%%%%
+%.GP %
+%    %
+% %% %
+%.   %
+%%%%%%
+""",
+    "trapped": """
+%%%%%%%%
+%G P   %
+%%%%%% %
+%   ..G%
+%%%%%%%%
+""",
+    "thrashing": """
 %%%%%
 %P .%
 %.%%%
 %%%%%
+""",
+    "lookahead": """
+%%%%%%%%
+%.  P .%
+% %% %%%
+%  G %%%
+%%%%%%%%
+""",
+    "cooperation": """
+%%%%%%%
+%. P G%
+% %%%G%
+% .  .%
+%%%%%%%
 """,
 }
 

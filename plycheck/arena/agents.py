@@ -1,0 +1,220 @@
+"""Players of real games, and one game between them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from plycheck.answers import search
+from plycheck.answers.counting import plies
+from plycheck.answers.lookahead import LONGEST_GAME, Lookahead
+from plycheck.answers.playouts import LONGEST_PLAYOUT, Grower, draw_outcome, endless, pick
+from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE
+from plycheck.games.rules import AnyGame, choose
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MIN
+
+# What an agent's first search may take when nobody gives its depth.
+USUAL_LEAVES = 5_000
+OPTIONS = {
+    "random": (),
+    **{name: (*taken, "evaluation", "ties") for name, taken in search.EXACT.items()},
+    **{name: (*taken, "evaluation", "reuse") for name, taken in search.SAMPLED.items()},
+}
+YES_OR_NO = {"yes": True, "no": False}
+READERS: dict[str, Callable[[str], object]] = {
+    "depth": int,
+    "rounds": int,
+    "iterations": int,
+    "seconds": float,
+    "order": lambda text: choose(YES_OR_NO, text, "setting"),
+    "reuse": lambda text: choose(YES_OR_NO, text, "setting"),
+    "ties": lambda text: choose({"first": "first", "random": "random"}, text, "tie rule"),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An agent as it is written: `random`, `uct:iterations=500`, `alphabeta:depth=4,ties=first`."""
+
+    algorithm: str
+    depth: int | None = None
+    rounds: int | None = None
+    seconds: float | None = None
+    iterations: int | None = None
+    evaluation: str | None = None
+    order: bool | None = None
+    prune: str | None = None
+    ties: str | None = None
+    c: str | None = None
+    rollout: str | None = None
+    reuse: bool | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        algorithm, _, rest = (part.strip() for part in text.partition(":"))
+        taken, settings = choose(OPTIONS, algorithm, "agent"), dict[str, Any]()
+        for setting in filter(str.strip, re.split(r",(?![0-9])", rest)):
+            name, _, value = (part.strip() for part in setting.partition("="))
+            if name not in taken or name in settings or not value:
+                usage = f"NAME=VALUE, once each, for {', '.join(taken)}" if taken else "no settings"
+                raise InputError(f"cannot use {setting.strip()!r}: {algorithm} takes {usage}")
+            try:
+                settings[name] = READERS.get(name, str)(value)
+            except InputError:
+                raise
+            except ValueError:
+                raise InputError(f"cannot read {value!r} as a number for {name}") from None
+        return cls(algorithm, **settings)
+
+    def __str__(self) -> str:
+        values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        settings = [
+            f"{name}={('no', 'yes')[value] if isinstance(value, bool) else value}"
+            for name, value in values.items()
+            if value is not None
+        ]
+        return f"{self.algorithm}:{','.join(settings)}" if settings else self.algorithm
+
+    def settled(self, game: AnyGame) -> Self:
+        """With the defaults that shape its play written out. No depth then means to the end."""
+        if self.algorithm in search.SAMPLED:
+            return replace(self, iterations=search.iteration_count(self.iterations))
+        if self.algorithm not in search.EXACT:
+            return self
+        recipe = replace(self, ties=self.ties or "random")
+        if (self.depth, self.rounds, self.seconds) == (None, None, None):
+            depth = Searcher(game, recipe).lookahead(game.first).usual_depth(USUAL_LEAVES)
+            if depth is None:
+                return recipe
+            recipe = replace(recipe, depth=depth)
+        return replace(recipe, evaluation=self.evaluation or game.evaluation)
+
+    def agent(self, game: AnyGame) -> "Agent":
+        if self.algorithm in search.EXACT:
+            return Searcher(game, self)
+        return Sampler(game, self) if self.algorithm in search.SAMPLED else Agent(game)
+
+
+class Agent:
+    """Plays uniformly at random. A move is its position in the game's `moves`."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+    def begin(self, stream: Random) -> None:
+        self.stream = stream
+
+    def choices(self, state: Any) -> Sequence[int]:
+        """The moves that the agent picks among, each as likely as the next."""
+        return range(len(self.game.moves(state)))
+
+    def choose(self, state: Any) -> int:
+        choices = self.choices(state)
+        return choices[pick(self.stream, len(choices))]
+
+    def saw(self, position: int) -> None:
+        """Told of every move, its own included."""
+
+
+class Person(Agent):
+    def __init__(self, game: AnyGame, ask: Callable[[AnyGame, Any], int]) -> None:
+        self.game, self.ask = game, ask
+
+    def choose(self, state: Any) -> int:
+        return self.ask(self.game, state)
+
+
+class Searcher(Agent):
+    def __init__(self, game: AnyGame, recipe: Recipe, only: str | None = ORACLE.name) -> None:
+        super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
+        self.recipe, self.only = recipe, only
+        self.depth = plies(game, recipe.depth, recipe.rounds)
+        if self.depth == 0:
+            raise InputError("an agent must look at least one ply ahead")
+        self.known: dict[Any, Sequence[int]] = {}
+        # Those who took part in every search so far.
+        self.checked_by = tuple(IMPLEMENTATIONS)
+
+    def lookahead(self, state: Any) -> Lookahead:
+        recipe = self.recipe
+        look = search.lookahead(
+            self.game.at(state), recipe.algorithm, bool(recipe.order), recipe.prune
+        )
+        return replace(look, each_move=recipe.ties != "first")
+
+    def choices(self, state: Any) -> Sequence[int]:
+        if state not in self.known:
+            self.known[state] = self._search(state)
+        return self.known[state]
+
+    def _search(self, state: Any) -> Sequence[int]:
+        game, look = self.game, self.lookahead(state)
+        if len(game.moves(state)) == 1:
+            return [0]
+        if self.recipe.seconds is None:
+            done = look.to_depth(self.depth or LONGEST_GAME, self.only)
+        else:
+            budget = search.time_budget(self.recipe.seconds)
+            *_, done = look.deepen(budget, self.depth or limits.DEPTH, self.only)
+        self.checked_by = min(self.checked_by, done.checked_by, key=len)
+        _, found, values, _ = done.result
+        best = [place for place, value in enumerate(values) if value == found.value]
+        best = best or [found.move or 0]
+        if self.recipe.order:
+            children = [game.play(state, move) for move in game.moves(state)]
+            tried = look.game.moves(state)
+            return [children.index(game.play(state, tried[place])) for place in best]
+        return best
+
+
+class Sampler(Agent):
+    """Keeps the subtree below each move that is made, unless `reuse` is off."""
+
+    def __init__(self, game: AnyGame, recipe: Recipe) -> None:
+        super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
+        self.how = search.sampling(recipe.algorithm, recipe.c, recipe.rollout)
+        self.iterations = search.iteration_count(recipe.iterations)
+        self.reuse = recipe.reuse is not False
+        self.tree: Grower | None = None
+
+    def begin(self, stream: Random) -> None:
+        self.stream, self.tree = stream, None
+
+    def choose(self, state: Any) -> int:
+        if self.tree is None or not self.reuse:
+            self.tree = Grower(self.game.at(state), self.how, self.stream, ORACLE)
+        self.tree.grow(self.iterations)
+        return int(self.tree.best().move)
+
+    def saw(self, position: int) -> None:
+        if self.tree:
+            self.tree.advance(position)
+
+
+class Ply(NamedTuple):
+    before: Any
+    move: Any
+    after: Any
+
+
+def play_game(game: AnyGame, agents: Sequence[Agent], stream: Random) -> Iterator[Ply]:
+    """One game, a ply at a time. `agents` holds MAX's player and then MIN's."""
+    for agent in agents:
+        agent.begin(stream)
+    state = game.first
+    for _ in range(LONGEST_PLAYOUT):
+        turn = game.turn(state)
+        if turn is END:
+            return
+        if turn is CHANCE:
+            position = draw_outcome(stream, game.weights(state))
+        else:
+            position = agents[turn is MIN].choose(state)
+        for agent in agents:
+            agent.saw(position)
+        move = game.moves(state)[position]
+        yield Ply(state, move, state := game.play(state, move))
+    raise endless(game)

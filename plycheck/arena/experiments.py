@@ -1,0 +1,24 @@
+"""The course's experiments, by name."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+from plycheck.arena.best_case import BestCase, best_case
+from plycheck.arena.convergence import Convergence, convergence
+from plycheck.arena.pacman import DESIGNS, Demonstration, demonstrate
+from plycheck.games.rules import choose
+
+Experiment: TypeAlias = Demonstration | BestCase | Convergence
+
+EXPERIMENTS: dict[str, Callable[[str | None], Experiment]] = {
+    **{name: partial(demonstrate, name) for name in DESIGNS},
+    "best-case": best_case,
+    # A million iterations would take the reference many minutes.
+    "convergence": lambda _only: convergence(),
+}
+
+
+def run(name: str, *, only: str | None = None) -> Experiment:
+    """Each result has `claims`: what the course says, and whether this run bears it out."""
+    return choose(EXPERIMENTS, name, "experiment")(only)

@@ -1,0 +1,164 @@
+"""Seeded games between two agents, with confidence intervals."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from math import sqrt
+from pathlib import Path
+from random import Random
+from statistics import NormalDist, stdev
+from typing import Any, NamedTuple
+
+from plycheck.answers.counting import whole
+from plycheck.answers.searched import plain
+from plycheck.arena.agents import Recipe, play_game
+from plycheck.games import GameLike, load_game
+from plycheck.games.rules import AnyGame
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import END, Number
+
+MOST_GAMES = 1_000_000
+# Below this many games, a normal interval for the mean would promise too much.
+ENOUGH_FOR_A_MEAN = 30
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Played(NamedTuple):
+    """One game. `outcome` is the first agent's, `result` is MAX's."""
+
+    outcome: int
+    result: Number
+    line: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """Wins, draws and losses are the first agent's. Intervals are at 95%."""
+
+    game: AnyGame = field(repr=False, compare=False)
+    agents: tuple[str, str]
+    seed: int
+    swap: bool
+    wins: int
+    draws: int
+    losses: int
+    # How many different sequences of moves were played.
+    distinct: int
+    # MAX's mean result. It would mix the two agents if they swapped sides.
+    mean: Fraction | None
+    mean_interval: tuple[float, float] | None
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        return {
+            name: wilson(getattr(self, name), self.games) for name in ("wins", "draws", "losses")
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        extra = {"game": self.game.name, "games": self.games, "intervals": self.intervals}
+        return plain(vars(self) | extra | {"checked_by": ["oracle"]})
+
+
+def wilson(hits: int, trials: int) -> tuple[float, float]:
+    """Wilson's score interval, which stays honest when the share is 0 or 1."""
+    centre = hits + Z * Z / 2
+    spread = Z * sqrt(hits * (trials - hits) / trials + Z * Z / 4)
+    low, high = ((centre + side * spread) / (trials + Z * Z) for side in (-1, 1))
+    return low if hits else 0.0, high if hits < trials else 1.0
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """All that a process needs to play any game of the match."""
+
+    load: Callable[[], AnyGame]
+    recipes: tuple[Recipe, ...]
+    seed: int
+    swap: bool
+
+    def referee(self, game: AnyGame) -> Callable[[int], Played]:
+        agents = [recipe.agent(game) for recipe in self.recipes]
+
+        def play(number: int) -> Played:
+            side = -1 if self.swap and number % 2 else 1
+            # Each game has its own stream, so the result does not depend on who plays which game.
+            plies = list(play_game(game, agents[::side], Random(self.seed * MOST_GAMES + number)))
+            line, last = tuple(game.move_name(ply.move) for ply in plies), plies[-1].after
+            return Played(side * game.outcome(last), game.result(last), line)
+
+        return play
+
+
+def match(
+    game: GameLike,
+    first: str,
+    second: str,
+    *,
+    games: int = 100,
+    seed: int = 0,
+    swap: bool = False,
+    position: str | int | None = None,
+    maze: str | Path | None = None,
+    jobs: int = 1,
+    progress: Callable[[], object] | None = None,
+) -> Match:
+    """`first` plays MAX, or with `swap` every other game. `progress` is called after each game."""
+    whole(games, "games", 1, MOST_GAMES)
+    recipes = Recipe.parse(first), Recipe.parse(second)
+    load = partial(load_game, game, position=position, maze=maze)
+    rules = load()
+    if rules.turn(rules.first) is END:
+        raise InputError("the game is over at this position, so there is nothing to play")
+    settled = tuple(recipe.settled(rules) for recipe in recipes)
+    terms = _Terms(load, settled, whole(seed, "seed", 0), swap)
+    referee = terms.referee(rules)
+    # Another process can load a game by its name, but cannot be sure to receive an object.
+    jobs = min(whole(jobs, "jobs", 1), games) if isinstance(game, str) else 1
+    outcomes, results, lines = Counter[int](), [], set()
+    for played in map(referee, range(games)) if jobs == 1 else _in_parallel(terms, games, jobs):
+        outcomes[played.outcome] += 1
+        results.append(played.result)
+        lines.add(hash(played.line))
+        if progress:
+            progress()
+    mean, interval = (None, None) if swap else _mean(results)
+    names, tally = (str(settled[0]), str(settled[1])), (outcomes[1], outcomes[0], outcomes[-1])
+    return Match(rules, names, seed, swap, *tally, len(lines), mean, interval)
+
+
+def _mean(results: list[Number]) -> tuple[Fraction, tuple[float, float] | None]:
+    mean = Fraction(sum(results), len(results))
+    if len(results) < ENOUGH_FOR_A_MEAN or len(set(results)) == 1 or max(map(abs, results)) > 1e150:
+        return mean, None
+    spread = Z * stdev(map(float, results)) / sqrt(len(results))
+    return mean, (mean - spread, mean + spread)
+
+
+def _in_parallel(terms: _Terms, games: int, jobs: int) -> Iterator[Played]:
+    from multiprocessing import Pool
+
+    # Leaving the block ends the workers at once, also after an error or an interrupt.
+    with Pool(jobs, _ignore_interrupts) as pool:
+        yield from pool.imap(partial(_play, terms), range(games), 1 + games // (50 * jobs))
+
+
+def _ignore_interrupts() -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+_referees: list[Callable[[int], Played]] = []
+
+
+def _play(terms: _Terms, number: int) -> Played:
+    """A worker serves one match, and keeps its agents, with all that they have worked out."""
+    if not _referees:
+        _referees.append(terms.referee(terms.load()))
+    return _referees[0](number)

@@ -1,0 +1,198 @@
+"""Searches, counts and matches of real games, as text."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from plycheck.answers.counting import Counted
+from plycheck.answers.reals import fixed
+from plycheck.answers.searched import Searched
+from plycheck.games.rules import AnyGame
+from plycheck.render.wording import (
+    checked_text,
+    counted,
+    fields_text,
+    listed,
+    table_text,
+    value_in_full,
+)
+from plycheck_spec.game import CHANCE, END, MIN
+
+if TYPE_CHECKING:
+    from plycheck.arena.agents import Ply
+    from plycheck.arena.matches import Match
+
+MOST_ROWS = 45
+NAMES = {
+    "alphabeta": "alpha-beta",
+    "flat": "flat Monte Carlo (version 0: equal rollouts for each move)",
+    "uct": "UCT",
+    "lesson": "the lesson's MCTS, with the inferred score V + √N_total/(1+N)",
+}
+EVALUATIONS = {
+    "zero": "0 for every unfinished game",
+    "lines": "a tenth for each line open to X, less the same for O",
+    "features": "3·centre discs + 2·open twos + 5·open threes, X's less O's; a win is 1000 or more",
+    "score": "the score so far",
+    "food": "the score, plus 1/(1 + steps to the nearest food)",
+    "chase": "the score, plus less than a point for the ghosts' distance",
+    "own": "the game's value() at unfinished states",
+}
+
+
+def percent(share: Fraction | float) -> str:
+    """Only what is certain reads 100%, and only what is impossible 0%."""
+    if share in (0, 1):
+        return f"{100 * int(share)}%"
+    text = fixed(100 * Fraction(share), 1)
+    return {"0.0": "<0.1", "100.0": ">99.9"}.get(text, text) + "%"
+
+
+def position_text(game: AnyGame, state: Any) -> str:
+    return f"{game.show(state)}\n{_status(game, state)}"
+
+
+def _status(game: AnyGame, state: Any) -> str:
+    turn = game.turn(state)
+    if turn is not END:
+        return f"To move: {'chance' if turn is CHANCE else game.side(state)}"
+    outcome = game.outcome(state)
+    end = f"won by {game.sides[outcome < 0]}" if outcome else "a draw"
+    result = game.result(state)
+    return f"Game over: {end}" + ("" if result == outcome else f", with a score of {result}")
+
+
+def ply_text(game: AnyGame, ply: "Ply") -> str:
+    mover = "chance" if game.turn(ply.before) is CHANCE else game.side(ply.before)
+    return f"{mover}: {game.move_name(ply.move)}"
+
+
+def moves_text(game: AnyGame, state: Any) -> str:
+    return f"Your move ({listed(game.moves(state), game.move_name, most=20)})"
+
+
+def search_text(searched: Searched, *, alone: bool = False) -> str:
+    game = searched.game
+    fields = _exact(searched) if searched.iterations is None else _sampled(searched)
+    evaluation = searched.evaluation
+    footer = [
+        ("Evaluation", evaluation and f"{evaluation}: {EVALUATIONS.get(evaluation, 'its own')}"),
+        ("Nodes", f"{searched.nodes:,} in {searched.seconds:.2f} s"),
+        ("Checked", checked_text(searched.checked_by, alone=alone)),
+    ]
+    parts = [fields_text([*fields, *footer]), position_text(game, game.first), _table(searched)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _exact(searched: Searched) -> Iterator[tuple[str, str | None]]:
+    game, best = searched.game, searched.best_moves or ()
+    basis = "" if searched.solved else ", by the evaluation"
+    yield "Value", f"{value_in_full(searched.value)} for {game.sides[0]}{basis}"
+    yield "Move", searched.move
+    if searched.move is not None:
+        order = "the evaluation's order" if searched.ordered else "move order"
+        tie = f"{listed(best)} are equally good; " if len(best) > 1 else ""
+        yield "Ties", f"{tie}the first best in {order} is the move"
+    how = [NAMES.get(searched.algorithm, searched.algorithm)]
+    if searched.prune:
+        how.append("cutting on equality" if searched.prune == "equal" else "cutting strictly")
+    if searched.algorithm == "expectimax":
+        how.append(f"taking {game.sides[game.turn(game.first) is not MIN]} to move at random")
+    yield "Search", ", ".join(how)
+    yield "Depth", _depth(searched)
+
+
+def _depth(searched: Searched) -> str:
+    if searched.depth is None:
+        return "to the end of the game"
+    text, size = counted(searched.depth, "ply", "plies"), searched.game.plies_per_round
+    if size and size > 2 and searched.depth % size == 0:
+        text += f" ({counted(searched.depth // size, 'round')})"
+    if searched.solved:
+        return f"{text}, which is enough to solve the game"
+    if searched.depth_chosen:
+        return f"{text}, as the game is too large to finish quickly; see --depth and --seconds"
+    return f"{text}, the deepest pass completed" if searched.passes else text
+
+
+def _sampled(searched: Searched) -> Iterator[tuple[str, str | None]]:
+    game, (low, high) = searched.game, searched.game.results
+    scope = "all rollouts" if searched.move is None else "the move's rollouts"
+    yield "Value", f"about {fixed(searched.value, 3)} for {game.sides[0]}: the mean of {scope}"
+    yield "Move", searched.move
+    if searched.move is not None:
+        best = "the best mean" if searched.algorithm == "flat" else "the most visits"
+        yield "Ties", f"the first in move order with {best} is the move"
+    scale = searched.c and f", C = {searched.c}, with results {low}..{high} taken as 0..1"
+    yield "Search", NAMES[searched.algorithm] + (scale or "")
+    yield "Rollouts", f"{searched.iterations:,}, {searched.rollout} policy, seed {searched.seed}"
+
+
+def _table(searched: Searched) -> str:
+    if searched.passes:
+        head = ["depth", "value", "move", "nodes"]
+        rows = [
+            [str(one.depth), value_in_full(one.value), one.move or "", f"{one.nodes:,}"]
+            for one in searched.passes
+        ]
+    elif searched.iterations is None:
+        head = ["move", "value"]
+        rows = [[one.move, value_in_full(one.value)] for one in searched.options]
+    else:
+        head = ["move", "visits", "mean"]
+        rows = [
+            [one.move, f"{one.visits:,}", "" if one.value is None else fixed(one.value, 3)]
+            for one in searched.options
+        ]
+    return _abridged(head, rows) if rows else ""
+
+
+def _abridged(head: list[str], rows: list[list[str]]) -> str:
+    if len(rows) > MOST_ROWS:
+        rows = [*rows[:10], ["…"] * len(head), *rows[-10:]]
+    return table_text([head, *rows])
+
+
+def count_text(count: Counted) -> str:
+    layers = enumerate(zip(count.nodes_by_depth, count.positions_by_depth, strict=True))
+    rows = [[str(depth), _large(nodes), f"{positions:,}"] for depth, (nodes, positions) in layers]
+    first, second = count.game.sides
+    outcomes = (
+        f": {_large(count.max_wins)} won by {first}, {_large(count.draws)} drawn, "
+        f"{_large(count.min_wins)} won by {second}"
+    )
+    reach = "where the last game ends" if count.complete else "where some games are not over"
+    fields = [
+        ("Nodes", _large(count.nodes)),
+        ("Positions", f"{count.positions:,}"),
+        ("Finished", f"{_large(count.games)}{outcomes if count.games else ''}"),
+        ("Depth", f"counted to {count.depth:,}, {reach}"),
+    ]
+    return f"{fields_text(fields)}\n\n{_abridged(['depth', 'nodes', 'positions'], rows)}"
+
+
+def _large(number: int) -> str:
+    digits = str(number)
+    if len(digits) <= 21:
+        return f"{number:,}"
+    return f"{digits[0]}.{digits[1:4]}… × 10^{len(digits) - 1}"
+
+
+def match_text(match: "Match") -> str:
+    sides = ("each side in turn",) * 2 if match.swap else match.game.sides
+    fields: list[tuple[str, str | None]] = [
+        (head, f"{agent}, as {side}")
+        for head, agent, side in zip(("First", "Second"), match.agents, sides, strict=True)
+    ]
+    fields.append(("Games", f"{match.games:,} ({match.distinct:,} distinct), seed {match.seed}"))
+    if match.mean is not None:
+        ends = " to ".join(f"{end:.2f}" for end in match.mean_interval or ())
+        mean = f"{fixed(match.mean, 2)} for {match.game.sides[0]}"
+        fields.append(("Mean result", mean + (ends and f" (95% interval {ends})")))
+    fields.append(("Checked", checked_text(["oracle"], alone=True)))
+    rows = [["first agent", "games", "share", "95% interval"]]
+    for name, interval in match.intervals.items():
+        hits = getattr(match, name)
+        share = percent(Fraction(hits, match.games))
+        rows.append([name, f"{hits:,}", share, " to ".join(map(percent, interval))])
+    return f"{table_text(rows)}\n\n{fields_text(fields)}"
