@@ -85,7 +85,7 @@ def _decimal(whole: str, places: str | None, exponent: str | None) -> tuple[int,
     digits, exponent = whole + (places or ""), exponent or "0"
     most = limits.WRITTEN_DIGITS
     if len(digits) > most or len(exponent) > most or abs(int(exponent)) > 2 * most:
-        raise _too_long()
+        raise too_long()
     shift = int(exponent) - len(places or "")
     return int(digits) * 10 ** max(shift, 0), 10 ** max(-shift, 0)
 
@@ -94,14 +94,14 @@ def _ratio(top: int, bottom: int) -> Number:
     return Fraction(top, bottom) if top % bottom else top // bottom
 
 
-def _too_long() -> LimitError:
+def too_long() -> LimitError:
     return LimitError(f"a written number is past the limit of {limits.WRITTEN_DIGITS:,} digits")
 
 
 def writable(number: Number) -> Number:
     """Pass a number on, unless it is too long to stand in a file."""
     if abs(number.numerator) >= _TOO_LONG or number.denominator >= _TOO_LONG:
-        raise _too_long()
+        raise too_long()
     return number
 
 

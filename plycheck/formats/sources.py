@@ -21,6 +21,11 @@ _FIRST_TOKEN = re.compile(
     r"(?P<json>[\s\[]*+\{)|(?P<efg>\s*+EFG\s++[0-9])"
     r'|(?P<test>(?:\s++|#[^\r\n]*+)*+[a-z_]++[ \t]*+:[ \t]*+")'
 )
+_FIRST_FIELD = re.compile(r'"(kind|u|n)"\s*+:')
+# Records start with utility/visits. Alone, 3/5 is taken for a record, and not for a leaf.
+_FIRST_RECORD = re.compile(
+    r'(?:\s++|#[^\r\n]*+)*+(?:(?:"(?:[^"\\]++|\\.)*+"\s*+|[^=(\[#]*+)=)?[^(\[#/@{]*+/[0-9/\s]++(?:[(\[#]|$)'
+)
 # A word or a path: it has a letter, no bracket or =, and is no 1e3 or 0..inf.
 _BARE_WORD = re.compile(
     r"(?!.*[()\[\]{}=#])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d].*"
@@ -41,7 +46,10 @@ class _Text(NamedTuple):
     source: str | None
 
 
-def _load(given: FilePath) -> _Text:
+def _load(given: object) -> object:
+    """Text with its format; anything that is no text or file stays as it is."""
+    if not isinstance(given, str | os.PathLike):
+        return given
     suffix = ""
     if given == "-":
         text, source = read_stdin(), STDIN
@@ -57,33 +65,19 @@ def _load(given: FilePath) -> _Text:
     return _Text(text, _SUFFIXES.get(suffix) or (first and first.lastgroup) or "notation", source)
 
 
-def read_problem(source: TreeSource, *, layers: Layers = None) -> Problem:
-    """Read notation, a file, `-` for standard input, nested lists or a JSON tree."""
-    if isinstance(source, Records):
-        raise InputError(NOT_A_GAME_TREE)
-    if isinstance(source, Tree):
-        problem = Problem(source)
-    elif not isinstance(source, str | os.PathLike):
-        return Problem(tree_from_json(source, layers=layers))
-    else:
-        text, format, name = _load(source)
-        if format == "notation":
-            return Problem(notation.parse_tree(text, layers=layers, source=name))
-        if format == "json":
-            from plycheck.formats import json_trees
-
-            return Problem(json_trees.parse_json(text, layers, name))
-        if format == "efg":
-            from plycheck.formats.efg import parse_efg
-
-            problem = Problem(parse_efg(text, name))
-        else:
-            from plycheck.formats.cs188 import parse_test
-
-            problem = Problem(*parse_test(text, name))
+def read_input(source: TreeSource | Records, *, layers: Layers = None) -> Problem | Records:
+    """Read a game tree or a figure of records, whichever the source holds."""
+    given = _load(source)
+    if not _holds_records(given):
+        return _problem(given, layers)
     if layers is not None:
         raise InputError(LAYERS_UNUSED)
-    return problem
+    return _records(given)
+
+
+def read_problem(source: TreeSource, *, layers: Layers = None) -> Problem:
+    """Read notation, a file, `-` for standard input, nested lists or a JSON tree."""
+    return _problem(_load(source), layers)
 
 
 def read_tree(source: TreeSource, *, layers: Layers = None) -> Tree:
@@ -93,20 +87,56 @@ def read_tree(source: TreeSource, *, layers: Layers = None) -> Tree:
 
 def read_records(source: RecordsSource) -> Records:
     """Read records from notation, a file, `-` for standard input, or JSON objects."""
-    if isinstance(source, Records):
-        return source
-    if isinstance(source, Tree):
+    return _records(_load(source))
+
+
+def _holds_records(given: object) -> bool:
+    if not isinstance(given, _Text):
+        return isinstance(given, Records) or (isinstance(given, dict) and "u" in given)
+    if given.format == "json":
+        first = _FIRST_FIELD.search(given.text)
+        return first is not None and first[1] != "kind"
+    return given.format == "notation" and bool(_FIRST_RECORD.match(given.text))
+
+
+def _problem(given: object, layers: Layers) -> Problem:
+    if isinstance(given, Records):
+        raise InputError(NOT_A_GAME_TREE)
+    if isinstance(given, Tree):
+        problem = Problem(given)
+    elif not isinstance(given, _Text):
+        return Problem(tree_from_json(given, layers=layers))
+    elif given.format == "notation":
+        return Problem(notation.parse_tree(given.text, layers=layers, source=given.source))
+    elif given.format == "json":
+        from plycheck.formats import json_trees
+
+        return Problem(json_trees.parse_json(given.text, layers, given.source))
+    elif given.format == "efg":
+        from plycheck.formats.efg import parse_efg
+
+        problem = Problem(parse_efg(given.text, given.source))
+    else:
+        from plycheck.formats.cs188 import parse_test
+
+        problem = Problem(*parse_test(given.text, given.source))
+    if layers is not None:
+        raise InputError(LAYERS_UNUSED)
+    return problem
+
+
+def _records(given: object) -> Records:
+    if isinstance(given, Records):
+        return given
+    if isinstance(given, Tree) or (isinstance(given, _Text) and given.format in ("efg", "test")):
         raise InputError(NOT_RECORDS)
-    if not isinstance(source, str | os.PathLike):
-        return records_from_json(source)
-    text, format, name = _load(source)
-    if format == "notation":
-        return records.parse_records(text, source=name)
-    if format != "json":
-        raise InputError(NOT_RECORDS)
+    if not isinstance(given, _Text):
+        return records_from_json(given)
+    if given.format == "notation":
+        return records.parse_records(given.text, source=given.source)
     from plycheck.formats import json_records
 
-    return json_records.parse_json(text, name)
+    return json_records.parse_json(given.text, given.source)
 
 
 def tree_from_json(obj: object, *, layers: Layers = None) -> Tree:

@@ -1,0 +1,160 @@
+"""The tree tests of Berkeley's CS188 autograder: a graph of states, unfolded to a depth."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plycheck.formats.checks import empty_tree, finish, names_among
+from plycheck.formats.files import located
+from plycheck.formats.numbers import parse_number, quote
+from plycheck.formats.refusals import too_deep, too_many_nodes
+from plycheck.formats.words import Memo
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
+from plycheck_spec.tree import Tree
+
+_GAP = r"(?:\s++|#[^\r\n]*+)*+"
+_ENTRY = re.compile(rf'(\w++)[ \t]*+:[ \t]*+(?:"""(.*?)"""|"(?!"")([^"\r\n]*+)"){_GAP}', re.S)
+_ROW = re.compile(r"(?:#[^\r\n]*+|(\S[^\r\n]*+))")
+_CLASS = "GraphGameTreeTest"
+# What the other agents do, and the cut rule.
+_AGENTS = {
+    "MinimaxAgent": (MIN, None),
+    "AlphaBetaAgent": (MIN, "strict"),
+    "ExpectimaxAgent": (CHANCE, None),
+}
+
+
+class _Entry(NamedTuple):
+    text: str
+    offset: int
+
+
+def parse_test(text: str, source: str | None) -> tuple[Tree, str | None]:
+    """The tree, and the cut rule that the test's agent uses."""
+    file = _File(text, source)
+    if file.entry("class").text.strip() != _CLASS:
+        raise file.refuse("class", f"only tests of the class {_CLASS} hold a tree")
+    if (agent := file.entry("alg").text.strip()) not in _AGENTS:
+        raise file.refuse("alg", f"alg is one of {', '.join(_AGENTS)}")
+    others, prune = _AGENTS[agent]
+    graph = _Graph(file)
+    graph.check_size()
+    tree, labels = empty_tree(), {}
+    for node, (state, ply, inner) in enumerate(graph.unfold(tree)):
+        labels[node] = state
+        tree.turns.append((others if ply % graph.agents else MAX) if inner else END)
+        tree.values.append(value := graph.evaluations.get(state))
+        if value is None and not inner:
+            cause = f"the search stops at {quote(state)}, which has no evaluation"
+            raise file.refuse("evaluation", cause)
+    tree.names = names_among(labels)
+    return finish(tree), prune
+
+
+class _File:
+    """The `key: "value"` entries."""
+
+    def __init__(self, text: str, source: str | None) -> None:
+        self.text, self.source = text, source
+        self.entries: dict[str, _Entry] = {}
+        offset = next(re.finditer(_GAP, text)).end()
+        while offset < len(text):
+            match = _ENTRY.match(text, offset)
+            if not match:
+                raise self.at(offset, 'expected key: "value", or lines between a pair of """')
+            if match[1] in self.entries:
+                raise self.at(offset, f"{quote(match[1])} is given twice")
+            group = 3 if match[2] is None else 2
+            self.entries[match[1]] = _Entry(match[group], match.start(group))
+            offset = match.end()
+
+    def at(self, offset: int, cause: str | InputError) -> InputError:
+        return located(cause, self.text, offset, self.source)
+
+    def refuse(self, key: str, cause: str) -> InputError:
+        return self.at(self.entry(key).offset, cause)
+
+    def entry(self, key: str) -> _Entry:
+        if key not in self.entries:
+            raise self.at(len(self.text.rstrip()), f'the test has no {key}: "..." entry')
+        return self.entries[key]
+
+    def count(self, key: str, least: int) -> int:
+        text = self.entry(key).text.strip()
+        if not re.fullmatch("[0-9]{1,18}", text) or int(text) < least:
+            raise self.refuse(key, f"{key} is a whole number, {least} or more")
+        return int(text)
+
+    def words(self, key: str) -> list[str]:
+        return self.entries[key].text.split() if key in self.entries else []
+
+    def rows(self, key: str, columns: str) -> Iterator[tuple[int, list[str]]]:
+        entry, width = self.entry(key), len(columns.split())
+        for match in _ROW.finditer(entry.text):
+            if row := match[1]:
+                cells = row.split()
+                if len(cells) < width or (cells[width:] and cells[width][0] != "#"):
+                    raise self.at(entry.offset + match.start(), f"a line of {key} is: {columns}")
+                yield entry.offset + match.start(), cells[:width]
+
+
+class _Graph:
+    def __init__(self, file: _File) -> None:
+        self.agents = file.count("num_agents", 1)
+        self.plies = file.count("depth", 0) * self.agents
+        self.start = file.entry("start_state").text.strip()
+        self.successors: dict[str, dict[str, str]] = {}
+        self.evaluations: dict[str, Number] = {}
+        for offset, (state, action, after) in file.rows("successors", "state action next_state"):
+            moves = self.successors.setdefault(state, {})
+            if action in moves:
+                raise file.at(offset, f"{quote(state)} has the action {quote(action)} twice")
+            moves[action] = after
+        numbers = Memo(parse_number)
+        for offset, (state, written) in file.rows("evaluation", "state number"):
+            try:
+                if self.evaluations.setdefault(state, numbers[written]) != numbers[written]:
+                    raise InputError(f"{quote(state)} has another evaluation above")
+            except InputError as error:
+                raise file.at(offset, error) from None
+        for state in file.words("win_states") + file.words("lose_states"):
+            self.successors.pop(state, None)
+
+    def check_size(self) -> None:
+        """Count the unfolded tree ply by ply: cycles and shared states can make it vast."""
+        level, nodes = Counter([self.start]), 1
+        for ply in range(self.plies):
+            below = Counter[str]()
+            for state, copies in level.items():
+                for after in self.successors.get(state, {}).values():
+                    below[after] += copies
+            if not below:
+                return
+            level, nodes = below, nodes + below.total()
+            if nodes > limits.NODES:
+                raise too_many_nodes()
+            if ply == limits.DEPTH:
+                raise too_deep()
+
+    def unfold(self, tree: Tree) -> Iterator[tuple[str, int, bool]]:
+        """Each node's state, ply and whether it has children; fills `ends` and `actions`."""
+        pending: list[tuple[str, str, int]] = [("", self.start, 0)]
+        above: list[int] = []
+        while pending:
+            action, state, ply = pending.pop()
+            node = len(tree.ends)
+            while len(above) > ply:
+                tree.ends[above.pop()] = node
+            above.append(node)
+            tree.ends.append(0)
+            if action:
+                tree.actions[node] = action
+            moves = self.successors.get(state) if ply < self.plies else None
+            if moves:
+                pending += [(move, after, ply + 1) for move, after in reversed(moves.items())]
+            yield state, ply, bool(moves)
+        for node in above:
+            tree.ends[node] = len(tree.ends)

@@ -1,0 +1,195 @@
+"""Gambit's `.efg` files, for games of perfect information."""
+
+import re
+from itertools import islice
+from operator import add
+from typing import NamedTuple, TypeAlias
+
+from plycheck.formats.checks import empty_tree, finish, names_among
+from plycheck.formats.files import located
+from plycheck.formats.numbers import parse_number, to_number
+from plycheck.formats.refusals import NO_CHILDREN, NodeError, too_deep, too_many_nodes
+from plycheck.formats.words import Memo, unquoted
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Player, Turn
+from plycheck_spec.tree import Tree
+
+Payoffs: TypeAlias = tuple[Number, ...]
+
+# As the file's comment, this keeps p1 and p2 from being read as max and min.
+KEEP_TUPLES = "plycheck: each player maximises their own payoff"
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_LIST = rf'\{{((?:[^"{{}}]++|{_STRING})*+)\}}'
+_HEADER = re.compile(
+    rf"\s*+EFG\s++2\s++[RD]\s*+{_STRING}\s*+\{{((?:\s*+{_STRING})++)\s*+\}}\s*+({_STRING})?\s*+",
+    re.S,
+)
+_INDEX = r"([0-9]{1,18}+)(?![0-9./])\s*+"
+_DESCRIPTION = rf"(?:{_STRING}\s*+)?+(?:{_LIST}\s*+)?+"
+# The letter, label, player, information set, actions, outcome and payoffs.
+_NODE = re.compile(
+    rf"(?:(t)|(c)|p)\s*+({_STRING})\s*+(?(1)|(?(2)|{_INDEX}){_INDEX}{_DESCRIPTION})"
+    rf"{_INDEX}{_DESCRIPTION}",
+    re.S,
+)
+_ACTION = re.compile(rf'({_STRING})([^"]*+)', re.S)
+_FORMS = {
+    "p": 'p "name" PLAYER INFOSET "name" { "action" ... } OUTCOME',
+    "c": 'c "name" INFOSET "name" { "action" PROBABILITY ... } OUTCOME',
+    "t": 't "name" OUTCOME "name" { PAYOFF ... }',
+}
+
+
+class _Moves(NamedTuple):
+    size: int
+    actions: list[str]
+    weights: tuple[Number, ...]
+
+
+def parse_efg(text: str, source: str | None) -> Tree:
+    header = _HEADER.match(text)
+    if not header:
+        cause = 'an .efg file starts with EFG 2 R "title" { "player 1" "player 2" }'
+        raise located(cause, text, len(text) - len(text.lstrip()), source)
+    reader = _Reader(players=len(_ACTION.findall(header[1])))
+    try:
+        reader.read(text, header.end())
+    except InputError as error:
+        raise located(error, text, reader.offset, source) from None
+    tree = reader.tree
+    tree.names = names_among(reader.labels)
+    if header[2] is None or unquoted(header[2]) != KEEP_TUPLES:
+        _to_minimax(tree, reader.players)
+    try:
+        return finish(tree)
+    except NodeError as error:
+        found = next(islice(_NODE.finditer(text, header.end()), error.node, None))
+        raise located(error.cause, text, found.start(), source) from None
+
+
+class _Reader:
+    def __init__(self, players: int) -> None:
+        self.players, self.offset = players, 0
+        self.tree = empty_tree()
+        self.labels: dict[int, str] = {}
+        self.numbers = Memo(parse_number)
+        self.payoffs = Memo(self._payoffs)
+        self.turns = Memo(self._turn)
+        self.moves = Memo(self._moves)
+        self.outcomes: dict[int, Payoffs] = {}
+        self.chance_sets: dict[int, _Moves] = {}
+        self.player_sets: set[int] = set()
+
+    def read(self, text: str, offset: int) -> None:
+        ends, turns, values = self.tree.ends, self.tree.turns, self.tree.values
+        # Of the node whose children are being read: its moves, how many of them are done, and the
+        # sum of the outcomes on its path. `above` has the same for the nodes over it.
+        parent, moves, done, gathered = -1, _Moves(1, [], ()), 0, Payoffs()
+        above = []
+        while done < moves.size:
+            self.offset, node = offset, len(ends)
+            match = _NODE.match(text, offset)
+            if not match or node == limits.NODES:
+                raise too_many_nodes() if match else _no_node(text[offset : offset + 1])
+            leaf, _, label, player, infoset, listed, outcome, payoffs = match.groups()
+            offset = match.end()
+            ends.append(node + 1)
+            if label != '""':
+                self.labels[node] = unquoted(label)
+            if moves.actions and moves.actions[done]:
+                self.tree.actions[node] = moves.actions[done]
+            done += 1
+            total = self._outcome(int(outcome), payoffs, gathered)
+            if leaf:
+                turns.append(END)
+                values.append(total or self.payoffs["0 " * self.players])
+                while done == moves.size and above:
+                    ends[parent] = node + 1
+                    parent, moves, done, gathered = above.pop()
+                continue
+            above.append((parent, moves, done, gathered))
+            if len(above) > limits.DEPTH:
+                raise too_deep()
+            parent, done, gathered = node, 0, total
+            moves = self._inner(node, player, int(infoset), listed)
+        self.offset = offset
+        if offset < len(text):
+            raise InputError("the tree is complete before this; an action may be missing above")
+
+    def _inner(self, node: int, player: str | None, infoset: int, listed: str | None) -> _Moves:
+        self.tree.values.append(None)
+        self.tree.turns.append(CHANCE if player is None else self.turns[player])
+        moves = None if listed is None else self.moves[listed]
+        if player is None:
+            moves = moves or self.chance_sets.get(infoset)
+        elif (key := infoset * self.players + int(player)) in self.player_sets:
+            raise InputError(
+                f"the game has hidden information: information set {infoset} of player {player}"
+                " holds more than one node. Only games of perfect information are solved"
+            )
+        else:
+            self.player_sets.add(key)
+        if moves is None:
+            raise InputError(f"information set {infoset} is new, so it must list its actions")
+        if len(moves.weights) != (moves.size if player is None else 0):
+            raise InputError("each action of chance has a probability, and no other action has")
+        if player is None:
+            self.chance_sets[infoset] = moves
+            self.tree.arcs[node] = moves.weights
+        return moves
+
+    def _turn(self, player: str) -> Turn:
+        if not 1 <= int(player) <= self.players:
+            raise InputError(f"there is no player {player}; the first line names {self.players}")
+        return Player(int(player) - 1)
+
+    def _moves(self, listed: str) -> _Moves:
+        if listed.count('"') > 2 * limits.NODES:
+            raise too_many_nodes()
+        if not listed.lstrip().startswith('"'):
+            raise InputError("actions are named in quotes" if listed.strip() else NO_CHILDREN)
+        pairs = _ACTION.findall(listed)
+        actions = [unquoted(action) for action, _ in pairs]
+        weights = [weight.strip().removesuffix(",") for _, weight in pairs]
+        # Actions that only number the children say nothing.
+        numbered = all(action == str(place) for place, action in enumerate(actions, 1))
+        written = tuple([self.numbers[weight] for weight in weights if weight])
+        return _Moves(len(pairs), [] if numbered else actions, written)
+
+    def _payoffs(self, listed: str) -> Payoffs:
+        words = listed.replace(",", " ").split(maxsplit=self.players)
+        if len(words) != self.players:
+            raise InputError(f"an outcome has one payoff per player, so {self.players} in all")
+        return tuple([self.numbers[word] for word in words])
+
+    def _outcome(self, outcome: int, listed: str | None, gathered: Payoffs) -> Payoffs:
+        """Add a node's outcome to those above it."""
+        if listed is None:
+            if not outcome:
+                return gathered
+            if outcome not in self.outcomes:
+                raise InputError(f"outcome {outcome} is new, so it must list its payoffs")
+            payoffs = self.outcomes[outcome]
+        elif not outcome:
+            raise InputError("outcome 0 means none, and has no payoffs")
+        elif self.outcomes.setdefault(outcome, payoffs := self.payoffs[listed]) != payoffs:
+            raise InputError(f"outcome {outcome} has other payoffs earlier in the file")
+        return tuple(map(to_number, map(add, gathered, payoffs))) if gathered else payoffs
+
+
+def _no_node(letter: str) -> InputError:
+    if not letter:
+        return InputError("the file ends before the tree does: an action has no node")
+    if letter in _FORMS:
+        return InputError(f"this node does not have the form {_FORMS[letter]}")
+    return InputError("expected a node, which starts with p, c or t")
+
+
+def _to_minimax(tree: Tree, players: int) -> None:
+    """Keep only player 1's payoffs, if they are the whole game."""
+    distinct = {id(payoffs): payoffs for payoffs in tree.values if payoffs}.values()
+    if players == 1 or (players == 2 and all(mine == -theirs for mine, theirs in distinct)):
+        tree.values = [payoffs and payoffs[0] for payoffs in tree.values]
+        tree.turns = [(MAX, MIN)[t.index] if type(t) is Player else t for t in tree.turns]

@@ -1,0 +1,154 @@
+"""Game trees as JSON objects or nested lists, from text or from Python."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from plycheck.formats import json_text
+from plycheck.formats.checks import LIST, empty_tree, finish
+from plycheck.formats.json_text import check_fields, field, number_to_json
+from plycheck.formats.numbers import plain_number, to_number
+from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE
+from plycheck.formats.words import (
+    Layers,
+    Memo,
+    kind_text,
+    parse_term,
+    parse_turn,
+    parse_value,
+    parse_weight,
+    value_text,
+)
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, Belief, Noisy, Turn, Value
+from plycheck_spec.tree import Range, Tree, Unknown
+
+_LEAF_FIELDS = ("kind", "value", "name", "action")
+_FIELDS = (*_LEAF_FIELDS, "children", "weights", "p")
+
+
+def parse_json(text: str, layers: Layers, source: str | None) -> Tree:
+    return json_text.parse(text, source, partial(_build, layers))
+
+
+def from_objects(root: object, layers: Layers) -> Tree:
+    return json_text.convert(root, partial(_build, layers))
+
+
+def _build(layers: Layers, root: object, deepest: int) -> Tree:
+    reader = _Reader()
+    reader.tree.ends = json_text.walk(root, reader.read, deepest)
+    return finish(reader.tree, layers)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.tree = empty_tree()
+        self.turns = Memo[str, Turn](parse_turn)
+        self.scalars = Memo[int | str, Value](_scalar)
+        self.weights = Memo[tuple[str, ...], tuple[Value, ...]](_weights)
+
+    def read(self, node: int, item: Any) -> Sequence[Any]:
+        turn: Turn
+        if isinstance(item, dict):
+            if len(item) != 2 or item.get("kind") != "leaf" or item.get("value") is None:
+                return self._object(node, item)
+            turn, value, children = END, self._value(item["value"]), []
+        elif isinstance(item, list):
+            if not item:
+                raise InputError(NO_CHILDREN)
+            turn, value, children = LIST, None, item
+        else:
+            turn, value, children = END, self._value(item), []
+        self.tree.turns.append(turn)
+        self.tree.values.append(value)
+        return children
+
+    def _value(self, item: Any) -> Value:
+        # True equals 1, and 1e23 equals an int that is not 10**23: neither may share its key.
+        if type(item) is int or type(item) is str:
+            return self.scalars[item]
+        if type(item) is float:
+            return self.scalars[repr(item)]
+        if not isinstance(item, list | tuple):
+            return to_number(item)
+        if not item or any(isinstance(part, list | tuple) for part in item):
+            raise InputError("a tuple holds one number per player; nested lists use [ and ]")
+        return tuple([parse_term(x) if isinstance(x, str) else to_number(x) for x in item])
+
+    def _object(self, node: int, item: dict[Any, Any]) -> Sequence[Any]:
+        tree, turn = self.tree, self._turn(item)
+        value, children = item.get("value"), field(item, "children", list, "a list")
+        if turn is END and (value is None or children):
+            raise InputError('a leaf has a "value", and no children')
+        if turn is not END and not children:
+            raise InputError(NO_CHILDREN)
+        tree.turns.append(turn)
+        tree.values.append(None if value is None else self._value(value))
+        if len(item) > 2:
+            self._details(node, item, turn)
+        return children or ()
+
+    def _turn(self, item: dict[Any, Any]) -> Turn:
+        if "u" in item and "n" in item:
+            raise InputError(NOT_A_GAME_TREE)
+        check_fields(item, _FIELDS)
+        kind, p = item.get("kind"), item.get("p")
+        if not isinstance(kind, str):
+            raise InputError('a node needs a "kind", such as "max", "min", "chance" or "leaf"')
+        if p is not None:
+            return parse_turn(kind, p)
+        return END if kind.lower() == "leaf" else self.turns[kind]
+
+    def _details(self, node: int, item: dict[Any, Any], turn: Turn) -> None:
+        if (name := field(item, "name", str, "a string")) is not None:
+            self.tree.names[node] = name
+        if (action := field(item, "action", str, "a string")) and node:
+            self.tree.actions[node] = action
+        if (weights := field(item, "weights", list, "a list")) is None:
+            return
+        if turn is not CHANCE:
+            raise InputError("only a chance node has weights")
+        if len(weights) != len(item["children"]):
+            counts = f"{len(weights)} against {len(item['children'])}"
+            raise InputError(f"weights and children differ in number: {counts}")
+        key = tuple([w if isinstance(w, str) else str(to_number(w)) for w in weights])
+        self.tree.arcs[node] = self.weights[key]
+
+
+def _scalar(item: int | str) -> Value:
+    if not isinstance(item, str):
+        return to_number(item)
+    return parse_value(item) if (number := plain_number(item)) is None else number
+
+
+def _weights(texts: tuple[str, ...]) -> tuple[Value, ...]:
+    return tuple(map(parse_weight, texts))
+
+
+def to_objects(tree: Tree) -> dict[str, Any]:
+    kinds, values = Memo(_turn_to_json), Memo(_value_to_json)
+    nodes: list[dict[str, Any]] = [
+        {"kind": "leaf"} if turn is END else kinds[turn].copy() for turn in tree.turns
+    ]
+    for fields, value in zip(nodes, tree.values, strict=True):
+        if isinstance(value, tuple):
+            fields["value"] = [values[part] for part in value]
+        elif value is not None:
+            fields["value"] = values[value]
+    for node, action in tree.actions.items():
+        nodes[node]["action"] = action
+    for node, weights in tree.arcs.items():
+        arcs = zip(tree.children(node), weights, strict=True)
+        nodes[node]["weights"] = [tree.arc_names.get(child) or values[w] for child, w in arcs]
+    return json_text.link(tree, nodes)
+
+
+def _turn_to_json(turn: Turn) -> dict[str, Any]:
+    if isinstance(turn, Belief | Noisy):
+        return {"kind": kind_text(turn), "p": number_to_json(turn.p)}
+    return {"kind": kind_text(turn)}
+
+
+def _value_to_json(value: Value) -> int | str:
+    return value_text(value) if isinstance(value, Range | Unknown) else number_to_json(value)
