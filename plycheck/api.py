@@ -1,14 +1,14 @@
 """What the commands do, as Python functions."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from plycheck import formats
-from plycheck.answers.question import Address, Question, Written
+from plycheck.answers.question import ASKINGS, Address, Question, Written
 from plycheck.answers.solution import Solution
 from plycheck.answers.solve import solve as solve_tree
 from plycheck.answers.trial import Trial
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from plycheck.slips import Marking
 
 # Notation, a file, `-`, a problem id, nested lists, a JSON tree, or what a reader returned.
-Source: TypeAlias = str | os.PathLike[str] | list[Any] | dict[str, Any] | Tree | Records
+Source: TypeAlias = formats.TreeSource | Records
 R = TypeVar("R", "Solved", "Iterated")
 
 
@@ -104,21 +104,32 @@ class Loaded(NamedTuple):
     options: dict[str, Any]
 
 
-def load(source: Source, layers: str | Sequence[str] | None = None) -> Loaded:
+def load(
+    source: Source,
+    layers: str | Sequence[str] | None = None,
+    read: Callable[..., formats.Problem | Records] = formats.read_input,
+) -> Loaded:
     options: dict[str, Any] = {}
-    if isinstance(source, str) and re.fullmatch(r"[A-Za-z][\w.:-]{0,200}", source):
+    if isinstance(source, str) and re.fullmatch(r"\w[\w.:-]{0,200}", source):
         from plycheck.key.lookup import problem_input
 
-        if not os.path.isfile(source) and (call := problem_input(source)):  # noqa: PTH113
+        if not Path(source).is_file() and (call := problem_input(source)):
             source, options = call.source, dict(call.options)
-    found = formats.read_input(source, layers=layers or options.pop("layers", None))
+    suggested = options.pop("layers", None)
+    found = read(source, **_given(layers=layers or suggested))
     if isinstance(found, Records):
         return Loaded(found, options)
     return Loaded(found.tree, options | _given(prune=found.prune))
 
 
 def _given(**options: Any) -> dict[str, Any]:
-    return {name: v for name, v in options.items() if v is not None and v is not False and v != ()}
+    """The options that are set. A repeatable one that was never given is empty."""
+    return {
+        name: value
+        for name, value in options.items()
+        if value is not None and value is not False
+        if name not in ("result", "can_prune") or value not in ((), [])
+    }
 
 
 def answer(source: Source, **options: Any) -> Solved | Iterated:
@@ -159,16 +170,13 @@ def solve(
 
     Raises `InputError` for bad input, and `Disagreement` if the implementations differ.
     """
-    tree, options = load(source, layers)
-    if isinstance(tree, Records):
-        raise InputError("this is a tree of utility/visits records; it is `uct` that answers those")
-    options |= _given(prune=prune, fail=fail, bounds=bounds, order=order, depth=depth, only=only)
-    options |= _given(chooses=chooses, may_choose=may_choose, prunes=prunes, given=given)
-    options |= _given(
-        deepen=deepen,
-        map=map,
-        can_prune=(can_prune,) if isinstance(can_prune, str) else tuple(can_prune),
-    )
+    tree, options = load(source, layers, formats.read_problem)
+    assert isinstance(tree, Tree)
+    nodes = (can_prune,) if isinstance(can_prune, str) else tuple(can_prune)
+    if asked := _given(chooses=chooses, may_choose=may_choose, prunes=prunes, can_prune=nodes):
+        options = {name: value for name, value in options.items() if name not in ASKINGS} | asked
+    options |= _given(prune=prune, fail=fail, bounds=bounds, order=order, depth=depth)
+    options |= _given(deepen=deepen, map=map, given=given, only=only)
     if isinstance(options.get("map"), str):
         from plycheck.key.expressions import function_of_x
 
@@ -197,9 +205,8 @@ def uct(
     play: str | None = None,
 ) -> Iterated:
     """Score a figure of records, select, and back up each result, as `plycheck uct` does."""
-    records, options = load(source)
-    if not isinstance(records, Records):
-        raise InputError("this is a game tree, with no utility/visits records; `solve` answers it")
+    records, options = load(source, read=formats.read_records)
+    assert isinstance(records, Records)
     options |= _given(result=result, at=at, c=c, log=log, digits=digits, range=range)
     options |= _given(credit=credit, variant=variant, only=only)
     trial, marking = iterate_records(records, UctQuestion(**options)), None

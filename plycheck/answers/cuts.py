@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from plycheck.answers.intervals import Condition, by_case
+from plycheck.answers.intervals import EVERYWHERE, Condition, by_case
 from plycheck.answers.probes import Probe, Site, sweep
 from plycheck.answers.survey import Budget, Survey, agreed
 from plycheck.answers.values import piecewise, settled
@@ -49,7 +49,15 @@ class Cuts:
         first = self.cases[0][1]
         self.checked_by = first.working.checked_by
         self.whole = all(found.whole for _, found in self.cases)
-        self.working = first.working if self.whole and not name else None
+        self.working = first.working if self.whole and not self._varies() else None
+
+    def _varies(self) -> bool:
+        """An unknown that is never read makes no difference."""
+        if not self.name:
+            return False
+        where, (working, *_) = self.cases[0]
+        met = [self.pruning.low, self.pruning.high, *(self.tree.values[n] for n in working.visited)]
+        return where != EVERYWHERE or any(isinstance(written, Unknown) for written in met)
 
     def _search(self, site: Site) -> Pass | None:
         """None if the unknown, at this site, breaks the bounds."""
@@ -119,9 +127,8 @@ class Cuts:
         """What the leaves that were read tell of each node. The rest could be anything."""
         assert self.working is not None
         unread = Range(self.pruning.low, self.pruning.high)
-        return Survey(
-            with_leaves(self.tree, ((top, unread) for top in self.working.pruned)), self.only
-        )
+        read = with_leaves(self.tree, ((top, unread) for top in self.working.pruned))
+        return Survey(replace(read, free=None), self.only)
 
     def value(self, node: int) -> Value:
         """Exact at the root. Elsewhere a `Span` where only a bound is known, and None if unread."""

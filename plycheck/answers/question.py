@@ -18,6 +18,7 @@ Address: TypeAlias = str | Sequence[int]
 Written: TypeAlias = str | Number | float
 
 CHOICES = {"prune": ("equal", "strict"), "fail": ("soft", "hard"), "order": ("reverse", "best")}
+ASKINGS = ("chooses", "may_choose", "prunes", "can_prune")
 INFINITIES = {"inf": inf, "infinity": inf, "∞": inf}
 
 
@@ -45,8 +46,7 @@ class Question:
                 raise InputError(
                     f"{option} is {' or '.join(choices)}, not {getattr(self, option)!r}"
                 )
-        asked = [self.chooses, self.may_choose, self.prunes, self.can_prune or None]
-        if sum(node is not None for node in asked) > 1:
+        if sum(getattr(self, name) is not None for name in ASKINGS[:-1]) + bool(self.can_prune) > 1:
             raise InputError(
                 "ask one of --chooses, --may-choose, --prunes and --can-prune at a time"
             )

@@ -139,7 +139,7 @@ class _Narrator:
         self.child = value
         if self.pruning and place.value != value:
             known = f"{name(place)} {relation(place.value)}"
-            return f"{name(place)} returns {value_text(value)}; the search knows that {known}."
+            return f"{name(place)} returns {value_text(value)}, which is only a bound: {known}."
         exact = all(isinstance(child.value, Fraction) for child in place.children)
         if not self.pruning or (place.weights and exact):
             return equation(place) + "."

@@ -71,7 +71,7 @@ def _nodes(solution: Solution, nodes: Sequence[int]) -> str:
 def _child(solution: Solution, position: int) -> str:
     tree = solution.tree
     child = tree.children(0)[position]
-    called = tree.names.get(child) or tree.actions.get(child)
+    called = tree.actions.get(child) or tree.names.get(child)
     return f"{called} (child {position + 1})" if called else f"child {position + 1}"
 
 
@@ -79,7 +79,7 @@ def _step(solution: Solution, node: int) -> str:
     """A node of the line, named without the tables that a large tree would need for it."""
     tree, line = solution.tree, solution.line or ()
     positions = line[: solution.line_nodes.index(node)]
-    return tree.names.get(node) or tree.actions.get(node) or ".".join(str(p + 1) for p in positions)
+    return tree.actions.get(node) or tree.names.get(node) or ".".join(str(p + 1) for p in positions)
 
 
 def _move(solution: Solution) -> str | None:
@@ -157,7 +157,7 @@ def _other_rule(solution: Solution) -> str | None:
     try:
         other = under_other_rule(solution)
     except InputError as error:
-        return f"{rule} would go otherwise: {error}"
+        return f"{rule} would go otherwise: {str(error).partition(';')[0]}"
     if other.condition != solution.condition:
         return f"{rule} would give {other.condition}"
     if other.pruned_nodes is None or other.pruned_nodes == solution.pruned_nodes:

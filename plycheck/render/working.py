@@ -102,5 +102,5 @@ def _cases(cuts: Cuts) -> Iterator[str]:
     for skipped, where in cuts.pruned_by_case().items():
         nodes = listed(skipped, lambda node: address(cuts.tree, node)) or "nothing"
         yield f"{f'If {where}' if cuts.name else 'As far as the leaves are given'}: {nodes} pruned"
-    if cuts.name:
+    if cuts.tree.free:
         yield f"Add --given {cuts.name}=NUMBER for the steps of one search."
