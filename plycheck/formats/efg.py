@@ -53,6 +53,8 @@ def parse_efg(text: str, source: str | None) -> Tree:
     if not header:
         cause = 'an .efg file starts with EFG 2 R "title" { "player 1" "player 2" }'
         raise located(cause, text, len(text) - len(text.lstrip()), source)
+    if sum(text.count(f'{letter} "') for letter in _FORMS) > limits.NODES:
+        raise too_many_nodes()
     reader = _Reader(players=len(_ACTION.findall(header[1])))
     try:
         reader.read(text, header.end())
@@ -87,7 +89,7 @@ class _Reader:
         # Of the node whose children are being read: its moves, how many of them are done, and the
         # sum of the outcomes on its path. `above` has the same for the nodes over it.
         parent, moves, done, gathered = -1, _Moves(1, [], ()), 0, Payoffs()
-        above = []
+        above: list[tuple[int, _Moves, int, Payoffs]] = []
         while done < moves.size:
             self.offset, node = offset, len(ends)
             match = _NODE.match(text, offset)

@@ -4,17 +4,18 @@ from collections import Counter
 from itertools import count
 
 from plycheck.formats.efg import KEEP_TUPLES
-from plycheck.formats.numbers import number_text, writable
+from plycheck.formats.numbers import decimal_text, number_text, quote
 from plycheck.formats.words import Memo, kind_text, quoted
+from plycheck_spec import limits
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MIN, Belief, Noisy, Player, Value
+from plycheck_spec.game import CHANCE, END, MIN, Belief, Noisy, Number, Player, Value
 from plycheck_spec.tree import Range, Tree
 
 
 def write_efg(tree: Tree) -> str:
     _check_sayable(tree)
     lines = [_header(tree)]
-    numbers, outcomes = Memo(number_text), count(1)
+    numbers, outcomes = Memo(_number), count(1)
 
     def describe(value: Value) -> str:
         payoffs = value if isinstance(value, tuple) else (value, -value)
@@ -31,7 +32,7 @@ def write_efg(tree: Tree) -> str:
         if turn is CHANCE:
             player, start = 0, f"c {label}"
             arcs = zip(actions, tree.weights(node), strict=True)
-            actions = [f"{action} {writable(weight)}" for action, weight in arcs]
+            actions = [f"{action} {numbers[weight]}" for action, weight in arcs]
         else:
             player = turn.index + 1 if isinstance(turn, Player) else 1 + (turn is MIN)
             start = f"p {label} {player}"
@@ -50,12 +51,30 @@ def _header(tree: Tree) -> str:
 
 def _actions(tree: Tree, node: int) -> list[str]:
     children = enumerate(tree.children(node), 1)
-    return [quoted(tree.actions[c]) if c in tree.actions else f'"{place}"' for place, c in children]
+    actions = [quoted(tree.actions[c]) if c in tree.actions else f'"{n}"' for n, c in children]
+    # OpenSpiel would merge them.
+    if len(set(actions)) < len(actions):
+        raise _cannot_say(f"two actions of one name, as node {tree.address(node)} has")
+    return actions
+
+
+def _number(number: Number) -> str:
+    """OpenSpiel reads any decimal, but a fraction only if its parts fit in 32 bits."""
+    text = number_text(number)
+    if "/" not in text or max(abs(number.numerator), number.denominator) < 2**31:
+        return text
+    decimal = decimal_text(number)
+    if decimal is None or len(decimal) > limits.WRITTEN_DIGITS:
+        raise _cannot_say(f"{quote(text)}, a fraction too long for OpenSpiel")
+    return decimal
 
 
 def _check_sayable(tree: Tree) -> None:
     if tree.free:
         raise _cannot_say(f"the unknown {tree.free}")
+    for label in (*tree.names.values(), *tree.actions.values()):
+        if '"' in label:
+            raise _cannot_say(f"{quote(label)}, as OpenSpiel reads no quotation mark in a name")
     for node, (turn, value) in enumerate(zip(tree.turns, tree.values, strict=True)):
         if turn is END:
             if type(value) is Range:

@@ -48,12 +48,20 @@ class _Repeated(str):
     """Stands for an object that has this field twice, until its place is known."""
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Any]]) -> object:
     fields = dict(pairs)
+    if len(pairs) == 2 and (value := plain_leaf(fields)) is not None:
+        return value  # it means the same, in a small part of the memory
     if len(fields) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         fields[_Repeated(f"{key} ")] = key
     return fields
+
+
+def plain_leaf(node: dict[Any, Any]) -> object:
+    """The value of a leaf that has nothing but one scalar, or else None."""
+    plain = len(node) == 2 and node.get("kind") == "leaf"
+    return node["value"] if plain and type(node.get("value")) in (int, str, float) else None
 
 
 def _offset(text: str, node: int) -> int:
@@ -131,7 +139,8 @@ def field(node: dict[Any, Any], key: str, kind: type, what: str) -> Any:
 
 def number_to_json(number: Number) -> int | str:
     """A JSON number only if every reader of JSON takes it exactly."""
-    return int(number) if number.denominator == 1 and abs(number) < 2**53 else number_text(number)
+    top, bottom = number.as_integer_ratio()
+    return top if bottom == 1 and abs(top) < 2**53 else number_text(number)
 
 
 def link(shape: Shape, nodes: list[dict[str, Any]]) -> dict[str, Any]:

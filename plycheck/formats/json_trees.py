@@ -6,7 +6,7 @@ from typing import Any
 
 from plycheck.formats import json_text
 from plycheck.formats.checks import LIST, empty_tree, finish
-from plycheck.formats.json_text import check_fields, field, number_to_json
+from plycheck.formats.json_text import check_fields, field, number_to_json, plain_leaf
 from plycheck.formats.numbers import plain_number, to_number
 from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE
 from plycheck.formats.words import (
@@ -49,27 +49,25 @@ class _Reader:
         self.weights = Memo[tuple[str, ...], tuple[Value, ...]](_weights)
 
     def read(self, node: int, item: Any) -> Sequence[Any]:
-        turn: Turn
-        if isinstance(item, dict):
-            if len(item) != 2 or item.get("kind") != "leaf" or item.get("value") is None:
-                return self._object(node, item)
-            turn, value, children = END, self._value(item["value"]), []
-        elif isinstance(item, list):
+        if isinstance(item, list):
             if not item:
                 raise InputError(NO_CHILDREN)
-            turn, value, children = LIST, None, item
-        else:
-            turn, value, children = END, self._value(item), []
-        self.tree.turns.append(turn)
-        self.tree.values.append(value)
-        return children
+            self.tree.turns.append(LIST)
+            self.tree.values.append(None)
+            return item
+        if isinstance(item, dict):
+            if (value := plain_leaf(item)) is None:
+                return self._object(node, item)
+            item = value
+        self.tree.turns.append(END)
+        self.tree.values.append(self._value(item))
+        return ()
 
     def _value(self, item: Any) -> Value:
-        # True equals 1, and 1e23 equals an int that is not 10**23: neither may share its key.
         if type(item) is int or type(item) is str:
             return self.scalars[item]
         if type(item) is float:
-            return self.scalars[repr(item)]
+            return self.scalars[repr(item)]  # by its text, as the float 1e23 is not 10**23
         if not isinstance(item, list | tuple):
             return to_number(item)
         if not item or any(isinstance(part, list | tuple) for part in item):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from plycheck.formats import brackets
@@ -42,7 +43,7 @@ def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -
     """Read notation or nested lists. `source` names the text in a refusal."""
     tidy = Tidy(text, source)
     weights = Memo(parse_weight)
-    ends, heads = brackets.scan(tidy, lambda head: _read_head(head, weights))
+    ends, heads = brackets.scan(tidy, partial(_read_head, weights))
     tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
     try:
         _unpack(tree, tidy.strings, weights)
@@ -58,7 +59,7 @@ def _part(read: Callable[[str], T], text: str) -> T:
         raise PartError(text, error) from None
 
 
-def _read_head(text: str, weights: Memo[str, Value]) -> Head | Number:
+def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
     """A bare number stands for itself, as most nodes of a large tree are no more than that."""
     if (number := plain_number(text)) is not None:
         return number

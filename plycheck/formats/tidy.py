@@ -19,6 +19,7 @@ _TUPLE = re.compile(r"(?:^|(?<=[(\[,:=@]))\s*+\([^()\[\]]*+\)")
 _BARE_BRACKET = re.compile(r"\((?<!\w\()")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[)\]])")
 _TIGHT_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
+_THOUSANDS_POINT = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
 _MARK = re.compile(r"[()\[\],;]")
 
 # 1,000 is never two numbers. 1,5 or 1,500 may be one, if a space follows the comma beside it.
@@ -28,6 +29,7 @@ _DOUBTFUL_COMMA = re.compile(
     rf"|[(\[:=]\s*+{_JOINED}(?=\s*+,[ \t]++[^\s)\]])"
     rf"|,[ \t]++{_JOINED}(?=\s*+[)\]:]|\s*+,\s)"
     rf"|\(\s*+{_JOINED}(?=\s*+:)"
+    rf"|[(\[]\s*+{_JOINED}(?=,\s++{_JOINED}(?:\s*+[)\]]|,\s))"
 )
 _ONE_OR_TWO = (
     "this comma may be part of a number, or stand between two. Write 1000 and 1.5 for one"
@@ -56,17 +58,14 @@ class Tidy:
         if any(mark in text for mark in '#"“”{}|'):
             text = _ASIDE.sub(self._set_aside, text)
         text = plain_typography(text).rstrip().removesuffix(";")
-        # No node has more than three brackets.
-        if text.count("(") + text.count("[") > 3 * limits.NODES or text.count(";") > limits.NODES:
-            raise too_many_nodes()
+        _check_marks(text)
         if "[" in text and "(" in text:
             text = _PROBABILITY.sub(_brace_probability, text)
         if ";" in text:
             text = self._read_semicolons(text)
         elif _TIGHT_COMMA.search(text) and (doubt := _DOUBTFUL_COMMA.search(text)):
             raise self.refuse(_ONE_OR_TWO, text.index(",", doubt.start() + 1))
-        if text.count(",") <= limits.NODES or _TRAILING_COMMA.search(text):
-            text = _TRAILING_COMMA.sub(" ", text)
+        text = _TRAILING_COMMA.sub(" ", text)
         if _BARE_BRACKET.search(text):
             text = _TUPLE.sub(_brace_tuple, text)
         if sum(map(text.count, ",([")) >= limits.NODES:
@@ -105,6 +104,9 @@ class Tidy:
             elif len(brackets) > 1:
                 points += self._decimal_marks(text, brackets.pop())
         points = sorted(points + self._decimal_marks(text, brackets[0]))
+        if points and (doubt := _THOUSANDS_POINT.search(text)):
+            cause = "beside decimal commas, this point may group thousands; leave it out, or use ,"
+            raise self.refuse(cause, doubt.end() - 4)
         spans = zip([-1, *points], [*points, len(text)], strict=True)
         return ".".join(text[start + 1 : end] for start, end in spans).replace(";", ",")
 
@@ -117,6 +119,14 @@ class Tidy:
             if tight and not bracket.semicolons:
                 raise self.refuse(f"the tree uses ; elsewhere, so {_ONE_OR_TWO}", comma)
         return bracket.commas if bracket.semicolons else []
+
+
+def _check_marks(text: str) -> None:
+    """Refuse what is certainly too large, before any time goes into rewriting it."""
+    # Tuples aside, no node has more than three marks of one kind.
+    marks = ("([", ";") if _BARE_BRACKET.search(text) else ("([", ";", ",")
+    if any(sum(map(text.count, kind)) > 3 * limits.NODES for kind in marks):
+        raise too_many_nodes()
 
 
 def _brace_probability(match: re.Match[str]) -> str:

@@ -94,6 +94,7 @@ def _check(node: int, weights: Sequence[Number], solved: dict[str, Number]) -> N
 
 def _hint(weights: Sequence[Number], solved: dict[str, Number]) -> str:
     if solved:
+        weights = list(dict.fromkeys(weights))[:100]
         settled = [
             f"{name} = {_shown(value)}" for name, value in solved.items() if value in weights
         ]
