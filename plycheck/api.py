@@ -110,7 +110,7 @@ def load(
     read: Callable[..., formats.Problem | Records] = formats.read_input,
 ) -> Loaded:
     options: dict[str, Any] = {}
-    if isinstance(source, str) and re.fullmatch(r"\w[\w.:-]{0,200}", source):
+    if isinstance(source, str) and re.fullmatch(r"[A-Za-z][\w.:-]{0,200}", source):
         from plycheck.key.lookup import problem_input
 
         if not Path(source).is_file() and (call := problem_input(source)):

@@ -13,6 +13,7 @@ from plycheck_spec.tree import Tree
 LINES = 64
 WIDEST = 12
 DEEPEST = 12
+ANNOTATED = 20_000
 
 # The text of a node, given its parent and its position there. The root's parent is -1.
 Label = Callable[[int, int, int], str]
@@ -81,13 +82,15 @@ def solution_outline(solution: Solution) -> str:
         set(solution.line_nodes[1:]),
         set(solution.pruned_nodes or ()),
     )
+    # What a pruned search knows of its inner nodes takes longer to work out than the search did.
+    annotated = not solution.pruning or len(tree) <= ANNOTATED
 
     def label(node: int, parent: int, position: int) -> str:
         text, place = (
             _arc(tree, node, parent, position) + _written(tree, node),
             Place(solution, node),
         )
-        if place.turn is not END and place.value is not None:
+        if place.turn is not END and (annotated or node == 0) and place.value is not None:
             text += f" {relation(place.value)}"
         return text + ("  ✗ pruned" if node in pruned else "  ◀" if node in line else "")
 

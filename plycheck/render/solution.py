@@ -22,6 +22,7 @@ from plycheck.render.working import working_lines
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
 
+MOST_LISTED = 24
 ORDERS = {
     None: "left to right",
     "reverse": "right to left",
@@ -65,7 +66,9 @@ def _checked(solution: Solution) -> tuple[str, str]:
 
 
 def _nodes(solution: Solution, nodes: Sequence[int]) -> str:
-    return listed(nodes, lambda node: address(solution.tree, node)) or "nothing"
+    if len(nodes) > MOST_LISTED:
+        return f"{len(nodes):,} subtrees, from {address(solution.tree, nodes[0])} on"
+    return ", ".join(address(solution.tree, node) for node in nodes) or "nothing"
 
 
 def _child(solution: Solution, position: int) -> str:

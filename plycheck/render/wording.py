@@ -15,7 +15,8 @@ from plycheck_spec.tree import Range, Unknown
 T = TypeVar("T")
 
 SHORT_DECIMAL = 6
-NEAREST_LEVELS = 10
+FULL_ADDRESS = 24
+NEAREST_LEVELS = 5
 
 
 def _short_decimal(number: Number) -> str | None:
@@ -91,10 +92,10 @@ def turn_text(turn: Turn) -> str:
 
 def address(shape: Shape, node: int) -> str:
     """A node's name or positions. A deep node gives only its last few, and its depth."""
-    if node == 0 or node in shape.names or shape.depths[node] <= NEAREST_LEVELS:
+    if node == 0 or node in shape.names or shape.depths[node] <= FULL_ADDRESS:
         return shape.address(node)
     nearest = [node]
-    while len(nearest) < NEAREST_LEVELS // 2:
+    while len(nearest) < NEAREST_LEVELS:
         nearest.append(shape.parents[nearest[-1]])
     tail = ".".join(str(shape.positions[step] + 1) for step in reversed(nearest))
     return f"…{tail} at depth {shape.depths[node]:,}"
