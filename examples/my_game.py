@@ -35,3 +35,7 @@ class MyGame:
         player, _, mine, theirs = state
         lead = -1 if theirs >= 8 else Fraction(mine - theirs, 10)
         return lead if player is MAX else -lead
+
+    def show(self, state):  # optional
+        player, _, mine, theirs = state
+        return f"{player.name} has gone {mine} steps, and the other {theirs}"

@@ -88,7 +88,7 @@ def count(
     depth = plies(rules, depth, rounds)
     # Each position of one depth, with the number of ways to reach it.
     layer: dict[Any, int] = {rules.first: 1}
-    nodes, widths, seen, outcomes = [], [], set(), Counter[int]()
+    nodes, widths, seen, outcomes = [], [], set[Any](), Counter[int]()
     while True:
         nodes.append(limits.bounded(sum(layer.values())))
         widths.append(len(layer))

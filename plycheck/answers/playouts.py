@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from time import perf_counter
 from typing import Any, TypeAlias
 
-from plycheck.crosscheck import Implementation
+from plycheck.answers.lookahead import USUAL_SECONDS
+from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games.loading import FAULTS, explain, is_object_spec, load_object
 from plycheck.games.rules import AnyGame, choose
 from plycheck.games.user import UserGame
@@ -16,8 +18,9 @@ from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Ucb1
 from plycheck_spec.steps import Emit
 
+USUAL_ITERATIONS, MOST_ITERATIONS = 1_000, 1_000_000
 # A game that is still going after this many plies is taken to be endless.
-LONGEST_PLAYOUT = 200_000
+LONGEST_PLAYOUT = 20_000
 
 # Gives a move at a state where MAX or MIN is to move. All its luck must come from the stream.
 Policy: TypeAlias = Callable[[Any, Any, Random], Any]
@@ -74,6 +77,19 @@ class Sampling:
     formula: Ucb1
     policy: Policy | None
 
+    @property
+    def own_policy(self) -> bool:
+        return self.policy not in (None, greedy)
+
+    def usual_iterations(self, game: AnyGame) -> int:
+        """A thousand, or fewer if a user's code is too slow for that."""
+        if not (isinstance(game, UserGame) or self.own_policy):
+            return USUAL_ITERATIONS
+        tree, deadline = Grower(game, self, Random(0), ORACLE), perf_counter() + USUAL_SECONDS
+        while tree.root.n < USUAL_ITERATIONS and (perf_counter() < deadline or not tree.root.n):
+            tree.grow(1)
+        return min(tree.root.n, USUAL_ITERATIONS)
+
 
 class Grower:
     """One search tree, grown by one implementation. A node's `move` is its move's position."""
@@ -84,9 +100,8 @@ class Grower:
         self.root = self._node(game.first, None)
 
     def grow(self, iterations: int, emit: Emit | None = None) -> None:
-        {"flat": self._flat, "uct": self._uct, "lesson": self._lesson}[self.how.algorithm](
-            iterations, emit
-        )
+        growers = {"flat": self._flat, "uct": self._uct, "lesson": self._lesson}
+        growers[self.how.algorithm](iterations, emit)
 
     def best(self) -> Node:
         """The child to play: the most visited, or after equal rollouts the best on average."""
@@ -110,12 +125,16 @@ class Grower:
         for_min = (self.root.turn is MIN) != (node is self.root)
         return low + high - mean if for_min else mean
 
-    def records(self) -> list[tuple[Any, Number, int, int]]:
-        """Every node, level by level: its state, its record and its number of children."""
+    def nodes(self) -> list[Node]:
+        """Every node, level by level."""
         nodes = [self.root]
         for node in nodes:
-            nodes.extend(node.children)
-        return [(node.state, node.u, node.n, len(node.children)) for node in nodes]
+            nodes += node.children
+        return nodes
+
+    def records(self) -> list[tuple[Any, Number, int, int]]:
+        """The whole tree, in a form that `==` compares node by node."""
+        return [(node.state, node.u, node.n, len(node.children)) for node in self.nodes()]
 
     def _uct(self, iterations: int, emit: Emit | None) -> None:
         # Scaling C instead of each result keeps whole results whole, and selects the same nodes.

@@ -10,7 +10,7 @@ from typing import Any
 from plycheck.answers.counting import Counted, count, plies, unfold, whole
 from plycheck.answers.formula import DEFAULT_C, parse_formula
 from plycheck.answers.lookahead import Budget, Lookahead, Sight, check_game
-from plycheck.answers.playouts import Grower, Policy, Sampling, load_policy
+from plycheck.answers.playouts import MOST_ITERATIONS, Grower, Policy, Sampling, load_policy
 from plycheck.answers.searched import Option, Pass, Searched
 from plycheck.crosscheck import Implementation
 from plycheck.games import GameLike, load_game
@@ -39,7 +39,6 @@ SAMPLED = {
 }
 ALGORITHMS = EXACT | SAMPLED
 PRUNINGS = {"equal": Pruning(), "strict": Pruning(strict=True)}
-USUAL_ITERATIONS = 1_000
 
 
 def search(
@@ -99,9 +98,10 @@ def sampling(algorithm: str, c: str | Number | None, rollout: str | Policy | Non
     return Sampling(algorithm, formula, load_policy(rollout or "random"))
 
 
-def iteration_count(iterations: int | None) -> int:
-    wanted = USUAL_ITERATIONS if iterations is None else iterations
-    return whole(wanted, "iterations", 1, limits.NODES)
+def iteration_count(game: AnyGame, how: Sampling, iterations: int | None) -> int:
+    if iterations is None:
+        return how.usual_iterations(game)
+    return whole(iterations, "iterations", 1, MOST_ITERATIONS)
 
 
 def _exact(
@@ -163,27 +163,28 @@ def _sampled(
     rollout: str | Policy | None,
     only: str | None,
 ) -> Searched:
-    how, budget = sampling(algorithm, c, rollout), iteration_count(iterations)
     if game.turn(game.first) is END:
         raise InputError("the game is over at this position, so there is nothing to sample")
+    how = sampling(algorithm, c, rollout)
+    budget = iteration_count(game, how, iterations)
 
     def run(who: Implementation, emit: Emit | None) -> tuple[dict[str, Any], object]:
         tree = Grower(game, how, Random(seed), who)
         tree.grow(budget, emit)
-        root, records = tree.root, tree.records()
+        root = tree.root
         best = root if root.turn is CHANCE else tree.best()
         children = sorted(root.children, key=lambda child: child.move)
         fields = {
             "value": tree.mean(best),
             "move": None if best is root else _name(game, best.move),
-            "nodes": len(records),
+            "nodes": len(tree.nodes()),
             "iterations": root.n,
             "options": tuple(Option(_name(game, c.move), tree.mean(c), c.n) for c in children),
         }
-        return fields, records
+        return fields, None if only else tree.records()
 
     began = perf_counter()
-    done = check_game(game, run, only, own_policy=rollout not in (None, "random", "greedy"))
+    done = check_game(game, run, only, own_policy=how.own_policy)
     return Searched(
         game=game,
         algorithm=algorithm,

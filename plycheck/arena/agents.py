@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +19,7 @@ from plycheck_spec.game import CHANCE, END, MIN
 
 # What an agent's first search may take when nobody gives its depth.
 USUAL_LEAVES = 5_000
+REMEMBERED = 100_000
 OPTIONS = {
     "random": (),
     **{name: (*taken, "evaluation", "ties") for name, taken in search.EXACT.items()},
@@ -81,7 +83,7 @@ class Recipe:
     def settled(self, game: AnyGame) -> Self:
         """With the defaults that shape its play written out. No depth then means to the end."""
         if self.algorithm in search.SAMPLED:
-            return replace(self, iterations=search.iteration_count(self.iterations))
+            return replace(self, iterations=Sampler(game, self).iterations)
         if self.algorithm not in search.EXACT:
             return self
         recipe = replace(self, ties=self.ties or "random")
@@ -134,7 +136,7 @@ class Searcher(Agent):
         self.depth = plies(game, recipe.depth, recipe.rounds)
         if self.depth == 0:
             raise InputError("an agent must look at least one ply ahead")
-        self.known: dict[Any, Sequence[int]] = {}
+        self._remembered = lru_cache(REMEMBERED)(self._search)
         # Those who took part in every search so far.
         self.checked_by = tuple(IMPLEMENTATIONS)
 
@@ -146,9 +148,7 @@ class Searcher(Agent):
         return replace(look, each_move=recipe.ties != "first")
 
     def choices(self, state: Any) -> Sequence[int]:
-        if state not in self.known:
-            self.known[state] = self._search(state)
-        return self.known[state]
+        return self._remembered(state)
 
     def _search(self, state: Any) -> Sequence[int]:
         game, look = self.game, self.lookahead(state)
@@ -176,7 +176,7 @@ class Sampler(Agent):
     def __init__(self, game: AnyGame, recipe: Recipe) -> None:
         super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
         self.how = search.sampling(recipe.algorithm, recipe.c, recipe.rollout)
-        self.iterations = search.iteration_count(recipe.iterations)
+        self.iterations = search.iteration_count(self.game, self.how, recipe.iterations)
         self.reuse = recipe.reuse is not False
         self.tree: Grower | None = None
 

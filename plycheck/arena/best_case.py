@@ -1,4 +1,4 @@
-"""How many leaves alpha-beta reads when the best move always comes first, and when it comes last."""
+"""The leaves that alpha-beta reads when the best move always comes first, and always last."""
 
 from collections import Counter
 from dataclasses import dataclass

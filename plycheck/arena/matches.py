@@ -22,6 +22,8 @@ from plycheck_spec.game import END, Number
 MOST_GAMES = 1_000_000
 # Below this many games, a normal interval for the mean would promise too much.
 ENOUGH_FOR_A_MEAN = 30
+FLOAT_SAFE = 1e150
+MOST_JOBS = 60
 Z = NormalDist().inv_cdf(0.975)
 
 
@@ -119,7 +121,7 @@ def match(
     terms = _Terms(load, settled, whole(seed, "seed", 0), swap)
     referee = terms.referee(rules)
     # Another process can load a game by its name, but cannot be sure to receive an object.
-    jobs = min(whole(jobs, "jobs", 1), games) if isinstance(game, str) else 1
+    jobs = min(whole(jobs, "jobs", 1), games, MOST_JOBS) if isinstance(game, str) else 1
     outcomes, results, lines = Counter[int](), [], set()
     for played in map(referee, range(games)) if jobs == 1 else _in_parallel(terms, games, jobs):
         outcomes[played.outcome] += 1
@@ -134,7 +136,8 @@ def match(
 
 def _mean(results: list[Number]) -> tuple[Fraction, tuple[float, float] | None]:
     mean = Fraction(sum(results), len(results))
-    if len(results) < ENOUGH_FOR_A_MEAN or len(set(results)) == 1 or max(map(abs, results)) > 1e150:
+    low, high = min(results), max(results)
+    if len(results) < ENOUGH_FOR_A_MEAN or low == high or max(high, -low) > FLOAT_SAFE:
         return mean, None
     spread = Z * stdev(map(float, results)) / sqrt(len(results))
     return mean, (mean - spread, mean + spread)

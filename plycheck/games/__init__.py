@@ -10,11 +10,12 @@ from plycheck.games.nim import Nim
 from plycheck.games.pacman import PacMan
 from plycheck.games.rules import AnyGame, Rules
 from plycheck.games.tic_tac_toe import TicTacToe
+from plycheck.games.trials import try_out
 from plycheck.games.user import UserGame
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Game, Turn
+from plycheck_spec.game import Game
 
-__all__ = ["CHANCE", "END", "MAX", "MIN", "NAMES", "Game", "Rules", "Turn", "load_game"]
+__all__ = ["NAMES", "GameLike", "Rules", "load_game"]
 
 NAMES = ("nim", "tic-tac-toe", "connect-four", "pacman")
 
@@ -60,5 +61,5 @@ def _guarded(game: Any) -> UserGame:
         except FAULTS as error:
             raise InputError(f"{game.__name__}() raised {explain(error)}") from error
     guarded = UserGame(game)
-    guarded.try_out()
+    try_out(guarded)
     return guarded

@@ -83,6 +83,12 @@ class ConnectFour(Rules[State, int]):
 
     features = value
 
+    def zero(self, state: State, /) -> int:
+        return self.result(state) if state[0] is END else 0
+
+    def least_win(self) -> int:
+        return WIN if self.evaluation == "features" else 1
+
     def move_name(self, column: int, /) -> str:
         return str(column + 1)
 

@@ -1,8 +1,9 @@
 """Objects from a user's own Python files."""
 
+import os
 import sys
 import traceback
-from importlib.util import module_from_spec, spec_from_file_location
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -12,7 +13,8 @@ from plycheck_spec.errors import InputError
 
 # What the user's code may raise. A stray sys.exit() must not end our process in silence.
 FAULTS = (Exception, SystemExit)
-OURS = Path(__file__).parent.parent
+# Places that say nothing to the user about their own fault: this package, and Python's library.
+NOT_THEIRS = {Path(__file__).parent.parent, Path(traceback.__file__).parent}
 
 _serial = count(1)
 
@@ -47,24 +49,31 @@ def explain(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<") and OURS not in Path(frame.filename).parents
+        if not frame.filename.startswith("<")
+        and NOT_THEIRS.isdisjoint(Path(frame.filename).parents)
     ]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{kind}: {error}{where}" if str(error) else f"{kind}{where}"
 
 
 def _run(path: Path) -> ModuleType:
-    # The module gets a name of its own, so that a file called random.py replaces nothing.
-    found = spec_from_file_location(f"plycheck_user_{next(_serial)}", path.absolute())
-    if not (path.is_file() and found and found.loader):
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         raise InputError(f"there is no file {str(path)!r}")
-    folder = str(path.resolve().parent)
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    module = sys.modules[found.name] = module_from_spec(found)
+    # The module gets a name of its own, so that a file called random.py replaces nothing.
+    module = ModuleType(f"plycheck_user_{next(_serial)}")
+    module.__file__, folder = str(path.absolute()), str(path.resolve().parent)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, folder)
     try:
-        found.loader.exec_module(module)
+        # Compiled afresh, as cached bytecode can miss an edit made within the same second.
+        exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
     except FAULTS as error:
-        del sys.modules[found.name]
+        del sys.modules[module.__name__]
         raise InputError(f"{path} could not be loaded: {explain(error)}") from error
+    finally:
+        # From now on the folder comes last, so that its queue.py cannot stand in for Python's.
+        with suppress(ValueError):
+            sys.path.remove(folder)
+        if folder not in sys.path:
+            sys.path.append(folder)
     return module

@@ -1,5 +1,6 @@
 """Pac-Man's mazes: `%` is a wall, `.` food, `P` Pac-Man and `G` a ghost."""
 
+import os
 from collections import deque
 from pathlib import Path
 
@@ -139,9 +140,9 @@ def load_maze(source: str | Path) -> Maze:
     """One of our mazes by name, a maze file, or the text of a maze."""
     if isinstance(source, str) and (source in MAZES or "\n" in source):
         return Maze(MAZES.get(source, source))
-    if not Path(source).exists():
+    if not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"there is no maze file {str(source)!r}; built in are {', '.join(MAZES)}")
-    text = read_file(Path(source))
+    text = read_file(source)
     try:
         return Maze(text)
     except InputError as error:

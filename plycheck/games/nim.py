@@ -4,9 +4,10 @@ import re
 from typing import TypeAlias
 
 from plycheck.games.rules import Rules
-from plycheck_spec import limits
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import END, MAX, MIN, Kind
+
+LARGEST_PILE = 10_000
 
 # The pile, and who is to move.
 State: TypeAlias = tuple[int, Kind]
@@ -33,6 +34,9 @@ class Nim(Rules[State, int]):
     def value(self, state: State, /) -> int:
         return 0 if state[0] else self.result(state)
 
+    def least_win(self) -> int:
+        return 1
+
     def show(self, state: State, /) -> str:
         pile = state[0]
         return f"{'|' * pile} {pile}".strip() if pile <= 60 else str(pile)
@@ -45,6 +49,6 @@ class Nim(Rules[State, int]):
         match = re.fullmatch(r"\s*([0-9]+)[\s,]*(max|min)?\s*", text.lower())
         if not match:
             raise InputError(f"a Nim position is the pile, such as '9' or '9 min', not {text!r}")
-        if len(match[1]) > 9 or int(match[1]) > limits.DEPTH:
-            raise LimitError(f"the pile is past the limit of {limits.DEPTH:,} pieces")
+        if len(match[1]) > 9 or int(match[1]) > LARGEST_PILE:
+            raise LimitError(f"the pile is past the limit of {LARGEST_PILE:,} pieces")
         return int(match[1]), MIN if match[2] == "min" else MAX

@@ -35,6 +35,10 @@ class Rules(Game[State, Move]):
         """What a finished game is worth, whatever the evaluation."""
         raise NotImplementedError
 
+    def least_win(self) -> Number | None:
+        """The least value that proves a win, in a game without luck whose values can."""
+        return None
+
     def outcome(self, state: State, /) -> int:
         """1 if MAX has won the finished game, -1 if MIN has, and 0 for a draw."""
         return sign(self.result(state))

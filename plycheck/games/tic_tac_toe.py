@@ -66,6 +66,9 @@ class TicTacToe(Rules[int, int]):
         x, o = _sides(state)
         return Fraction(sum(bool(line & x) - bool(line & o) for line in LINES), 10)
 
+    def least_win(self) -> int:
+        return 1
+
     def move_name(self, move: int, /) -> str:
         row, column = divmod((move.bit_length() - 1) % CELLS, 3)
         return f"{'abc'[column]}{row + 1}"

@@ -2,25 +2,25 @@
 
 import reprlib
 from collections.abc import Sequence, Set
-from copy import deepcopy
 from fractions import Fraction
 from numbers import Integral
-from random import Random
-from time import process_time
+from traceback import walk_tb
 from typing import Any, NoReturn
 
 from plycheck.games.loading import FAULTS, explain
 from plycheck.games.rules import Rules, sign
+from plycheck_spec import limits
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, Kind, Number, uniform
+from plycheck_spec.game import END, Kind, Number, uniform
 
 REQUIRED = ("start", "turn", "moves", "play", "value")
-# The trial games that are played before any search.
-TRIALS, TRIAL_PLIES, TRIAL_SECONDS = 100, 500, 1.0
+PLAIN_STATES = "a state must be a tuple, string, number or frozen dataclass"
+MUTATED = "changed the state that it was given; return a new one"
 
 _brief = reprlib.Repr()
 _brief.maxother = _brief.maxstring = 80
 _brief.maxtuple = _brief.maxlist = 12
+brief = _brief.repr
 
 
 class UserGame(Rules[Any, Any]):
@@ -43,22 +43,23 @@ class UserGame(Rules[Any, Any]):
     def turn(self, state: Any, /) -> Kind:
         turn = self._call("turn", state)
         if not isinstance(turn, Kind):
-            self._refuse("turn", state, f"gave {turn!r}, not plycheck's MAX, MIN, CHANCE or END")
+            self.refuse("turn", state, f"gave {turn!r}, not plycheck's MAX, MIN, CHANCE or END")
         return turn
 
     def moves(self, state: Any, /) -> Sequence[Any]:
         moves = self._listed("moves", state)
         if not moves:
-            self._refuse("moves", state, "gave no move, though turn() does not give END there")
+            self.refuse("moves", state, "gave no move, though turn() does not give END there")
         return moves
 
     def play(self, state: Any, move: Any, /) -> Any:
         before = self._hash(state)
         after = self._call("play", state, move)
         if self._hash(state) != before:
-            self._refuse("play", state, "changed the state that it was given; return a new one")
+            self.refuse("play", state, MUTATED)
         if after is None:
-            self._refuse("play", state, "returned None, not the next state")
+            self.refuse("play", state, "returned None, not the next state")
+        self._hash(after)
         return after
 
     def weights(self, state: Any, /) -> Sequence[Number]:
@@ -67,11 +68,11 @@ class UserGame(Rules[Any, Any]):
             return uniform(count)
         weights = [self._exact(w, "weights", state) for w in self._listed("weights", state)]
         if len(weights) != count:
-            self._refuse("weights", state, f"gave {len(weights)} weights for {count} moves")
+            self.refuse("weights", state, f"gave {len(weights)} weights for {count} moves")
         if min(weights) < 0:
-            self._refuse("weights", state, f"gave the negative weight {min(weights)}")
+            self.refuse("weights", state, f"gave the negative weight {min(weights)}")
         if sum(weights) != 1:
-            self._refuse("weights", state, f"gave weights that sum to {sum(weights)}, not 1")
+            self.refuse("weights", state, f"gave weights that sum to {sum(weights)}, not 1")
         return weights
 
     def value(self, state: Any, /) -> Number:
@@ -79,14 +80,14 @@ class UserGame(Rules[Any, Any]):
         if self.wins and not self.wins[0] <= value <= self.wins[1]:
             low, high = self.wins
             if self.turn(state) is not END:
-                self._refuse(
+                self.refuse(
                     "value",
                     state,
                     f"gave {value} for an unfinished game, which outranks a win; keep "
                     f"evaluations within {low}..{high}, or declare `results = (LOW, HIGH)`",
                 )
             if self.declared:
-                self._refuse("value", state, f"gave {value}, outside results = ({low}, {high})")
+                self.refuse("value", state, f"gave {value}, outside results = ({low}, {high})")
         return value
 
     own = result = value
@@ -107,89 +108,40 @@ class UserGame(Rules[Any, Any]):
         self._hash(state)
         return state
 
-    def try_out(self) -> None:
-        """Play trial games, to find faults early and to learn what the game does not declare."""
-        stream, deadline = Random(0), process_time() + TRIAL_SECONDS
-        results, alternates = set(), True
-        for _ in range(TRIALS):
-            state = self.first
-            for _ in range(TRIAL_PLIES):
-                turn = self.turn(state)
-                if turn is END:
-                    results.add(self._steady("value", state))
-                if turn is END or process_time() > deadline:
-                    break
-                moves = self._steady("moves", state)
-                if turn is CHANCE:
-                    self._steady("weights", state)
-                state = self._steady("play", state, stream.choice(moves))
-                alternates &= turn is not CHANCE and self._steady("turn", state) is not turn
-        self.plies_per_round = getattr(self.game, "plies_per_round", 2 if alternates else None)
-        if len(results) > 1:
-            low, high = self.results = min(results), max(results)
-            if low == -high and results <= {low, 0, high}:
-                self.wins = self.declared or self.results
-        self.results = self.declared or self.results
-
-    def _steady(self, method: str, state: Any, *args: Any) -> Any:
-        """Call twice, and insist on the same answer and an untouched state."""
-        try:
-            before = deepcopy(state)
-            comparable = bool(before == state)
-        except FAULTS as error:
-            self._refuse(method, state, f"has a state that cannot be compared: {explain(error)}")
-        if not comparable:
-            raise InputError(
-                f"{self.name}: a state is not == to a copy of itself; "
-                "use tuples, strings, numbers or a frozen dataclass"
-            )
-        one = getattr(self, method)(state, *args)
-        if state != before:
-            self._refuse(method, before, "changed the state that it was given; return a new one")
-        if method == "play":
-            self._hash(one)
-        other = getattr(self, method)(state, *args)
-        # Moves go by position, so they need not be comparable.
-        if len(one) != len(other) if method == "moves" else one != other:
-            self._refuse(
-                method,
-                state,
-                "gave two answers that are not ==; it may depend on nothing but its arguments, "
-                "and luck belongs in a CHANCE turn",
-            )
-        return one
-
     def _call(self, method: str, *args: Any) -> Any:
         try:
             return getattr(self.game, method)(*args)
         except FAULTS as error:
-            written = ", ".join(map(_brief.repr, args))
-            raise InputError(f"{self.name}.{method}({written}) raised {explain(error)}") from error
+            written = ", ".join(map(brief, args))
+            self._blame(f"{self.name}.{method}({written}) raised", error)
 
     def _listed(self, method: str, state: Any) -> list[Any]:
         given = self._call(method, state)
         if isinstance(given, Set) and not hasattr(given, "mapping"):
-            self._refuse(method, state, "gave a set, which has no fixed order; return a list")
+            self.refuse(method, state, "gave a set, which has no fixed order; return a list")
         try:
             return list(given)
         except FAULTS as error:
-            self._refuse(method, state, f"did not give a list: {explain(error)}")
+            self._blame(f"{self.name}.{method}({brief(state)}) did not give a list:", error)
 
     def _hash(self, state: Any) -> int:
         try:
             return hash(state)
         except FAULTS as error:
-            raise InputError(
-                f"{self.name}: the state {_brief.repr(state)} cannot be hashed ({error}); "
-                "use tuples, strings, numbers or a frozen dataclass"
-            ) from error
+            self._blame(f"{self.name}: {PLAIN_STATES}. Hashing {brief(state)} raised", error)
+
+    def _blame(self, what: str, error: BaseException) -> NoReturn:
+        # The stack ran out, but not inside the user's code: the reference went too deep.
+        if isinstance(error, RecursionError) and len(list(walk_tb(error.__traceback__))) < 100:
+            raise error
+        raise InputError(f"{what} {explain(error)}") from error
 
     def _exact(self, number: object, method: str, state: Any) -> Number:
         if type(number) is int or isinstance(number, Fraction):
-            return number
+            return limits.bounded(number)
         if isinstance(number, bool) or not isinstance(number, Integral):
             what = "None" if number is None else f"the {type(number).__name__} {number!r}"
-            self._refuse(method, state, f"gave {what}; use an int or a Fraction, which are exact")
+            self.refuse(method, state, f"gave {what}; use an int or a Fraction, which are exact")
         return int(number)
 
     def _declared_results(self) -> tuple[Number, Number] | None:
@@ -200,5 +152,5 @@ class UserGame(Rules[Any, Any]):
                 return low, high
         raise InputError(f"{self.name}.results must be (LOW, HIGH): ints or Fractions, LOW < HIGH")
 
-    def _refuse(self, method: str, state: Any, fault: str) -> NoReturn:
-        raise InputError(f"{self.name}.{method}() at the state {_brief.repr(state)} {fault}")
+    def refuse(self, method: str, state: Any, fault: str) -> NoReturn:
+        raise InputError(f"{self.name}.{method}() at the state {brief(state)} {fault}")

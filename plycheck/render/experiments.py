@@ -20,7 +20,7 @@ TITLES = {
 }
 CLAIMS = {
     "minimax-is-safe": "minimax is never caught, by either ghost",
-    "optimism-loses": "expectimax mostly beats the random ghost, and mostly loses to the hostile one",
+    "optimism-loses": "expectimax mostly beats the random ghost, but not the hostile one",
     "hostility-costs": "minimax scores less against the hostile ghost",
     "optimism-wins-faster": "against the random ghost, a win scores more with expectimax",
     "optimism-scores-best": "expectimax against the random ghost has the best expected score",

@@ -8,6 +8,7 @@ from plycheck.answers.counting import Counted
 from plycheck.answers.reals import fixed
 from plycheck.answers.searched import Searched
 from plycheck.games.rules import AnyGame
+from plycheck.games.user import UserGame
 from plycheck.render.wording import (
     checked_text,
     counted,
@@ -32,7 +33,7 @@ NAMES = {
 EVALUATIONS = {
     "zero": "0 for every unfinished game",
     "lines": "a tenth for each line open to X, less the same for O",
-    "features": "3·centre discs + 2·open twos + 5·open threes, X's less O's; a win is 1000 or more",
+    "features": "3·centre discs + 2·open twos + 5·open threes, X's less O's",
     "score": "the score so far",
     "food": "the score, plus 1/(1 + steps to the nearest food)",
     "chase": "the score, plus less than a point for the ghosts' distance",
@@ -86,8 +87,7 @@ def search_text(searched: Searched, *, alone: bool = False) -> str:
 
 def _exact(searched: Searched) -> Iterator[tuple[str, str | None]]:
     game, best = searched.game, searched.best_moves or ()
-    basis = "" if searched.solved else ", by the evaluation"
-    yield "Value", f"{value_in_full(searched.value)} for {game.sides[0]}{basis}"
+    yield "Value", f"{value_in_full(searched.value)} for {game.sides[0]}{_meaning(searched)}"
     yield "Move", searched.move
     if searched.move is not None:
         order = "the evaluation's order" if searched.ordered else "move order"
@@ -102,6 +102,16 @@ def _exact(searched: Searched) -> Iterator[tuple[str, str | None]]:
     yield "Depth", _depth(searched)
 
 
+def _meaning(searched: Searched) -> str:
+    value, win = searched.value, searched.game.least_win()
+    if win is not None and searched.algorithm != "expectimax":
+        if abs(value) >= win:
+            return f": a win for {searched.game.sides[value < 0]} with best play"
+        if searched.solved:
+            return ": a draw with best play"
+    return "" if searched.solved else ", by the evaluation"
+
+
 def _depth(searched: Searched) -> str:
     if searched.depth is None:
         return "to the end of the game"
@@ -111,7 +121,7 @@ def _depth(searched: Searched) -> str:
     if searched.solved:
         return f"{text}, which is enough to solve the game"
     if searched.depth_chosen:
-        return f"{text}, as the game is too large to finish quickly; see --depth and --seconds"
+        return f"{text}, as the game is too large to finish, or endless; see --depth and --seconds"
     return f"{text}, the deepest pass completed" if searched.passes else text
 
 
@@ -167,8 +177,15 @@ def count_text(count: Counted) -> str:
         ("Positions", f"{count.positions:,}"),
         ("Finished", f"{_large(count.games)}{outcomes if count.games else ''}"),
         ("Depth", f"counted to {count.depth:,}, {reach}"),
+        _assumed(count.game),
     ]
     return f"{fields_text(fields)}\n\n{_abridged(['depth', 'nodes', 'positions'], rows)}"
+
+
+def _assumed(game: AnyGame) -> tuple[str, str | None]:
+    unsaid = isinstance(game, UserGame) and not game.declared
+    rule = "a result of 0 is a draw, and more is MAX's win; if not, declare `results`"
+    return "Assumed", rule if unsaid else None
 
 
 def _large(number: int) -> str:
@@ -189,7 +206,7 @@ def match_text(match: "Match") -> str:
         ends = " to ".join(f"{end:.2f}" for end in match.mean_interval or ())
         mean = f"{fixed(match.mean, 2)} for {match.game.sides[0]}"
         fields.append(("Mean result", mean + (ends and f" (95% interval {ends})")))
-    fields.append(("Checked", checked_text(["oracle"], alone=True)))
+    fields += [_assumed(match.game), ("Checked", checked_text(["oracle"], alone=True))]
     rows = [["first agent", "games", "share", "95% interval"]]
     for name, interval in match.intervals.items():
         hits = getattr(match, name)

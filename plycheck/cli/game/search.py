@@ -43,4 +43,6 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     else:
         from plycheck.render.game import search_text
 
-        say(search_text(searched, alone=bool(options["only"])))
+        headline, _, rest = search_text(searched, alone=bool(options["only"])).partition("\n")
+        say(headline, bold=True)
+        say(rest)
