@@ -8,7 +8,13 @@ from typing import NamedTuple, TypeAlias
 from plycheck.formats.checks import empty_tree, finish, names_among
 from plycheck.formats.files import located
 from plycheck.formats.numbers import parse_number, to_number
-from plycheck.formats.refusals import NO_CHILDREN, NodeError, too_deep, too_many_nodes
+from plycheck.formats.refusals import (
+    NO_CHILDREN,
+    NodeError,
+    check_players,
+    too_deep,
+    too_many_nodes,
+)
 from plycheck.formats.words import Memo, unquoted
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
@@ -55,7 +61,7 @@ def parse_efg(text: str, source: str | None) -> Tree:
         raise located(cause, text, len(text) - len(text.lstrip()), source)
     if sum(text.count(f'{letter} "') for letter in _FORMS) > limits.NODES:
         raise too_many_nodes()
-    reader = _Reader(players=len(_ACTION.findall(header[1])))
+    reader = _Reader(check_players(sum(1 for _ in _ACTION.finditer(header[1]))))
     try:
         reader.read(text, header.end())
     except InputError as error:
@@ -78,6 +84,7 @@ class _Reader:
         self.labels: dict[int, str] = {}
         self.numbers = Memo(parse_number)
         self.payoffs = Memo(self._payoffs)
+        self.sums = Memo(_add)
         self.turns = Memo(self._turn)
         self.moves = Memo(self._moves)
         self.outcomes: dict[int, Payoffs] = {}
@@ -89,6 +96,7 @@ class _Reader:
         # Of the node whose children are being read: its moves, how many of them are done, and the
         # sum of the outcomes on its path. `above` has the same for the nodes over it.
         parent, moves, done, gathered = -1, _Moves(1, [], ()), 0, Payoffs()
+        nothing = (0,) * self.players
         above: list[tuple[int, _Moves, int, Payoffs]] = []
         while done < moves.size:
             self.offset, node = offset, len(ends)
@@ -106,7 +114,7 @@ class _Reader:
             total = self._outcome(int(outcome), payoffs, gathered)
             if leaf:
                 turns.append(END)
-                values.append(total or self.payoffs["0 " * self.players])
+                values.append(total or nothing)
                 while done == moves.size and above:
                     ends[parent] = node + 1
                     parent, moves, done, gathered = above.pop()
@@ -178,7 +186,11 @@ class _Reader:
             raise InputError("outcome 0 means none, and has no payoffs")
         elif self.outcomes.setdefault(outcome, payoffs := self.payoffs[listed]) != payoffs:
             raise InputError(f"outcome {outcome} has other payoffs earlier in the file")
-        return tuple(map(to_number, map(add, gathered, payoffs))) if gathered else payoffs
+        return self.sums[gathered, payoffs] if gathered else payoffs
+
+
+def _add(pair: tuple[Payoffs, Payoffs]) -> Payoffs:
+    return tuple(map(to_number, map(add, *pair)))
 
 
 def _no_node(letter: str) -> InputError:

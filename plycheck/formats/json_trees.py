@@ -8,7 +8,7 @@ from plycheck.formats import json_text
 from plycheck.formats.checks import LIST, empty_tree, finish
 from plycheck.formats.json_text import check_fields, field, number_to_json, plain_leaf
 from plycheck.formats.numbers import plain_number, to_number
-from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE
+from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE, check_players
 from plycheck.formats.words import (
     Layers,
     Memo,
@@ -70,7 +70,7 @@ class _Reader:
             return self.scalars[repr(item)]  # by its text, as the float 1e23 is not 10**23
         if not isinstance(item, list | tuple):
             return to_number(item)
-        if not item or any(isinstance(part, list | tuple) for part in item):
+        if not check_players(len(item)) or any(isinstance(part, list | tuple) for part in item):
             raise InputError("a tuple holds one number per player; nested lists use [ and ]")
         return tuple([parse_term(x) if isinstance(x, str) else to_number(x) for x in item])
 

@@ -9,7 +9,7 @@ from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
 from plycheck.formats.numbers import number_text, plain_number
-from plycheck.formats.refusals import NOT_A_GAME_TREE, NodeError
+from plycheck.formats.refusals import NOT_A_GAME_TREE, NodeError, check_players
 from plycheck.formats.tidy import Tidy
 from plycheck.formats.words import (
     Layers,
@@ -96,6 +96,7 @@ def _read_value(text: str) -> Value:
         return parse_value(text)
     if ".." in text or "?" in text:
         raise InputError("a range or ? cannot stand in a tuple")
+    check_players(text.count("|") + 1)
     return tuple(map(parse_term, text[1:-1].split("|")))
 
 

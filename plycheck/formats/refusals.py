@@ -3,6 +3,8 @@
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError, LimitError
 
+PLAYERS = 100
+
 NO_CHILDREN = "this node has no children"
 LAYERS_UNUSED = "layers apply to nested lists, and this tree gives the kind of each node"
 NOT_A_GAME_TREE = "this is a tree of utility/visits records, which `plycheck uct` reads"
@@ -20,6 +22,13 @@ class NodeError(InputError):
 
 def too_many_nodes() -> LimitError:
     return LimitError(f"the tree is past the limit of {limits.NODES:,} nodes")
+
+
+def check_players(count: int) -> int:
+    """Pass on a tuple's length. Unbounded, it would let a short file stand for a vast tree."""
+    if count > PLAYERS:
+        raise LimitError(f"the game is past the limit of {PLAYERS} players")
+    return count
 
 
 def too_deep() -> LimitError:

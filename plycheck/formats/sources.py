@@ -24,7 +24,9 @@ _FIRST_TOKEN = re.compile(
 _FIRST_FIELD = re.compile(r'"(kind|u|n)"\s*+:')
 # Records start with utility/visits. Alone, 3/5 is taken for a record, and not for a leaf.
 _FIRST_RECORD = re.compile(
-    r'(?:\s++|#[^\r\n]*+)*+(?:(?:"(?:[^"\\]++|\\.)*+"\s*+|[^=(\[#]*+)=)?[^(\[#/@{]*+/[0-9/\s]++(?:[(\[#]|$)'
+    r"(?:\s++|#[^\r\n]*+)*+"
+    r'(?:(?:"(?:[^"\\]++|\\.)*+"\s*+|[^=(\[#]*+)=)?'
+    r"(?:[^(\[#/@.]++|\.(?!\.))*+/[0-9/\s]++(?:[(\[#]|$)"
 )
 # A word or a path: it has a letter, no bracket or =, and is no 1e3 or 0..inf.
 _BARE_WORD = re.compile(

@@ -83,6 +83,8 @@ class Tidy:
             raise self.refuse(f"{found} has no meaning in the notation", match.start())
         if len(found) == 1:
             raise self.refuse("this quotation mark has no partner", match.start())
+        if len(self.strings) == limits.NODES:
+            raise too_many_nodes()
         self.strings.append(unquoted(found))
         return f'"{"_" * (len(found) - 2)}"'
 

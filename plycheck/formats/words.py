@@ -72,7 +72,7 @@ def _no_such_kind(word: str) -> InputError:
     from difflib import get_close_matches
 
     kinds = [*_PLAIN_KINDS, "belief", "noisy", *_SYNONYMS]
-    if len(word.split()) > 1:
+    if " " in word:
         hint = "a comma, a colon after a weight, or = after a name may be missing"
     elif close := get_close_matches(word[:40].lower(), kinds, 1):
         hint = f"did you mean {_SYNONYMS.get(close[0], close[0])}?"
