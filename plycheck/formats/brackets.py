@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from plycheck.formats.numbers import quote
-from plycheck.formats.refusals import NO_CHILDREN, NodeError, too_deep
+from plycheck.formats.refusals import NO_CHILDREN, NodeError, no_tree, too_deep
 from plycheck.formats.tidy import Tidy
 from plycheck.formats.words import Memo, is_word, quoted
 from plycheck_spec import limits
@@ -39,7 +39,7 @@ class PartError(InputError):
 def scan(tidy: Tidy, read_head: Callable[[str], Any]) -> tuple["array[int]", list[Any]]:
     """Each node's end, and what `read_head` makes of its head."""
     if not tidy.text:
-        raise InputError(f"{tidy.source or 'the input'} holds no tree")
+        raise no_tree(tidy.source)
     heads: list[Any] = []
     try:
         return _scan(tidy, Memo(read_head).__getitem__, heads), heads

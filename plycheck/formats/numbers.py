@@ -10,8 +10,9 @@ from plycheck_spec import limits
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import Number
 
-# What slides and word processors put in place of a minus sign, a slash or a space.
+# What slides, word processors and East Asian keyboards put in place of plain characters.
 TYPOGRAPHY = {
+    **dict(zip("（）［］，：；＝％？", "()[],:;=%?", strict=True)),
     **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"),
     **dict.fromkeys("\u2044\u2215", "/"),
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", " "),
@@ -39,7 +40,7 @@ def quote(text: str) -> str:
 
 
 def plain_typography(text: str) -> str:
-    """The same text, character for character, with the keyboard's minus, slash and space."""
+    """The same text, character for character, with plain punctuation and spaces."""
     if not text.isascii():
         for fancy, plain in TYPOGRAPHY.items():
             text = text.replace(fancy, plain)

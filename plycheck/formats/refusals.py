@@ -20,6 +20,10 @@ class NodeError(InputError):
         self.cause = InputError(cause) if isinstance(cause, str) else cause
 
 
+def no_tree(source: str | None) -> InputError:
+    return InputError(f"{source or 'the input'} holds no tree")
+
+
 def too_many_nodes() -> LimitError:
     return LimitError(f"the tree is past the limit of {limits.NODES:,} nodes")
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from plycheck.formats import notation, records
 from plycheck.formats.files import STDIN, FilePath, check_size, read_file, read_stdin, write_file
-from plycheck.formats.refusals import LAYERS_UNUSED, NOT_A_GAME_TREE, NOT_RECORDS
+from plycheck.formats.refusals import LAYERS_UNUSED, NOT_A_GAME_TREE, NOT_RECORDS, no_tree
 from plycheck.formats.words import Layers
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import Records
@@ -18,7 +18,7 @@ RecordsSource: TypeAlias = FilePath | dict[str, Any] | Records
 
 _SUFFIXES = {".json": "json", ".efg": "efg", ".test": "test"}
 _FIRST_TOKEN = re.compile(
-    r"(?P<json>[\s\[]*+\{)|(?P<efg>\s*+EFG\s++[0-9])"
+    r"(?P<json>\s*+(?:\[[^{#\"]*+)?\{)|(?P<efg>\s*+EFG\s++[0-9])"
     r'|(?P<test>(?:\s++|#[^\r\n]*+)*+[a-z_]++[ \t]*+:[ \t]*+")'
 )
 _FIRST_FIELD = re.compile(r'"(kind|u|n)"\s*+:')
@@ -30,7 +30,7 @@ _FIRST_RECORD = re.compile(
 )
 # A word or a path: it has a letter, no bracket or =, and is no 1e3 or 0..inf.
 _BARE_WORD = re.compile(
-    r"(?!.*[()\[\]{}=#])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d].*"
+    r"(?!.*[()\[\]{}=#（［])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d].*"
 )
 _FILE_NAME = re.compile(r"[^#=\n]*[\w)\]]\.[A-Za-z]{2,5}")
 
@@ -63,6 +63,8 @@ def _load(given: object) -> object:
     else:
         text, source = given.removeprefix("\ufeff"), None
         check_size(len(text))
+    if not text or text.isspace():
+        raise no_tree(source)
     first = _FIRST_TOKEN.match(text)
     return _Text(text, _SUFFIXES.get(suffix) or (first and first.lastgroup) or "notation", source)
 

@@ -72,7 +72,9 @@ def test_files_that_cannot_be_read(tmp_path):
     (tmp_path / "wide.txt").write_text("max(1)", encoding="utf-16")
     with (tmp_path / "huge.txt").open("wb") as huge:
         huge.truncate(256 * 2**20 + 1)
+    (tmp_path / "empty.json").touch()
     causes = {"": "a folder", "gone": "no such file", "wide.txt": "UTF-8", "huge.txt": "256 MB"}
+    causes["empty.json"] = "holds no tree"
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             read_tree(tmp_path / name)

@@ -28,6 +28,11 @@ def test_a_decimal_in_the_text_never_passes_through_a_float():
     assert tree.values[1:] == [F(10**19 + 1, 10**20), 10**400]
 
 
+def test_a_list_may_hold_objects():
+    tree = read_tree('[1, {"kind": "chance", "children": [2]}]')
+    assert tree == parse_tree("max(1, chance(2))")
+
+
 def test_python_lists():
     tree = read_tree([[0.1, F(1, 3)], ["?", 1e23, 99999999999999991611392]])
     assert tree == parse_tree("max(min(0.1, 1/3), min(?, 1e23, 99999999999999991611392))")

@@ -62,6 +62,7 @@ def test_players_and_beliefs():
         ("max(10,100)", "max(10, 100)"),
         ("“Go, (left)” = max(Ä'=1, 乙=α)", '"Go, (left)"=max(Ä\'=1, 乙=α)'),
         ("max(0 .. ∞, -Infinity..inf)", "max(0..inf, ?)"),
+        ("max（1，2）", "max(1, 2)"),
         (" 2.50 ", "2.5"),
     ],
 )
