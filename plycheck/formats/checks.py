@@ -44,6 +44,8 @@ def finish(tree: Tree, layers: Layers = None) -> Tree:
         _check_beliefs(tree)
     elif Player in kinds or tuple in shapes:
         _check_tuples(tree, players=Player in kinds)
+        if Player not in kinds:
+            _check_pairs_are_not_arcs(tree)
     return tree
 
 
@@ -170,3 +172,15 @@ def _check_tuples(tree: Tree, *, players: bool) -> None:
             raise NodeError(node, f"this tuple has length {len(value)}, but the first has {length}")
         if length < needed:
             raise NodeError(node, f"this tuple has no number for p{needed}")
+
+
+def _check_pairs_are_not_arcs(tree: Tree) -> None:
+    """With no player in sight, chance((0.5, 3), (0.5, 4)) lists probabilities and outcomes."""
+    for node, turn in enumerate(tree.turns):
+        if turn is CHANCE and node not in tree.arcs:
+            pairs = [tree.values[child] for child in tree.children(node)[:100]]
+            if all(pair and len(pair) == 2 for pair in pairs) and any(
+                Unknown not in map(type, parts) and min(parts) > 0 and sum(parts) == 1
+                for parts in zip(*pairs, strict=True)
+            ):
+                raise NodeError(node, "a weight goes before a colon, as in chance(0.5: 3, 0.5: 4)")

@@ -82,6 +82,8 @@ def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
 def _read_turn(text: str) -> Turn:
     if re.fullmatch(r"[-+0-9.\s]++/[0-9\s]++", text):
         raise InputError(NOT_A_GAME_TREE)
+    if text.lstrip().startswith("{"):
+        raise InputError("a comma is missing after this tuple")
     match = _KIND.fullmatch(text)
     return parse_turn(match[1].strip(), match[2]) if match else parse_turn(text.strip())
 

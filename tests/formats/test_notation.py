@@ -149,6 +149,8 @@ REFUSALS = {
     "^p0((1, 2))": "count from p1",
     "max(^(1, 2), (3, 4))": "cannot compare tuples",
     "p1(^max((1, 2)))": "only chance mixes",
+    "^chance((0.5, 3), (0.5, 4))": "before a colon",
+    "p1(^(1, 2) (3, 4))": "comma is missing",
     "p1((1, 2), ^3)": "one number per player",
     "p1((1, 2), ^(1, 2, 3))": "length 3",
     "p3(^(1, 2))": "no number for p3",
