@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plycheck.answers.paths import check_path_entries
 from plycheck.answers.question import Address
@@ -14,6 +14,9 @@ from plycheck_spec.records import Records, Tally
 from plycheck_spec.rules import CreditRule, Formula, Lesson
 from plycheck_spec.shape import Path
 from plycheck_spec.steps import Step
+
+if TYPE_CHECKING:
+    from plycheck.answers.uct import UctQuestion
 
 DIRECTIONS = {1: "up", 0: "same", -1: "down"}
 
@@ -61,6 +64,7 @@ class Record(NamedTuple):
 class Trial:
     """Nodes are numbered as in `after`, which is `before` when no result was backed up."""
 
+    question: "UctQuestion"
     before: Records
     after: Records
     # Each node's number in `before`; None for a new one.

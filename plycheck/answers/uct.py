@@ -104,6 +104,7 @@ def uct(records: Records, question: UctQuestion | None = None) -> Trial:
     numbers = {state: number for number, state in enumerate(states)}
     iterations = _iterations(steps, numbers)
     return Trial(
+        question=question,
         before=records,
         after=final,
         origins=[state if state < len(records) else None for state in states],
