@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
-from plycheck.answers.lookahead import LONGEST_GAME
+from plycheck.answers.lookahead import LONGEST_GAME, too_many_leaves, usual_deadline
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
 from plycheck_spec import limits
@@ -14,7 +16,7 @@ from plycheck_spec.game import CHANCE, END
 from plycheck_spec.tree import Tree
 
 # Positions summed over the depths: where counting stops unasked, and where it is refused.
-USUAL_POSITIONS, MOST_POSITIONS = 50_000, 2_000_000
+USUAL_POSITIONS, MOST_POSITIONS = 100_000, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -89,30 +91,59 @@ def count(
     # Each position of one depth, with the number of ways to reach it.
     layer: dict[Any, int] = {rules.first: 1}
     nodes, widths, seen, outcomes = [], [], set[Any](), Counter[int]()
+    last, room, deadline = depth, MOST_POSITIONS, inf
+    if last is None:
+        last, room, deadline = LONGEST_GAME, USUAL_POSITIONS, usual_deadline(rules)
     while True:
         nodes.append(limits.bounded(sum(layer.values())))
         widths.append(len(layer))
         seen.update(layer)
+        room -= len(layer)
         for state in [state for state in layer if rules.turn(state) is END]:
             outcomes[rules.outcome(state)] += layer.pop(state)
-        reached, held = len(nodes) - 1, sum(widths)
-        enough = held > USUAL_POSITIONS or reached == LONGEST_GAME
-        if not layer or (enough if depth is None else reached == depth):
-            ends = outcomes[1], outcomes[0], outcomes[-1]
-            return Counted(rules, tuple(nodes), tuple(widths), len(seen), *ends, not layer)
-        layer = _next_layer(rules, layer, MOST_POSITIONS - held)
+        if not layer or len(nodes) > last:
+            break
+        if after := _next_layer(rules, layer, room, deadline):
+            layer = after
+        elif depth is None:
+            break
+        else:
+            raise LimitError(
+                f"the count is past the limit of {MOST_POSITIONS:,} positions; give a smaller depth"
+            )
+    ends = outcomes[1], outcomes[0], outcomes[-1]
+    return Counted(rules, tuple(nodes), tuple(widths), len(seen), *ends, complete=not layer)
 
 
-def _next_layer(game: AnyGame, layer: dict[Any, int], room: int) -> dict[Any, int]:
+def insist_affordable(game: AnyGame, depth: int) -> None:
+    """Refuse a full search at once, where counting shows that it would pass the limit."""
+    # Counting costs time, so it is tried only if the branching along one line looks too wide.
+    state, guess = game.first, 1
+    for ply in range(depth):
+        if guess > limits.NODES or game.turn(state) is END:
+            break
+        moves = game.moves(state)
+        state, guess = game.play(state, moves[ply % len(moves)]), guess * len(moves)
+    layer = {game.first: 1} if guess > limits.NODES else {}
+    room, deadline = MOST_POSITIONS // 4, usual_deadline(game)
+    for _ in range(depth):
+        going = {state: ways for state, ways in layer.items() if game.turn(state) is not END}
+        layer = _next_layer(game, going, room := room - len(layer), deadline)
+        if sum(layer.values()) > limits.NODES:
+            raise too_many_leaves()
+        if not layer:
+            return
+
+
+def _next_layer(game: AnyGame, layer: dict[Any, int], room: int, deadline: float) -> dict[Any, int]:
+    """The positions one ply on, or none if there is no room or time for them."""
     after: dict[Any, int] = {}
     for state, ways in layer.items():
         for move in game.moves(state):
             child = game.play(state, move)
             after[child] = after.get(child, 0) + ways
-        if len(after) > room:
-            raise LimitError(
-                f"the count is past the limit of {MOST_POSITIONS:,} positions; give a smaller depth"
-            )
+        if len(after) > room or perf_counter() > deadline:
+            return {}
     return after
 
 

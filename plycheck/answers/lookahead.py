@@ -28,6 +28,18 @@ class Spent(Exception):
     """The budget ran out."""
 
 
+def usual_deadline(game: AnyGame) -> float:
+    """Our own games go by size alone, so that every machine stops at the same depth."""
+    return perf_counter() + USUAL_SECONDS if isinstance(game, UserGame) else inf
+
+
+def too_many_leaves() -> LimitError:
+    return LimitError(
+        f"the search is past the limit of {limits.NODES:,} leaves; "
+        "give a smaller depth, or a number of seconds"
+    )
+
+
 @dataclass(frozen=True)
 class Budget:
     leaves: float = limits.NODES
@@ -56,10 +68,7 @@ class Lookahead:
         try:
             return self._within(Budget(), depth, only)
         except Spent:
-            raise LimitError(
-                f"the search is past the limit of {limits.NODES:,} leaves; "
-                "give a smaller depth, or a number of seconds"
-            ) from None
+            raise too_many_leaves() from None
 
     def deepen(self, budget: Budget, most: int, only: str | None) -> Iterator[Checked[Sight]]:
         """Depth 1, 2, 3... while the budget lasts. A pass that it cuts short counts for nothing."""
@@ -75,16 +84,15 @@ class Lookahead:
         """None if a search to the end is quick, and else the greatest depth that is."""
         if self.game.small:
             return None
-
-        def deadline() -> float:
-            # Our own games go by leaves alone, so that every machine picks the same depth.
-            return perf_counter() + USUAL_SECONDS if isinstance(self.game, UserGame) else inf
-
         with suppress(Spent):
-            self._within(Budget(leaves, deadline(), may_cut_off=False), LONGEST_GAME, ORACLE.name)
+            self._within(
+                Budget(leaves, usual_deadline(self.game), may_cut_off=False),
+                LONGEST_GAME,
+                ORACLE.name,
+            )
             return None
-        nodes = 0
-        for done in self.deepen(Budget(leaves, deadline()), USUAL_DEPTH, ORACLE.name):
+        nodes, budget = 0, Budget(leaves, usual_deadline(self.game))
+        for done in self.deepen(budget, USUAL_DEPTH, ORACLE.name):
             # A narrow game grows so slowly that the passes together cost far more than the last.
             nodes += done.result.found.nodes
             if nodes > 2 * leaves:

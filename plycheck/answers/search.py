@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from plycheck.answers.counting import Counted, count, plies, unfold, whole
+from plycheck.answers.counting import Counted, count, insist_affordable, plies, unfold, whole
 from plycheck.answers.formula import DEFAULT_C, parse_formula
 from plycheck.answers.lookahead import Budget, Lookahead, Sight, check_game
 from plycheck.answers.playouts import MOST_ITERATIONS, Grower, Policy, Sampling, load_policy
@@ -117,6 +117,8 @@ def _exact(
     chosen = depth is None and seconds is None
     if chosen:
         depth = look.usual_depth()
+    elif depth and seconds is None and look.pruning is None:
+        insist_affordable(game, depth)
     began = perf_counter()
     if seconds is None:
         done = [look.to_depth(depth, only)]

@@ -14,7 +14,7 @@ Experiment: TypeAlias = Demonstration | BestCase | Convergence
 EXPERIMENTS: dict[str, Callable[[str | None], Experiment]] = {
     **{name: partial(demonstrate, name) for name in DESIGNS},
     "best-case": best_case,
-    # A million iterations would take the reference many minutes.
+    # So many iterations would take the reference many minutes.
     "convergence": lambda _only: convergence(),
 }
 

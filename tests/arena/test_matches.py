@@ -16,7 +16,7 @@ def test_uct_loses_no_game_to_perfect_play():
 
 @pytest.mark.slow
 def test_uct_loses_none_of_a_hundred_games_to_perfect_play():
-    agents = "uct:iterations=10000", "alphabeta"
+    agents = "uct:iterations=10000,reuse=no", "alphabeta"
     played = match("tic-tac-toe", *agents, games=100, swap=True, jobs=os.cpu_count() or 1)
     assert played.draws == 100
     assert played.distinct > 50

@@ -37,6 +37,13 @@ def test_a_count_without_a_depth_stops_and_says_so():
     assert not count("nim", position=10_000).complete
 
 
+def test_a_count_past_its_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("plycheck.answers.counting.MOST_POSITIONS", 1 + 7 + 49)
+    assert count("connect-four", depth=2).positions == 57
+    with pytest.raises(LimitError, match="smaller depth"):
+        count("connect-four", depth=3)
+
+
 def test_nim_with_five_unfolds_into_the_course_tree():
     tree = unfold("nim", position=5)
     leaves = [value for value in tree.values if value is not None]

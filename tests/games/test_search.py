@@ -99,6 +99,12 @@ def test_a_search_past_its_budget_is_refused(monkeypatch):
         search("connect-four", depth=42)
 
 
+def test_a_full_search_past_the_limit_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.delattr(plycheck_oracle, "evaluate")
+    with pytest.raises(LimitError, match="5,000,000 leaves"):
+        search("nim", algorithm="minimax", position=40, depth=40)
+
+
 @pytest.mark.parametrize("game", ["tic-tac-toe", "examples/my_game.py:MyGame"])
 def test_a_bug_in_one_implementation_gives_no_answer(monkeypatch, game):
     right = plycheck_oracle.alphabeta
