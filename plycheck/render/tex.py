@@ -1,0 +1,76 @@
+"""Any text as LaTeX that prints it, also inside forest's brackets and under pdflatex."""
+
+import re
+import unicodedata
+
+ASCII = {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\ensuremath{<}",
+    ">": r"\ensuremath{>}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\`{}",
+    "$": r"{\char36}",
+    **{special: "\\" + special for special in "#%&_{}"},
+    # Forest's own syntax.
+    **{special: "{" + special + "}" for special in "[]"},
+}
+
+
+def _table(pairs: str, form: str) -> dict[str, str]:
+    return {pair[0]: form.replace("@", pair[1:]) for pair in pairs.split()}
+
+
+MATHS = _table(
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu "
+    "ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta "
+    "ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx ∞infty ×times "
+    "·cdot ±pm √surd →rightarrow ←leftarrow ↑uparrow ↓downarrow ↗nearrow ↘searrow",
+    r"\ensuremath{\@}",
+)
+SIGNS = _table(
+    "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi …dots –textendash —textemdash ‘textquoteleft "
+    "’textquoteright “textquotedblleft ”textquotedblright €texteuro £pounds §S °textdegree "
+    "¿textquestiondown ¡textexclamdown",
+    r"\@{}",
+)
+LOOKALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο\u00a0", "ABEZHIKMNOPTXo~", strict=True))
+KNOWN = ASCII | MATHS | SIGNS | LOOKALIKES | {"−": r"\ensuremath{-}"}
+ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+        strict=True,
+    )
+)
+
+MINUS = re.compile(r"(?<![\w-])-(?=[\d∞])|(?<= )-(?= )")
+LIGATURE = re.compile(r"([-',])(?=\1)")
+
+
+def _character(character: str) -> str | None:
+    """None if LaTeX's standard fonts lack it."""
+    if character in KNOWN:
+        return KNOWN[character]
+    if " " <= character <= "~":
+        return character
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    if not (marks and base.isalpha() and ACCENTS.keys() >= set(marks)):
+        return None
+    written = _character(base)
+    for mark in marks:
+        written = written and f"{{\\{ACCENTS[mark]}{{{written}}}}}"
+    return written
+
+
+def spelled(text: str) -> str:
+    """A character that pdflatex cannot print is given by its code, so that none is lost."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(one if _character(one) else f"[U+{ord(one):04X}]" for one in composed)
+
+
+def tex(text: str) -> str:
+    written = "".join(_character(one) or "" for one in MINUS.sub("−", spelled(text)))
+    return LIGATURE.sub(r"\1\\kern0pt{}", written)
