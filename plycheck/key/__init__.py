@@ -1,1 +1,1 @@
-"""The answer key: fixtures, the questions that they ask, and verdicts."""
+"""The answer key: fixtures, the questions that they ask, and the verdicts."""

@@ -1,0 +1,107 @@
+"""The built-in functions of every expression, and formulas in one variable."""
+
+import ast
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cmp_to_key, partial, reduce
+from math import isqrt
+from typing import Any
+
+from plycheck.formats.numbers import quote
+from plycheck.key.syntax import Malformed, parse
+from plycheck.key.walker import STEPS, Walker, is_rational
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+
+
+def _extreme(sign: int, walker: Walker, /, *arguments: Any) -> Any:
+    items = walker.items(arguments[0] if len(arguments) == 1 else arguments)
+    if not items:
+        raise InputError("an empty list has no least or greatest item")
+    return reduce(partial(walker.extreme, sign), items)
+
+
+def _sum(walker: Walker, items: Any, start: Any = 0, /) -> Any:
+    return reduce(partial(walker.arithmetic, ast.Add), walker.items(items), start)
+
+
+def _abs(walker: Walker, number: Any, /) -> Any:
+    return walker.extreme(1, number, walker.arithmetic(ast.Sub, 0, number))
+
+
+def _range(walker: Walker, first: Any, second: Any = None, step: Any = 1, /) -> list[int]:
+    start, stop, step = map(
+        walker.whole, (0, first, step) if second is None else (first, second, step)
+    )
+    if step == 0:
+        raise InputError("a range cannot take steps of 0")
+    walker.spend(max(0, (stop - start) // step) * (1 + start.bit_length() // 64))
+    return list(range(start, stop, step))
+
+
+def _sorted(walker: Walker, items: Any, /, *, reverse: Any = False) -> list[Any]:
+    return sorted(walker.items(items), key=cmp_to_key(walker.order), reverse=walker.truth(reverse))
+
+
+def _zip(walker: Walker, /, *lists: Any) -> list[Any]:
+    columns = [walker.items(items) for items in lists]
+    if len(set(map(len, columns))) > 1:
+        raise InputError("zip needs lists of one length")
+    return list(zip(*columns, strict=True))
+
+
+def _exact_root(walker: Walker, x: Any, /) -> Fraction:
+    if walker.order(x, 0) >= 0 and is_rational(x):
+        root = Fraction(isqrt(x.numerator), isqrt(x.denominator))
+        if root * root == x:
+            return root
+    raise InputError(f"{x} has no rational square root")
+
+
+BUILT_INS: dict[str, Callable[..., Any]] = {
+    "abs": _abs,
+    "all": lambda walker, items, /: all(map(walker.truth, walker.items(items))),
+    "any": lambda walker, items, /: any(map(walker.truth, walker.items(items))),
+    "len": lambda walker, items, /: len(walker.items(items)),
+    "max": partial(_extreme, 1),
+    "min": partial(_extreme, -1),
+    "range": _range,
+    "set": lambda walker, items, /: walker.set_of(walker.items(items)),
+    "sorted": _sorted,
+    "sqrt": _exact_root,
+    "sum": _sum,
+    "zip": _zip,
+}
+
+_HANDWRITTEN = str.maketrans({"^": "**", "²": "**2", "³": "**3", "·": "*"})
+
+
+def formula(text: str, name: str) -> Callable[[Number], Number]:
+    """A formula as people write it, such as `2x^2 + 1`, as a function of its variable."""
+    if re.search(rf"/\s*[0-9.]+{re.escape(name)}\b", text):
+        raise Malformed(f"{quote(text)} could be read two ways; add a * or brackets")
+    source = re.sub(rf"(?<=[0-9)]) ?(?={re.escape(name)}\b)", "*", text.translate(_HANDWRITTEN))
+    tree, walker = parse(source, [name], BUILT_INS), Walker(BUILT_INS)
+
+    def function(x: Number) -> Number:
+        walker.left = STEPS
+        value = walker.walk(tree, {name: x})
+        if not is_rational(value) or isinstance(value, bool):
+            raise InputError(f"{quote(text)} gives {walker.kind(value)}, not a number")
+        return int(value) if value.denominator == 1 else Fraction(value)
+
+    return function
+
+
+def function_of_x(text: str) -> Callable[[Fraction], Number]:
+    """The exact function that `--map` names, such as `x**2`, `x^2` or `max(x, 0) / 2`."""
+    function = formula(text, "x")
+
+    def mapped(x: Fraction) -> Number:
+        try:
+            return function(x)
+        except InputError as error:
+            raise InputError(f"{quote(text)} fails at x = {quote(str(x))[1:-1]}: {error}") from None
+
+    return mapped

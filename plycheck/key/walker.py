@@ -1,0 +1,240 @@
+"""Work out a checked expression exactly, and within a budget. `eval` is never used."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from plycheck.key.syntax import Malformed
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+
+STEPS = 200_000
+
+Scope = Mapping[str, Any]
+OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+}
+# The signs of a − b under which each comparison holds.
+ORDERS = {ast.Lt: (-1,), ast.LtE: (-1, 0), ast.Gt: (1,), ast.GtE: (0, 1)}
+KINDS = {bool: "true or false", str: "text", type(None): "none", frozenset: "a set"}
+
+
+def is_rational(value: Any) -> bool:
+    return isinstance(value, int | Fraction)
+
+
+def is_list(value: Any) -> bool:
+    return type(value) in (list, tuple)
+
+
+def bits(number: Any) -> int:
+    return int(max(number.numerator.bit_length(), number.denominator.bit_length()))
+
+
+class Walker:
+    """Knows rationals, text and lists. A subclass adds other values, with their fields."""
+
+    def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
+        self.functions, self.left = functions, STEPS
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Malformed(f"the expression is past the limit of {STEPS:,} steps")
+
+    def kind(self, value: Any) -> str:
+        if type(value) in KINDS:
+            return KINDS[type(value)]
+        return "a list" if is_list(value) else "a number" if is_rational(value) else "infinity"
+
+    def named(self, name: str) -> Any:
+        raise Malformed(f"{name!r} is not defined")
+
+    def field(self, value: Any, name: str, arguments: list[Any] | None = None) -> Any:
+        raise InputError(f"{self.kind(value)} has no field {name!r}")
+
+    def walk(self, node: ast.expr, scope: Scope) -> Any:  # noqa: C901 (one case per construct)
+        self.spend(1)
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name):
+                return scope[name] if name in scope else self.named(name)
+            case ast.BinOp(left, op, right):
+                return self.arithmetic(type(op), self.walk(left, scope), self.walk(right, scope))
+            case ast.UnaryOp(ast.Not(), operand):
+                return not self.truth(self.walk(operand, scope))
+            case ast.UnaryOp(op, operand):
+                sign = ast.Sub if isinstance(op, ast.USub) else ast.Add
+                return self.arithmetic(sign, 0, self.walk(operand, scope))
+            case ast.BoolOp(op, values):
+                truths = (self.truth(self.walk(value, scope)) for value in values)
+                return all(truths) if isinstance(op, ast.And) else any(truths)
+            case ast.IfExp(test, body, otherwise):
+                return self.walk(body if self.truth(self.walk(test, scope)) else otherwise, scope)
+            case ast.Compare():
+                return self._chain(node, scope)
+            case ast.Attribute(value, name):
+                return self.field(self.walk(value, scope), name)
+            case ast.Call():
+                return self._call(node, scope)
+            case ast.Subscript(value, index):
+                return self._item(self.walk(value, scope), index, scope)
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                return self._collect(node, [self.walk(item, scope) for item in items])
+            case (
+                ast.ListComp(item, loops) | ast.SetComp(item, loops) | ast.GeneratorExp(item, loops)
+            ):
+                return self._collect(node, [self.walk(item, s) for s in self._loop(loops, scope)])
+            case ast.JoinedStr(parts):
+                return "".join(self.text(self.walk(part, scope)) for part in parts)
+            case ast.FormattedValue(value):
+                return self.walk(value, scope)
+        raise Malformed("a slice stands only in square brackets, as in items[:2]")
+
+    def arithmetic(self, op: type, a: Any, b: Any) -> Any:
+        if op is ast.Add and is_list(a) and is_list(b):
+            return self.items(a) + self.items(b)
+        if op in (ast.Add, ast.Sub) and isinstance(a, float) and is_rational(b):
+            return a
+        if op in (ast.Add, ast.Sub) and is_rational(a) and isinstance(b, float):
+            return b if op is ast.Add else -b
+        if not is_rational(a) or not is_rational(b):
+            raise InputError(f"this arithmetic does not apply to {self.kind(a)} and {self.kind(b)}")
+        if op is ast.Pow and b.denominator != 1:
+            raise InputError(f"a power needs a whole exponent, not {b}; for a root, use sqrt")
+        # A power is refused before it is formed; any other result is at most twice too long.
+        fits = op is not ast.Pow or (bits(a) - 1) * abs(b) <= bits(limits.TOO_LONG)
+        try:
+            result = OPERATORS[op](Fraction(a), b) if fits else limits.TOO_LONG
+            self.spend(bits(result) // 64)
+            return limits.bounded(result)
+        except ZeroDivisionError:
+            raise InputError("division by zero") from None
+        except InputError as error:
+            raise Malformed(str(error)) from None
+
+    def order(self, a: Any, b: Any) -> int:
+        """The sign of a − b."""
+        self.spend(1)
+        if not all(is_rational(x) or x in (inf, -inf) for x in (a, b)):
+            raise InputError(f"only numbers have an order, not {self.kind(a)} and {self.kind(b)}")
+        return int(a > b) - int(a < b)
+
+    def extreme(self, sign: int, a: Any, b: Any) -> Any:
+        """The greater of two numbers if `sign` is 1, the lesser if it is −1."""
+        return b if self.order(b, a) == sign else a
+
+    def equal(self, a: Any, b: Any) -> bool:
+        self.spend(1)
+        if is_list(a) and is_list(b):
+            return len(a) == len(b) and all(map(self.equal, a, b))
+        return bool(a == b)
+
+    def truth(self, value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise InputError(f"true or false is needed here, not {self.kind(value)}")
+        return value
+
+    def whole(self, value: Any) -> int:
+        if not is_rational(value) or value.denominator != 1:
+            shown = value if is_rational(value) else self.kind(value)
+            raise InputError(f"a whole number is needed here, not {shown}")
+        return int(value)
+
+    def items(self, value: Any) -> list[Any]:
+        if not is_list(value) and not isinstance(value, frozenset):
+            raise InputError(f"a list is needed here, not {self.kind(value)}")
+        self.spend(len(value))
+        return sorted(value, key=_rank) if isinstance(value, frozenset) else list(value)
+
+    def set_of(self, items: list[Any]) -> frozenset[Any]:
+        if not all(is_rational(item) or isinstance(item, str) for item in items):
+            raise InputError("a set holds exact numbers and text; for a node, take its name")
+        return frozenset(items)
+
+    def text(self, value: Any) -> str:
+        """A value inside an f-string. A list gives its items, with commas between them."""
+        if is_list(value):
+            return ", ".join(map(self.text, self.items(value)))
+        if not is_rational(value) and not isinstance(value, str):
+            raise InputError(f"an f-string takes exact numbers and text, not {self.kind(value)}")
+        self.spend(len(text := str(value)) // 8)
+        return text
+
+    def _collect(self, node: ast.expr, items: list[Any]) -> Any:
+        if isinstance(node, ast.Set | ast.SetComp):
+            return self.set_of(items)
+        return tuple(items) if isinstance(node, ast.Tuple) else items
+
+    def _chain(self, node: ast.Compare, scope: Scope) -> bool:
+        left = self.walk(node.left, scope)
+        for op, operand in zip(node.ops, node.comparators, strict=True):
+            right = self.walk(operand, scope)
+            if isinstance(op, ast.In | ast.NotIn):
+                holds = any(self.equal(left, item) for item in self.items(right))
+            elif isinstance(op, ast.Eq | ast.NotEq):
+                holds = self.equal(left, right)
+            else:
+                holds = self.order(left, right) in ORDERS[type(op)]
+            if holds == isinstance(op, ast.NotIn | ast.NotEq):
+                return False
+            left = right
+        return True
+
+    def _call(self, node: ast.Call, scope: Scope) -> Any:
+        arguments = [self.walk(argument, scope) for argument in node.args]
+        options = {str(option.arg): self.walk(option.value, scope) for option in node.keywords}
+        if isinstance(node.func, ast.Attribute):
+            if options:
+                raise Malformed(f"{node.func.attr} takes no options")
+            return self.field(self.walk(node.func.value, scope), node.func.attr, arguments)
+        assert isinstance(node.func, ast.Name)
+        try:
+            return self.functions[node.func.id](self, *arguments, **options)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise  # from inside the function, so not about its arguments
+            raise Malformed(f"{node.func.id} does not take these arguments") from None
+
+    def _item(self, value: Any, index: ast.expr, scope: Scope) -> Any:
+        if not is_list(value):
+            raise InputError(f"only a list has items, not {self.kind(value)}")
+        if isinstance(index, ast.Slice):
+            parts = (index.lower, index.upper, index.step)
+            ends = [part and self.whole(self.walk(part, scope)) for part in parts]
+            if ends[2] == 0:
+                raise InputError("a slice cannot take steps of 0")
+            return self.items(value[slice(*ends)])
+        position = self.whole(self.walk(index, scope))
+        if not -len(value) <= position < len(value):
+            raise InputError(f"a list of {len(value)} has no such item; items count from 0")
+        return value[position]
+
+    def _loop(self, loops: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+        if not loops:
+            yield scope
+            return
+        target: Any = loops[0].target
+        several = isinstance(target, ast.Tuple)
+        names = [name.id for name in (target.elts if several else [target])]
+        for item in self.items(self.walk(loops[0].iter, scope)):
+            values = self.items(item) if several else [item]
+            if len(values) != len(names):
+                raise InputError(f"a loop over {len(names)} names met {len(values)} values")
+            inner = {**scope, **dict(zip(names, values, strict=True))}
+            if all(self.truth(self.walk(test, inner)) for test in loops[0].ifs):
+                yield from self._loop(loops[1:], inner)
+
+
+def _rank(member: Any) -> tuple[bool, Any]:
+    return isinstance(member, str), member
