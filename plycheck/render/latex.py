@@ -10,7 +10,7 @@ from plycheck.render.tex import spelled, tex
 from plycheck_spec.errors import LimitError
 
 POINTS = 0.75  # in a pixel
-LARGEST = 14_000  # points; TeX and PDF both give out soon after
+LARGEST = 16_000  # points; no length in TeX reaches 16,384
 DEEPEST = 60
 COLOURS = {
     "plyink": glyphs.INK,

@@ -1,0 +1,114 @@
+"""Nothing overlaps: measured on the SVG that is written."""
+
+import re
+from itertools import combinations, pairwise
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plycheck.api import answer
+from plycheck.render.figure import Line
+from plycheck.render.layout import text_width
+from plycheck.render.svg import figure_svg
+from plycheck.render.tidy import tidy
+from tests.figures.samples import LARGE, SAMPLES, overlapping, solved
+from tests.trees import text, trees
+
+
+def numbers(attribute):
+    return [float(number) for number in re.findall(r"-?[\d.]+", attribute)]
+
+
+def text_box(element):
+    x, y, size = (float(element.get(name)) for name in ("x", "y", "font-size"))
+    style = "strong" if element.get("font-weight") else "plain" if size > 12 else "small"
+    width = text_width([Line(element.text, style)])
+    left = x - width * {"start": 0, "middle": 0.5, "end": 1}[element.get("text-anchor")]
+    return left, y - 0.8 * size, left + width, y + 0.2 * size
+
+
+def node_box(element):
+    if element.get("transform"):
+        x, y = numbers(element.get("transform"))
+        return x - 17, y - 15, x + 17, y + 15
+    x, y, width, height = (float(element.get(name)) for name in ("x", "y", "width", "height"))
+    return x, y, x + width, y + height
+
+
+def enters(segment, box):
+    """Clip the segment to the box, less a hair, and see whether any of it is left."""
+    start, end = 0, 1
+    for axis in 0, 1:
+        origin, step = segment[0][axis], segment[1][axis] - segment[0][axis]
+        low, high = box[axis] + 0.25, box[axis + 2] - 0.25
+        if step:
+            near, far = sorted([(low - origin) / step, (high - origin) / step])
+            start, end = max(start, near), min(end, far)
+        elif not low < origin < high:
+            return False
+    return start < end
+
+
+def cross(one, other):
+    def side(line, point):
+        (x0, y0), (x1, y1) = line
+        return (x1 - x0) * (point[1] - y0) - (y1 - y0) * (point[0] - x0)
+
+    return all(side(a, b[0]) * side(a, b[1]) < 0 for a, b in [(one, other), (other, one)])
+
+
+def assert_tidy(svg):
+    root = ElementTree.fromstring(svg)
+    boxes, inner, segments = [], [], set()
+    for element in root.iter():
+        if element.tag.endswith("text"):
+            (inner if element.get("text-anchor") == "middle" else boxes).append(text_box(element))
+        elif element.get("class", "").startswith("node"):
+            boxes.append(node_box(element))
+        elif element.tag.endswith("polyline"):
+            segments.update(pairwise(tuple(numbers(p)) for p in element.get("points").split()))
+    width, height = numbers(root.get("viewBox"))[2:]
+    assert boxes
+    assert all(b[0] >= 0 and b[1] >= 0 and b[2] <= width and b[3] <= height for b in boxes)
+    assert overlapping(boxes) == overlapping(inner) == []
+    for left, top, right, bottom in inner:
+        assert any(b[0] <= left and b[1] <= top and right <= b[2] and bottom <= b[3] for b in boxes)
+    assert [(line, box) for line in segments for box in boxes if enters(line, box)] == []
+    assert [pair for pair in combinations(segments, 2) if cross(*pair)] == []
+
+
+@pytest.mark.parametrize("name", SAMPLES | LARGE)
+def test_solutions(name):
+    assert_tidy(figure_svg(solved(name)))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_questions(name):
+    assert_tidy(figure_svg(solved(name), question=True))
+
+
+@settings(max_examples=40)
+@given(trees(leaves=st.sampled_from([1, -250, "1/3", "Y"]), size=24), st.booleans())
+def test_ragged_trees(tree, prune):
+    assert_tidy(figure_svg(answer(text(tree), prune="equal" if prune else None)))
+
+
+def test_the_check_sees_a_crowded_figure(monkeypatch):
+    monkeypatch.setattr("plycheck.render.layout.tidy", lambda *room: tidy(*room, gap=-9))
+    with pytest.raises(AssertionError):
+        assert_tidy(figure_svg(solved("alphabeta")))
+
+
+def test_a_symmetric_tree_is_drawn_symmetrically():
+    # Two leaves between two wide families: they share the room, and do not huddle to the left.
+    parents = [-1, 0, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 11, 11, 11, 11, 11, 11, 11]
+    xs = tidy(parents, [10] * 19, [10] * 19)
+    assert min(xs) == 10
+    assert xs[0] - xs[1] == xs[11] - xs[0]
+    assert xs[0] - xs[9] == xs[10] - xs[0] > 0
+
+
+def test_a_chain_needs_no_recursion():
+    assert set(tidy(range(-1, 1500), [5] * 1501, [5] * 1501)) == {5}
