@@ -1,0 +1,1 @@
+"""plycheck beside OpenSpiel. docs/speed.md has the method."""

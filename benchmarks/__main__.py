@@ -1,0 +1,45 @@
+"""Print a table of ratios: `python -m benchmarks [ROW...]`."""
+
+import platform
+from importlib.metadata import version
+
+import click
+
+from benchmarks import games, trees
+from benchmarks.measure import Line
+
+ROWS = {
+    "alphabeta": games.alphabeta,
+    "minimax": games.minimax,
+    "uct": games.uct,
+    "bushy": trees.bushy,
+    "binary": trees.binary,
+    "nine": trees.nine,
+}
+
+
+def cells(line: Line) -> list[str]:
+    ratio = line.theirs / line.ours
+    figures = [f"{figure:,.{line.decimals}f} {line.unit}" for figure in (line.ours, line.theirs)]
+    verdict = ["none", ""]
+    if line.target:
+        verdict = [f"{line.target:.2g}×", "met" if ratio >= line.target else "**missed**"]
+    return [line.work, *figures, f"{ratio:.2f}×", *verdict]
+
+
+@click.command()
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
+def main(rows: tuple[str, ...], repeats: int) -> None:
+    """Run plycheck beside OpenSpiel: the rows named, or all of them."""
+    print(
+        f"Python {platform.python_version()}, OpenSpiel {version('open_spiel')}. CPU time, best of"
+        f" at least {repeats}. A ratio is OpenSpiel's figure over ours.\n"
+    )
+    print("| Work | plycheck | OpenSpiel | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
+    for row in rows or ROWS:
+        for line in ROWS[row](repeats):
+            print(f"| {' | '.join(cells(line))} |", flush=True)
+
+
+main(prog_name="python -m benchmarks")

@@ -1,0 +1,74 @@
+"""Trees from a file to an answer, timed as whole processes."""
+
+import sys
+import sysconfig
+from collections.abc import Iterator
+from fractions import Fraction
+from math import isclose
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks.measure import Line, Run, process, race
+from plycheck.formats import read_tree, save_tree
+
+PLYCHECK = Path(sysconfig.get_path("scripts"), "plycheck")
+OPENSPIEL = """
+import sys, pyspiel
+from open_spiel.python.algorithms.minimax import expectiminimax
+game = pyspiel.load_game("efg_game", {"filename": sys.argv[1]})
+print(expectiminimax(game.new_initial_state(), 99, None, 0)[0])
+"""
+NINE = "max(min(3, 12, 8), min(2, 4, 6), min(14, 5, 2))"
+
+
+def bushy(repeats: int) -> Iterator[Line]:
+    weights = ["0.05", "0.15", "0.1", "0.02", "0.18", "0.2", "0.07", "0.03", "0.12", "0.08"]
+    return _large("10⁶ leaves, ten-way", _layered(6, weights), repeats)
+
+
+def binary(repeats: int) -> Iterator[Line]:
+    return _large("2²⁰ leaves, binary", _layered(20, ["0.3", "0.7"]), repeats)
+
+
+def nine(repeats: int) -> Iterator[Line]:
+    theirs, both = _solve(NINE, repeats, [])
+    yield Line("Nine leaves: both implementations", both.seconds, theirs.seconds, 1 / 3)
+
+
+def _large(work: str, notation: str, repeats: int) -> Iterator[Line]:
+    theirs, oracle, both = _solve(notation, repeats, ["--only", "oracle"], [])
+    yield Line(f"{work}: time", oracle.seconds, theirs.seconds, 1, decimals=2)
+    yield Line(f"{work}: peak memory", oracle.mebibytes, theirs.mebibytes, 2, "MiB", 0)
+    yield Line(f"{work}: both implementations", both.seconds, theirs.seconds, 1 / 3, decimals=2)
+
+
+def _layered(depth: int, weights: list[str]) -> str:
+    """Layers of max, chance and min in turn, with one child per weight, over random leaves."""
+    stream, width = Random(0), len(weights)
+    nodes = [str(stream.randint(-999, 999)) for _ in range(width**depth)]
+    for level in reversed(range(depth)):
+        kind = ("max", "chance", "min")[level % 3]
+        if kind == "chance":
+            nodes = [f"{weights[place % width]}: {node}" for place, node in enumerate(nodes)]
+        starts = range(0, len(nodes), width)
+        nodes = [f"{kind}({', '.join(nodes[start : start + width])})" for start in starts]
+    return nodes[0]
+
+
+def _solve(notation: str, repeats: int, *options: list[str]) -> list[Run]:
+    """OpenSpiel on the tree as `.efg`, then `plycheck solve` with each list of options."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        text, efg = folder / "tree.txt", folder / "tree.efg"
+        text.write_text(notation)
+        save_tree(read_tree(text), efg)
+        runs = race(
+            max(repeats, 2),  # the first round compiles the bytecode
+            process(folder, sys.executable, "-c", OPENSPIEL, efg),
+            *(process(folder, PLYCHECK, "solve", text, *more) for more in options),
+        )
+    for run in runs[1:]:
+        value = Fraction(run.result.split()[1])
+        assert isclose(value, float(runs[0].result), rel_tol=1e-9)
+    return runs
