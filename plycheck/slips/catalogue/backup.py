@@ -1,0 +1,229 @@
+"""UCT: slips in backing up a result, in reading what it changed, and in choosing the move."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from plycheck.answers.trial import Record, Row, Trial
+from plycheck.slips.catalogue.selection import UCT
+from plycheck.slips.habits import Habits, Setting
+from plycheck.slips.needs import backed_up
+from plycheck.slips.slip import Slip
+from plycheck_spec.game import Number
+from plycheck_spec.records import Node, Records, Tally
+
+SMALL = "2/3(2/2(1/1, ...), 0/1)"
+WIN = {"result": "win", "credit": "root"}
+
+BackupSlip = partial(Slip, command="uct", needs=(backed_up,))
+
+
+class CreditsWrongSide(Habits):
+    def counts_for_min(self, path: Sequence[Node], depth: int) -> bool:
+        return not super().counts_for_min(path, depth)
+
+
+class DrawIsLoss(Habits):
+    def share(self, path: Sequence[Node], depth: int, result: Number) -> Number:
+        drawn = 2 * result == self.credit.low + self.credit.high
+        return self.credit.low if drawn else super().share(path, depth, result)
+
+
+def updating(learns: Callable[[int, int], bool]) -> type[Habits]:
+    """A back-up that changes a record only if `learns(depth, depth of the rollout)`."""
+
+    class Skips(Habits):
+        def backed_up(self, path: Sequence[Node]) -> Iterator[int]:
+            for depth in super().backed_up(path):
+                if learns(depth, len(path) - 1):
+                    yield depth
+                else:  # the steps must still show the whole path
+                    self.emit(("backup", path[depth].state, path[depth].u, path[depth].n))
+
+        def scored(self, tally: Tally, setting: Setting) -> Tally:
+            # A parent may now be left at 0 visits, which has no logarithm.
+            return super().scored(tally._replace(total=max(tally.total, min(tally.n, 1))), setting)
+
+    return Skips
+
+
+def keeping_scores(stale: Callable[[Trial, int], bool]) -> type[Habits]:
+    """A reading in which the `stale` nodes off the path keep the scores that they had."""
+
+    class Keeps(Habits):
+        def record(self, trial: Trial, records: Records, node: int) -> Record:
+            origin = trial.origins[node] if records is trial.after else None
+            if origin is not None and node not in trial.on_path and stale(trial, node):
+                records, node = trial.before, origin
+            return super().record(trial, records, node)
+
+    return Keeps
+
+
+def _beside_new_node(trial: Trial, node: int) -> bool:
+    return any(iteration.expanded == trial.after.parents[node] for iteration in trial.iterations)
+
+
+def assuming(direction: str, reasons: tuple[str, ...]) -> type[Habits]:
+    """A reading in which a win sends these nodes up, or a loss sends them down."""
+
+    class Assumes(Habits):
+        def change(self, row: Row) -> str | None:
+            change, trial = super().change(row), row.trial
+            result = trial.high if direction == "up" else trial.low
+            suits = all(iteration.result == result for iteration in trial.iterations)
+            moved = change not in (None, "new") and row.reason in reasons
+            return direction if suits and moved else change
+
+    return Assumes
+
+
+def playing(merit: Callable[[Record], Any]) -> type[Habits]:
+    class Plays(Habits):
+        def play(self, trial: Trial) -> int:
+            merits = [merit(trial.record(trial.after, row.node)) for row in trial.children]
+            return max(range(len(merits)), key=merits.__getitem__)
+
+    return Plays
+
+
+SLIPS = [
+    BackupSlip(
+        "root-credited-throughout",
+        "Every record holds the root player's wins",
+        "The result is added unchanged at every depth. Many figures are drawn so, but a program "
+        "that selects on such records lets the opponent help, and never converges to minimax.",
+        SMALL,
+        {"result": "win", "credit": "parent"},
+        tasks=UCT,
+        convention="--credit root",
+        rules=lambda _: {"credit": "root"},
+    ),
+    BackupSlip(
+        "parent-credited",
+        "Each record holds the wins of the player who moved there",
+        "The result is turned round at every other depth, as real programs do. These records "
+        "were read as the root player's wins throughout.",
+        SMALL,
+        WIN,
+        tasks=UCT,
+        convention="--credit parent",
+        rules=lambda _: {"credit": "parent"},
+    ),
+    BackupSlip(
+        "wrong-side-credited",
+        "Wins go to the wrong player",
+        "Each record gets the other player's share of the result, so selection favours the worst "
+        "moves. A node's record is for the player who chooses it, not the one who moves next.",
+        SMALL,
+        {"result": "win", "credit": "parent"},
+        tasks=UCT,
+        step=CreditsWrongSide,
+    ),
+    BackupSlip(
+        "draw-counted-as-loss",
+        "A draw counts as a loss for both",
+        "Only wins are added up, so a safe draw looks as bad as a defeat. A draw is half a win "
+        "for each side.",
+        SMALL,
+        {"result": "draw", "credit": "root"},
+        tasks=UCT,
+        step=DrawIsLoss,
+    ),
+    BackupSlip(
+        "root-not-updated",
+        "The back-up stops below the root",
+        "The root's record is left as it was. Its visits are the N in its children's scores, so "
+        "they count although the root has no score.",
+        SMALL,
+        WIN,
+        tasks=UCT,
+        step=updating(lambda depth, _: depth > 0),
+    ),
+    BackupSlip(
+        "new-node-not-updated",
+        "The back-up starts above the rollout",
+        "The node that was rolled out keeps its old record, which for a new node is 0/0. It is "
+        "the first to get the visit and the result.",
+        SMALL,
+        WIN,
+        tasks=UCT,
+        step=updating(lambda depth, last: depth < last),
+    ),
+    BackupSlip(
+        "ancestors-not-updated",
+        "The result is not backed up",
+        "Only the node that was rolled out learns the result. Every node from there to the root "
+        "gets one visit and its share.",
+        SMALL,
+        WIN,
+        tasks=UCT,
+        step=updating(lambda depth, last: depth == last),
+    ),
+    BackupSlip(
+        "siblings-forgotten",
+        "Only the scores on the path change",
+        "A sibling's record stays the same, but its parent has one more visit. So its exploration "
+        "term grows, and its score rises.",
+        SMALL,
+        WIN,
+        step=keeping_scores(lambda trial, node: True),
+    ),
+    BackupSlip(
+        "new-nodes-siblings-forgotten",
+        "The new node's siblings are forgotten",
+        "The new node is on the path too. So the children that the expanded node already had are "
+        "siblings of the path, and their scores rise.",
+        SMALL,
+        WIN,
+        step=keeping_scores(_beside_new_node),
+    ),
+    BackupSlip(
+        "win-assumed-to-raise",
+        "A win is assumed to raise the scores on the path",
+        "The extra visit shrinks the exploration term, often by more than the win adds to the "
+        "mean. Work out both terms.",
+        SMALL,
+        WIN,
+        step=assuming("up", ("path",)),
+    ),
+    BackupSlip(
+        "loss-assumed-to-lower",
+        "A loss is assumed to lower every score that changes",
+        "The siblings of the path lost nothing, and their parent gained a visit. Their scores "
+        "rise, whatever the result was.",
+        SMALL,
+        {"result": "loss", "credit": "root"},
+        step=assuming("down", ("path", "sibling")),
+    ),
+    Slip(
+        "best-mean-played",
+        "The move with the best win rate is played",
+        "A high rate may rest on a handful of rollouts. UCT plays the most visited child, whose "
+        "rate has stood up to the most tests.",
+        "3/10(6/9, 1/1)",
+        command="uct",
+        tasks=UCT,
+        step=playing(lambda record: (record.n > 0, record.u / (record.n or 1))),
+    ),
+    Slip(
+        "best-score-played",
+        "The move with the best score is played",
+        "The score says where to look next, and favours what is little known. The move to play "
+        "is the most visited child.",
+        "2/5(3/4, 0/1)",
+        command="uct",
+        tasks=UCT,
+        step=playing(lambda record: record.ucb),
+    ),
+    Slip(
+        "most-wins-played",
+        "The move with the most wins is played",
+        "Total wins mix how good a move is with how often it was tried. The move to play is the "
+        "most visited child.",
+        "7/11(3/6, 4/5)",
+        command="uct",
+        tasks=UCT,
+        step=playing(lambda record: record.u),
+    ),
+]

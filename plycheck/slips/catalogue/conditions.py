@@ -1,0 +1,55 @@
+"""Slips in solving for an unknown."""
+
+from dataclasses import replace
+
+from plycheck.answers.intervals import Condition, Interval
+from plycheck.answers.solution import Solution
+from plycheck.slips.slip import Slip
+
+RIVALS = "max(chance(0.5: 2, 0.5: Y), 3)"
+
+
+def _reversed(solution: Solution) -> Solution:
+    """Y < 4 becomes Y > 4. Only a half-line can be turned round."""
+    condition = solution.condition
+    if condition is None or len(condition.intervals) != 1:
+        return solution
+    low, high, has_low, has_high = condition.intervals[0]
+    if low is not None and high is not None:
+        return solution
+    turned = Interval(high, low, has_high, has_low)
+    return replace(solution, condition=Condition(condition.name, (turned,)))
+
+
+SLIPS = [
+    Slip(
+        "tie-counted-as-win",
+        "≤ where < is needed",
+        "At the boundary the two moves are worth the same, so neither is strictly best. If the "
+        "choice must be beyond doubt, the boundary is left out.",
+        RIVALS,
+        {"chooses": "2"},
+        needs=(lambda _, question: question.chooses is not None,),
+        rules=lambda question: {"chooses": None, "may_choose": question.chooses},
+    ),
+    Slip(
+        "tie-left-out",
+        "< where ≤ is needed",
+        "At the boundary the two moves are worth the same, so either may be chosen. If a tie is "
+        "enough, the boundary belongs to the answer.",
+        RIVALS,
+        {"may_choose": "2"},
+        needs=(lambda _, question: question.may_choose is not None,),
+        rules=lambda question: {"may_choose": None, "chooses": question.may_choose},
+    ),
+    Slip(
+        "inequality-reversed",
+        "The inequality points the wrong way",
+        "The boundary is right, but the answer is its other side. Try one value of the unknown in "
+        "the tree to see which side is meant.",
+        RIVALS,
+        {"chooses": "2"},
+        needs=(lambda _, asked: (asked.chooses, asked.may_choose, asked.prunes) != (None,) * 3,),
+        reading=_reversed,
+    ),
+]

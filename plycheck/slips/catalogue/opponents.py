@@ -1,0 +1,115 @@
+"""Slips with several players, mixed beliefs and noisy opponents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from plycheck.slips.catalogue.turns import relabelled
+from plycheck.slips.needs import has, known, tuples
+from plycheck.slips.slip import Slip
+from plycheck_reference.full import FullSearch
+from plycheck_reference.search import Outcome, Search, State, key
+from plycheck_spec.game import MAX, MIN, Belief, Noisy, Number, Player, Turn, Value, uniform
+
+TWO_PLAYERS = "p1(p2((3, 1), (1, 2)), p2((2, 1), (0, 0)))"
+
+
+class MixesTuples(FullSearch):
+    def max_value(self, state: State, values: Iterator[Value], index: int = 0) -> Outcome:
+        found = list(values)
+        move = super().max_value(state, iter(found), index).move
+        return Outcome(tuple(map(max, zip(*found, strict=True))), move)
+
+
+class AveragesAll(FullSearch):
+    def belief_value(self, p: Number, values: Sequence[Value]) -> Outcome:
+        (_, actual), move = super().belief_value(p, values)
+        believed = self.weighted_sum(uniform(len(values)), list(map(key, values)))
+        return Outcome((believed, actual), move)
+
+
+class ChoosesByActual(FullSearch):
+    def max_value(self, state: State, values: Iterator[Value], index: int = 0) -> Outcome:
+        return super().max_value(state, values, 1)
+
+
+def least_child_gets(share: Callable[[Number], Number]) -> type[Search]:
+    """A noisy node whose least child has `share(p)` in all, and whose others divide the rest."""
+
+    class Shares(Search):
+        def noisy_weights(self, p: Number, values: Sequence[Value]) -> tuple[Number, ...]:
+            if len(values) == 1:
+                return (1,)
+            weights: list[Number] = [Fraction(1 - share(p), len(values) - 1)] * len(values)
+            weights[self.best(MIN, list(map(key, values)))] = share(p)
+            return tuple(weights)
+
+    return Shares
+
+
+def _others_play(turn: Turn) -> Callable[[Turn, int], Turn]:
+    return lambda written, _: turn if isinstance(written, Player) and written.index else written
+
+
+SLIPS = [
+    Slip(
+        "others-minimise",
+        "The other players work against the first",
+        "This is minimax on the first player's numbers, which is right only in a zero-sum game. "
+        "Each player maximises their own component.",
+        TWO_PLAYERS,
+        rewrite=relabelled(_others_play(MIN)),
+    ),
+    Slip(
+        "first-component-for-all",
+        "Everyone maximises the first component",
+        "All the players choose by the first player's utility. Each one looks only at their own "
+        "component of the tuple.",
+        TWO_PLAYERS,
+        rewrite=relabelled(_others_play(MAX)),
+    ),
+    Slip(
+        "tuples-mixed",
+        "A tuple is put together from several children",
+        "The best of each component is taken, wherever it stands. A tuple describes one outcome "
+        "of the game, so the chosen child's is copied whole.",
+        "max(6, belief(1, 9))",
+        needs=(tuples, known),
+        step=MixesTuples,
+    ),
+    Slip(
+        "all-children-averaged",
+        "All of a believed opponent's children are averaged",
+        "The belief is in two behaviours, minimising and maximising, and not in a random move. "
+        "Only the least child and the greatest enter the average.",
+        "belief(1, 13, 10)",
+        needs=(has(Belief), known),
+        step=AveragesAll,
+    ),
+    Slip(
+        "chosen-by-actual-value",
+        "MAX chooses by what will really happen",
+        "MAX picks by the second part of each pair, which MAX cannot know. The choice goes by the "
+        "believed part, and the actual part only comes along.",
+        "max(6, belief(1, 9))",
+        needs=(has(Belief), known),
+        step=ChoosesByActual,
+    ),
+    Slip(
+        "noise-skips-best-move",
+        "A random move is never the best one",
+        "The opponent's best move gets only p. When the opponent plays at random it may hit that "
+        "move too, so among k moves it has p + (1 - p)/k.",
+        "noisy[0.8](0, 10)",
+        needs=(has(Noisy),),
+        step=least_child_gets(lambda p: p),
+    ),
+    Slip(
+        "noise-as-for-two-moves",
+        "The weights for two moves are used for any number",
+        "0.9 and 0.1 follow from p = 0.8 only when there are two moves. Among k moves the best "
+        "has p + (1 - p)/k, and each other has (1 - p)/k.",
+        "noisy[0.8](0, 30, 60)",
+        needs=(has(Noisy),),
+        step=least_child_gets(lambda p: Fraction(1 + p, 2)),
+    ),
+]

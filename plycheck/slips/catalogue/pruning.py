@@ -1,0 +1,215 @@
+"""Alpha-beta: other conventions, wrong cuts, and bounds that are taken for more than they are."""
+
+from dataclasses import dataclass, fields, replace
+
+from plycheck.answers.cuts import Cuts
+from plycheck.answers.solution import Solution
+from plycheck.answers.values import settled
+from plycheck.slips.catalogue.values import TiesGoRight
+from plycheck.slips.needs import has, known, numbers, pruned
+from plycheck.slips.slip import Slip
+from plycheck_reference.pruned import AlphaBeta, Window
+from plycheck_reference.search import Outcome, State
+from plycheck_spec.game import CHANCE, Kind, Number, Value
+
+ALPHABETA = ("alphabeta",)
+EQUAL = {"prune": "equal"}
+EDGE = "max(2, min(max(0), 0))"
+
+
+class NeverCuts(AlphaBeta):
+    def cuts(self, x: Value, y: Value) -> bool:
+        return False
+
+
+class CutsEvidence(AlphaBeta):
+    def skip(self, state: State, first: int) -> None:
+        if first < len(self.game.moves(state)):
+            super().skip(state, first - 1)
+
+
+class CutsChanceLikeMin(AlphaBeta):
+    def chance_cut(self, state: State, window: Window, total: Value, rest: Number) -> Value | None:
+        bound = super().chance_cut(state, window, total, rest)
+        if bound is None and rest < 1 and self.stops(Kind.MIN, total / (1 - rest), window):
+            return total / (1 - rest)
+        return bound
+
+
+class BoundsCoverReadLeaves(AlphaBeta):
+    def leaf_value(self, state: State) -> Outcome:
+        leaf, bounds = super().leaf_value(state), self.pruning
+        low, high = min(bounds.low, leaf.value), max(bounds.high, leaf.value)
+        self.pruning = replace(bounds, low=low, high=high)
+        return leaf
+
+
+class BoundsAsValues(Cuts):
+    def value(self, node: int) -> Value:
+        returned = self.working.values[node] if self.working else None
+        return super().value(node) if returned is None else settled(returned, self.name)
+
+
+def _bounds_as_values(solution: Solution) -> Solution:
+    cuts = solution.search
+    assert isinstance(cuts, Cuts)
+    again = BoundsAsValues(cuts.tree, cuts.pruning, cuts.only, cuts.name, cuts.asked)
+    return replace(solution, search=again)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Overconfident(Solution):
+    """A pruned search that claims to know every best move."""
+
+    claimed: list[int] | None = None
+
+    @property
+    def best_moves(self) -> list[int] | None:
+        return self.claimed
+
+
+def _claiming(solution: Solution, moves: list[int]) -> Solution:
+    if solution.move is None or solution.working is None:
+        return solution
+    parts = {part.name: getattr(solution, part.name) for part in fields(Solution)}
+    return Overconfident(**parts, claimed=moves)
+
+
+def _equal_returns(solution: Solution) -> Solution:
+    returned = [child.returned for child in solution.children]
+    return _claiming(solution, [j for j, value in enumerate(returned) if value == solution.value])
+
+
+SLIPS = [
+    Slip(
+        "strict-cuts",
+        "Cuts are made only on >",
+        "A node goes on when its value just equals the bound, as in the CS188 autograder. The "
+        "root's value is the same, but more leaves may be read.",
+        "max(1, min(1, 2))",
+        EQUAL,
+        tasks=ALPHABETA,
+        convention="--prune strict",
+        needs=(lambda _, question: question.prune == "equal",),
+        rules=lambda _: {"prune": "strict"},
+    ),
+    Slip(
+        "cuts-on-equality",
+        "Cuts are made on ≥",
+        "A node stops as soon as its value equals the bound, as in most textbooks. The root's "
+        "value is the same, but fewer leaves may be read.",
+        "max(1, min(1, 2))",
+        {"prune": "strict"},
+        tasks=ALPHABETA,
+        convention="--prune equal",
+        needs=(lambda _, question: question.prune == "strict",),
+        rules=lambda _: EQUAL,
+    ),
+    Slip(
+        "fail-hard",
+        "Values are kept inside the window",
+        "A node never returns a value beyond α or β. With strict cuts, a value on the window's "
+        "edge then cuts nothing.",
+        EDGE,
+        {"prune": "strict"},
+        convention="--fail hard",
+        needs=(pruned, lambda _, question: question.fail != "hard"),
+        rules=lambda _: {"fail": "hard"},
+    ),
+    Slip(
+        "fail-soft",
+        "Values may leave the window",
+        "A node returns the best value that it saw, even beyond α or β. With strict cuts, that "
+        "may cut more.",
+        EDGE,
+        {"prune": "strict", "fail": "hard"},
+        convention="--fail soft",
+        needs=(lambda _, question: question.fail == "hard",),
+        rules=lambda _: {"fail": "soft"},
+    ),
+    Slip(
+        "right-to-left",
+        "Children are searched from the right",
+        "The order of the children decides what is cut, and which of two equal moves is found "
+        "first.",
+        "max(min(1, 2), min(3, 4))",
+        EQUAL,
+        tasks=ALPHABETA,
+        convention="--order reverse",
+        needs=(lambda _, question: question.order is None,),
+        rules=lambda _: {"order": "reverse"},
+    ),
+    Slip(
+        "never-cuts",
+        "Nothing is ever cut",
+        "The value is right, but every leaf is read. Either the test for a cut is missing, or α "
+        "and β never reach the children.",
+        "max(2, min(1, 3))",
+        EQUAL,
+        tasks=ALPHABETA,
+        needs=(pruned,),
+        step=NeverCuts,
+    ),
+    Slip(
+        "evidence-cut-too",
+        "The child that causes a cut is struck out too",
+        "In hindsight that child does not matter, but the search had to read it to find that out. "
+        "Only the children after it are skipped.",
+        "max(10, min(max(1, 2), 20))",
+        EQUAL,
+        needs=(pruned, known),
+        step=CutsEvidence,
+    ),
+    Slip(
+        "bound-taken-for-tie",
+        "A cut child's bound is taken for a tie",
+        "A child that was cut returns only a bound, and may be worth much less. When that bound "
+        "equals the best value, keep the earlier move: replace it on >, never on ≥.",
+        "max(1, min(1, 0))",
+        EQUAL,
+        tasks=ALPHABETA,
+        needs=(pruned,),
+        step=TiesGoRight,
+        reading=_equal_returns,
+    ),
+    Slip(
+        "tie-lost-to-pruning",
+        "Alpha-beta's move is taken for the only best one",
+        "A child that was cut on equality may be just as good. Alpha-beta finds one best move; "
+        "to list them all, cut strictly or not at all.",
+        "max(1, min(1, 2))",
+        EQUAL,
+        needs=(pruned,),
+        reading=lambda solution: _claiming(solution, [solution.move or 0]),
+    ),
+    Slip(
+        "bound-taken-for-value",
+        "A bound is written as the node's value",
+        "After a cut the search knows only that the node is worth at least, or at most, what it "
+        "returned. Write ≥ or ≤ there. The root's value is exact.",
+        "min(1, B=max(2, 9))",
+        EQUAL,
+        needs=(pruned,),
+        reading=_bounds_as_values,
+    ),
+    Slip(
+        "chance-cut-like-min",
+        "A chance node is pruned like a MIN node",
+        "The node is given up because its outcomes so far are poor. Unlike a minimum, an average "
+        "can still rise, and without bounds on the leaves it can rise by any amount.",
+        "max(8, chance(2, 40))",
+        needs=(has(CHANCE), numbers),
+        rules=lambda question: {"prune": question.prune or "equal"},
+        step=CutsChanceLikeMin,
+    ),
+    Slip(
+        "bounds-cover-read-leaves",
+        "The bounds are stretched over leaves already read",
+        "The bounds are a promise about the unread leaves only. Widening them to hold the leaves "
+        "in sight loses cuts that are safe.",
+        "max(chance(3, 12, 9), chance(2, 4, 6))",
+        {"prune": "equal", "bounds": "0,10"},
+        needs=(lambda _, question: question.bounds is not None,),
+        step=BoundsCoverReadLeaves,
+    ),
+]

@@ -1,0 +1,232 @@
+"""UCT: slips in scoring the children and in descending the tree."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from plycheck.answers.scoring import Score
+from plycheck.answers.trial import Record, Trial
+from plycheck.slips.habits import Habits, Setting
+from plycheck.slips.needs import ucb1
+from plycheck.slips.slip import Slip
+from plycheck_spec.contract import Expand
+from plycheck_spec.game import END, MAX, MIN
+from plycheck_spec.records import Node, Records, Tally
+
+UCT = ("uct",)
+CLOSE = "2/5(3/4, 0/1)"
+
+UctSlip = partial(Slip, command="uct", needs=(ucb1,))
+
+
+def scoring(wrong: Callable[[Tally, Setting], Tally]) -> type[Habits]:
+    class Scores(Habits):
+        def scored(self, tally: Tally, setting: Setting) -> Tally:
+            return wrong(super().scored(tally, setting), setting)
+
+    return Scores
+
+
+class FlipsForOpponent(Habits):
+    def scored(self, tally: Tally, setting: Setting) -> Tally:
+        tally = super().scored(tally, setting)
+        flipped = (self.credit.low + self.credit.high) * tally.n - tally.u
+        return tally._replace(u=flipped) if setting.opponent_chooses else tally
+
+
+class ScoresRoot(Habits):
+    def record(self, trial: Trial, records: Records, node: int) -> Record:
+        record = super().record(trial, records, node)
+        if node:
+            return record
+        tally = Tally(record.u, record.n, record.n)
+        return record._replace(ucb=Score(tally, trial.formula, trial.only))
+
+
+class TiesGoRight(Habits):
+    def best_child(self, node: Node) -> int:
+        return self.best_children(node)[-1]
+
+
+class PassesOpenNodes(Habits):
+    def next_child(self, node: Node, expand: Expand) -> int:
+        return self.select(node) if node.children else super().next_child(node, expand)
+
+
+class ExpandsFinished(Habits):
+    def stops(self, path: Sequence[Node]) -> bool:
+        if (node := path[-1]).turn is END and node.n:
+            node.turn, node.untried = MAX if len(path) % 2 else MIN, [None]
+        return super().stops(path)
+
+
+class ExpandsUnvisited(Habits):
+    grown = False
+
+    def expand(self, node: Node, expand: Expand) -> int:
+        self.grown = True
+        return super().expand(node, expand)
+
+    def stops(self, path: Sequence[Node]) -> bool:
+        return super().stops(path) and (self.grown or path[-1].turn is END)
+
+
+def _convention(name: str, title: str, explanation: str, option: str, value: str) -> Slip:
+    """Another C or logarithm. A default one shows only where the question sets a different one."""
+    default = value in ("e", "sqrt(2)")
+    return UctSlip(
+        name,
+        title,
+        explanation,
+        CLOSE,
+        {option: "2"} if default else {},
+        tasks=UCT if option == "log" and not default else (),
+        convention=f"--{option} {value}",
+        rules=lambda _: {option: value},
+    )
+
+
+SLIPS = [
+    _convention(
+        "log-base-10",
+        "The logarithm is to base 10",
+        "That is the log key of a calculator. UCB1 is usually stated with the natural logarithm, "
+        "ln; base 10 explores less.",
+        "log",
+        "10",
+    ),
+    _convention(
+        "log-base-2",
+        "The logarithm is to base 2",
+        "UCB1 is usually stated with the natural logarithm, ln; base 2 explores more.",
+        "log",
+        "2",
+    ),
+    _convention(
+        "natural-log",
+        "The logarithm is the natural one",
+        "That is the usual choice, but this question names another base.",
+        "log",
+        "e",
+    ),
+    _convention(
+        "c-is-one",
+        "C is 1",
+        "The exploration term has no constant before it, so it counts for less than with √2.",
+        "c",
+        "1",
+    ),
+    _convention(
+        "c-is-two",
+        "C is 2",
+        "The 2 stands before the square root. With C = √2 it belongs inside: √(2 ln N / n).",
+        "c",
+        "2",
+    ),
+    _convention(
+        "c-is-root-two",
+        "C is √2",
+        "That is the usual constant, but this question names another.",
+        "c",
+        "sqrt(2)",
+    ),
+    UctSlip(
+        "last-best-child",
+        "A tie in selection goes to the last child",
+        "Children with equal scores are equally good to select. plycheck takes the leftmost, as "
+        "most exercises ask; say which rule you use.",
+        "1/3(0/1, 0/1)",
+        convention="ties broken to the right",
+        step=TiesGoRight,
+    ),
+    UctSlip(
+        "selected-by-win-rate",
+        "Selection goes by the win rate alone",
+        "The exploration term is left out. A rate from few rollouts is uncertain, and that term "
+        "is what gives such a child another try.",
+        CLOSE,
+        tasks=UCT,
+        rules=lambda _: {"c": "0"},
+    ),
+    UctSlip(
+        "log-of-own-visits",
+        "The logarithm takes the child's visits",
+        "The parent's visits go in the logarithm, and the child's below it. Otherwise a child "
+        "with one visit gets no bonus, however long it is passed over.",
+        CLOSE,
+        tasks=UCT,
+        step=scoring(lambda tally, _: tally._replace(total=tally.n)),
+    ),
+    UctSlip(
+        "log-of-root-visits",
+        "The logarithm takes the root's visits",
+        "The total number of rollouts is used at every depth. A node is measured against the "
+        "visits of its own parent.",
+        "12/20(4/5(4/4, 0/1), 0/15)",
+        tasks=UCT,
+        step=scoring(lambda tally, setting: tally._replace(total=max(setting.root_visits, 1))),
+    ),
+    UctSlip(
+        "wins-not-divided",
+        "The score uses total wins",
+        "The first term is the sum of the results, so whichever child is ahead stays ahead. It "
+        "must be their mean, u/n.",
+        CLOSE,
+        tasks=UCT,
+        step=scoring(lambda tally, _: tally._replace(u=tally.u * tally.n)),
+    ),
+    UctSlip(
+        "unvisited-scores-zero",
+        "An unvisited child gets no bonus",
+        "To avoid dividing by zero, a child with no visits scores 0, and may never be tried. Its "
+        "score is infinite.",
+        "0/1(1/1, 0/0)",
+        tasks=UCT,
+        step=scoring(lambda tally, _: tally if tally.n else Tally(0, 1, 1)),
+    ),
+    UctSlip(
+        "rate-flipped-for-opponent",
+        "The win rate is turned round at the opponent's moves",
+        "Where the opponent chooses, the score is made from the losses. Some programs do that, "
+        "but an exercise takes each record as it is written, at every depth.",
+        "3/5(3/5(2/2, 0/2))",
+        tasks=UCT,
+        step=FlipsForOpponent,
+    ),
+    UctSlip(
+        "root-given-a-score",
+        "The root is given a score",
+        "A score ranks a node among its siblings, and needs a parent's visits. The root has "
+        "neither; only its record changes.",
+        CLOSE,
+        step=ScoresRoot,
+    ),
+    UctSlip(
+        "descends-past-open-node",
+        "Selection passes a node with an untried move",
+        "The descent goes on to a childless node. It must stop at the first node that has an "
+        "untried move, even if that node has children already.",
+        "1/3(1/2(0/1, ...))",
+        tasks=UCT,
+        step=PassesOpenNodes,
+    ),
+    UctSlip(
+        "finished-game-expanded",
+        "A finished game is expanded",
+        "A child is added where no move is left. A finished game is its own rollout: its result "
+        "is backed up from the node itself.",
+        "0/2(2/2(end))",
+        {"result": "win"},
+        tasks=UCT,
+        step=ExpandsFinished,
+    ),
+    UctSlip(
+        "unvisited-node-expanded",
+        "A node is expanded before its first rollout",
+        "A 0/0 node gets a child at once. It is itself the new node of this iteration, so the "
+        "rollout starts there.",
+        "0/1(1/1, 0/0)",
+        {"result": "win", "credit": "parent"},
+        tasks=UCT,
+        step=ExpandsUnvisited,
+    ),
+]

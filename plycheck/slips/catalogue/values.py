@@ -1,0 +1,111 @@
+"""Slips in keeping the best value so far."""
+
+from math import floor
+
+from plycheck.answers.rewrites import mapped
+from plycheck.slips.catalogue.turns import SEARCHES
+from plycheck.slips.needs import known, numbers, unpruned
+from plycheck.slips.slip import Slip
+from plycheck_reference.pruned import infinite
+from plycheck_reference.search import Search
+from plycheck_spec.game import MAX, MIN, Kind, Value
+
+
+def starting_at(starts: dict[Kind, int]) -> type[Search]:
+    class Starts(Search):
+        def initial(self, turn: Kind) -> Value:
+            return starts.get(turn, super().initial(turn))
+
+    return Starts
+
+
+class TiesGoRight(Search):
+    def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
+        return not super().better(turn, earlier, later)
+
+
+class AlwaysBetter(Search):
+    def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
+        return True
+
+
+class ComparesIntegers(Search):
+    def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
+        return super().better(turn, *(x if infinite(x) else floor(x) for x in (later, earlier)))
+
+
+SLIPS = [
+    Slip(
+        "max-starts-at-zero",
+        "MAX's best value starts at 0",
+        "No negative child can beat the start, so a lost position is worth 0 and has no move. "
+        "Start at -∞.",
+        "max(-3, -1)",
+        tasks=SEARCHES,
+        by_hand=False,
+        needs=(numbers,),
+        step=starting_at({MAX: 0}),
+    ),
+    Slip(
+        "best-starts-at-zero",
+        "Both players' best values start at 0",
+        "MAX never goes below 0, and MIN never above it. MAX starts at -∞ and MIN at +∞; only a "
+        "sum starts at 0.",
+        "max(min(3, 5), min(2, 9))",
+        tasks=SEARCHES,
+        by_hand=False,
+        needs=(numbers,),
+        step=starting_at({MAX: 0, MIN: 0}),
+    ),
+    Slip(
+        "small-sentinel",
+        "9999 stands in for infinity",
+        "The best value starts at -9999 or 9999, and a utility beyond that is never taken. Use a "
+        "real infinity, or start from the first child.",
+        "max(-20000, -10000)",
+        tasks=SEARCHES,
+        by_hand=False,
+        needs=(numbers,),
+        step=starting_at({MAX: -9999, MIN: 9999}),
+    ),
+    Slip(
+        "last-child-returned",
+        "The last child's value is returned",
+        "Each child overwrites the value, better or not. Return the best value so far, and not "
+        "the loop's variable.",
+        "max(5, 2)",
+        tasks=SEARCHES,
+        by_hand=False,
+        needs=(known,),
+        step=AlwaysBetter,
+    ),
+    Slip(
+        "last-best-move",
+        "A tie goes to the last child",
+        "A later child replaces an equal one. With one number per leaf that move is just as good. "
+        "With tuples it changes what the other players get, so the rule matters: ties go left.",
+        "p1(p2((1, 2), (5, 2)), (3, 0))",
+        needs=(unpruned, known),
+        step=TiesGoRight,
+    ),
+    Slip(
+        "values-floored",
+        "Utilities are rounded down",
+        "Each leaf is stored as an integer, so its fraction is lost and different leaves tie.",
+        "max(3.2, 3.9)",
+        tasks=SEARCHES,
+        by_hand=False,
+        rewrite=lambda tree: mapped(tree, floor),
+    ),
+    Slip(
+        "compared-as-integers",
+        "Values are rounded down to be compared",
+        "Two values with the same whole part look equal, so the first stays although the second "
+        "is better. Compare the values themselves.",
+        "max(3.2, 3.9)",
+        tasks=("minimax", "expectimax"),
+        by_hand=False,
+        needs=(known,),
+        step=ComparesIntegers,
+    ),
+]
