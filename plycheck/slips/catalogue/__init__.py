@@ -1,5 +1,8 @@
 """Every slip, by topic. Each module holds its entries and the little code that makes them."""
 
+from difflib import get_close_matches
+
+from plycheck.formats.numbers import quote
 from plycheck.slips.catalogue import (
     backup,
     chance,
@@ -12,6 +15,7 @@ from plycheck.slips.catalogue import (
     windows,
 )
 from plycheck.slips.slip import Slip
+from plycheck_spec.errors import InputError
 
 TOPICS: dict[str, list[Slip]] = {
     "Whose turn it is": turns.SLIPS,
@@ -25,3 +29,12 @@ TOPICS: dict[str, list[Slip]] = {
     "UCT: backing up and playing": backup.SLIPS,
 }
 CATALOGUE: dict[str, Slip] = {slip.name: slip for slips in TOPICS.values() for slip in slips}
+
+
+def slip_named(name: str) -> Slip:
+    wanted = "-".join(name.lower().replace("_", " ").split())
+    if wanted in CATALOGUE:
+        return CATALOGUE[wanted]
+    near = [known for known in CATALOGUE if wanted in known] or get_close_matches(wanted, CATALOGUE)
+    hint = f"did you mean {' or '.join(near[:3])}?" if near else "`plycheck slips` lists them"
+    raise InputError(f"no slip is named {quote(name)}; {hint}")
