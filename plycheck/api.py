@@ -165,6 +165,7 @@ def solve(
     answer: Written | None = None,
     pruned: str | Sequence[str] | None = None,
     move: str | None = None,
+    best: str | Sequence[str] | None = None,
 ) -> Solved:
     """Solve a game tree with both implementations. The options are those of `plycheck solve`.
 
@@ -182,7 +183,7 @@ def solve(
 
         options["map"] = function_of_x(options["map"])
     solution, marking = solve_tree(tree, Question(**options)), None
-    if said := _given(answer=answer, pruned=pruned, move=move):
+    if said := _given(answer=answer, pruned=pruned, move=move, best=best):
         from plycheck.slips import mark_solution
 
         marking = mark_solution(solution, **said)

@@ -25,8 +25,9 @@ Examples:
 @click.option("--may-choose", metavar="NODE", help="When is it best, or tied for best?")
 @click.option("--prunes", metavar="NODE", help="When is this node never reached?")
 @click.option("--can-prune", multiple=True, metavar="NODE...", help="Can these be cut together?")
-@click.option("--answer", metavar="VALUE", help="Mark your value or condition, and name its slip.")
+@click.option("--answer", metavar="VALUE", help="Mark your value, condition or 'B=2.2 C=5.9'.")
 @click.option("--move", metavar="NODE", help="Mark your move.")
+@click.option("--best", metavar="NODES", help="Mark your list of all best moves: 1,2.")
 @click.option("--pruned", metavar="NODES", help="Mark your pruned nodes: 2.2,2.3 or none.")
 @click.option("-o", "--output", metavar="FILE", help="Save the tree as notation, .json or .efg.")
 @only_option

@@ -17,7 +17,11 @@ Examples:
 @click.argument("source", metavar="INPUT")
 @steps_option
 @uct_options
-@click.option("--answer", metavar="NODE", help="Mark your selected node, and name its slip.")
+@click.option(
+    "--answer",
+    metavar="ANSWER",
+    help="Mark your selected node, labels, directions and records: '2.1 2.1=1.68 1=up 2=2/5'.",
+)
 @click.option("--play", metavar="NODE", help="Mark your move to play.")
 @click.option("-o", "--output", metavar="FILE", help="Save the final tree, as notation or .json.")
 @only_option

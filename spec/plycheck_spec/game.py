@@ -23,6 +23,9 @@ class Kind(Enum):
     MIN = "min"
     CHANCE = "chance"
 
+    def __repr__(self) -> str:
+        return self.name
+
 
 END: Final = Kind.END
 MAX: Final = Kind.MAX
