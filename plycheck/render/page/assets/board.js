@@ -1,0 +1,146 @@
+// The drawn tree: edges and shapes in SVG, under cards of text.
+"use strict";
+
+const SLOT_NAMES = { alpha: "α", beta: "β" };
+const ARROWS = { up: "↑ up", down: "↓ down", same: "= same", new: "+ new" };
+// Below this scale the text is too small, and the board scrolls instead.
+const SMALLEST = 0.7;
+const LARGEST = 1.15;
+
+/** What each node shows after these changes, each a [node, slot, text]. */
+function cellsAfter(changes) {
+  const cells = new Map();
+  for (const [node, slot, text] of changes) cells.set(node, { ...cells.get(node), [slot]: text });
+  return cells;
+}
+
+function placed(element, { left, top, width, height }) {
+  for (const [side, size] of Object.entries({ left, top, width, height })) {
+    if (size !== undefined) element.style[side] = `${size}px`;
+  }
+  return element;
+}
+
+class Board {
+  /** A board with controls on it is never shrunk unasked, so that they stay easy to hit. */
+  constructor({ controls = false } = {}) {
+    [this.smallest, this.largest] = controls ? [1, 1] : [SMALLEST, LARGEST];
+    this.drawing = html("div");
+    this.controls = html("div");
+    this.stage = html("div", { class: "stage" }, this.drawing, this.controls);
+    this.frame = html("div", { class: "frame" }, this.stage);
+    this.scroller = html("div", { class: "board", role: "group", "aria-label": "The tree" }, this.frame);
+    this.whole = false;
+    this.zoom = button("Fit", () => {
+      this.whole = !this.whole;
+      this.resize();
+      this.follow();
+    }, { class: "quiet zoom", "aria-label": "Fit the whole tree" });
+    this.element = html("div", { class: "easel" }, this.scroller, this.zoom);
+    new ResizeObserver(() => requestAnimationFrame(() => this.refit())).observe(this.element);
+  }
+
+  refit() {
+    if (!this.figure || this.element.clientWidth === this.room) return;
+    this.resize();
+    this.follow();
+  }
+
+  resize() {
+    const { width, height } = this.figure;
+    this.room = this.element.clientWidth;
+    const across = this.room / width;
+    const fitting = Math.min(across, Math.max((innerHeight - 330) / height, 0.85), this.largest);
+    const scale = this.whole ? fitting : Math.max(fitting, this.smallest);
+    placed(this.stage, { width, height }).style.transform = `scale(${scale})`;
+    placed(this.frame, { width: Math.floor(width * scale), height: Math.ceil(height * scale) });
+    this.zoom.hidden = across >= this.smallest;
+    this.zoom.setAttribute("aria-pressed", this.whole);
+    this.scroller.tabIndex = scale > across ? 0 : -1;
+  }
+
+  follow() {
+    const card = this.stage.querySelector(".card.focus") ?? this.stage.querySelector(".card");
+    reveal(this.scroller, card, Math.min(110, this.room / 3));
+  }
+
+  draw(figure, cells, focus) {
+    this.figure = figure;
+    this.nodes = new Map(figure.nodes.map((node) => [node.id, node]));
+    const parts = figure.nodes.map((node) => [node, cells.get(node.id) ?? {}, node.id === focus]);
+    const { width, height } = figure;
+    show(this.drawing,
+      svg("svg", { width, height, "aria-hidden": true },
+        parts.map((part) => this.edge(...part)), parts.map((part) => this.shape(...part))),
+      html("ul", {}, parts.map((part) => this.card(...part))),
+      parts.map((part) => this.arc(...part)));
+    this.resize();
+  }
+
+  /** A point on the edge into a node, `along` of the way down it. */
+  onEdge(node, along) {
+    const parent = this.nodes.get(node.parent);
+    const top = parent.top + parent.height;
+    return { left: parent.x + (node.x - parent.x) * along, top: top + (node.y - top) * along };
+  }
+
+  /** The place of one slot on a node's card. */
+  slotBox(node, slot) {
+    const row = node.rows.findIndex((slots) => slots.includes(slot));
+    const width = node.width / node.rows[row].length;
+    const { head, line } = this.figure;
+    const left = node.x - node.width / 2 + width * node.rows[row].indexOf(slot);
+    return { left, top: node.top + head + line * row, width, height: line };
+  }
+
+  edge(node, cell) {
+    if (node.parent === undefined) return null;
+    const [from, to, middle] = [0, 1, this.figure.cuts].map((along) => this.onEdge(node, along));
+    const angle = (Math.atan2(to.top - from.top, to.left - from.left) * 180) / Math.PI;
+    return svg("g", { class: `edge ${cell.edge ?? ""} ${node.rows ? cell.state ?? "" : "untried"}` },
+      svg("path", { d: `M${from.left} ${from.top}L${to.left} ${to.top}` }),
+      cell.edge === "struck" && svg("path", {
+        class: "strike",
+        d: "M-5 -8L-1 8M1 -8L5 8",
+        transform: `translate(${middle.left} ${middle.top}) rotate(${angle})`,
+      }));
+  }
+
+  shape(node, cell, focus) {
+    const at = (y) => `translate(${node.x} ${y})`;
+    if (!node.rows) return svg("circle", { class: "untried", r: 5, transform: at(node.y + 5) });
+    if (node.open) {
+      const foot = at(node.top + node.height);
+      return svg("path", { class: "untried", d: "M-9 13L0 0L9 13", transform: foot });
+    }
+    const state = `shape ${cell.state ?? ""} ${focus ? "focus" : ""}`;
+    const [outline, tint] = DATA.glyphs[node.glyph] ?? [];
+    return outline && svg("g", { class: state, transform: at((node.y + node.top) / 2 - 1) },
+      svg("path", { d: outline, fill: tint }),
+      node.letter && svg("text", {}, node.letter));
+  }
+
+  card(node, cell, focus) {
+    if (!node.rows) return null;
+    const slot = (name) => html("span", { class: `slot ${name}`, title: cell[name] },
+      SLOT_NAMES[name] && html("i", {}, `${SLOT_NAMES[name]} `),
+      name === "change" ? ARROWS[cell[name]] : cell[name]);
+    const { head, line } = this.figure;
+    const where = node.parent === undefined ? "" : ` under ${this.nodes.get(node.parent).name}`;
+    const state = `card ${cell.state ?? ""} ${focus ? "focus" : ""} ${cell.off ? "off" : ""}`;
+    const card = html("li", { class: state, "data-node": node.id },
+      placed(html("span", { class: "name", title: node.name }, node.tag ?? node.name), { height: head }),
+      unseen(`, ${node.kind}${where}${cell.arc ? ` by ${cell.arc}` : ""}`),
+      unseen(cell.state === "cut" ? ", skipped: " : ": "),
+      node.rows.map((row) => placed(html("div", { class: "row" }, row.map(slot)), { height: line })),
+      cell.off && html("b", { class: "flag", title: "Differs from the right working" }, "≠"));
+    const { top, width, height } = node;
+    return placed(card, { left: node.x - width / 2, top, width, height });
+  }
+
+  arc(node, cell) {
+    if (!cell.arc) return null;
+    const label = html("span", { class: `arc ${cell.state ?? ""}`, "aria-hidden": true }, cell.arc);
+    return placed(label, this.onEdge(node, this.figure.arcs));
+  }
+}

@@ -1,0 +1,146 @@
+// Stepping through a working, right or slipped.
+"use strict";
+
+const PACE = 1400;
+const ICONS = {
+  first: "M5 4v12M15 4l-7 6 7 6",
+  back: "M13 4l-7 6 7 6",
+  next: "M7 4l7 6-7 6",
+  last: "M15 4v12M5 4l7 6-7 6",
+};
+
+const withIt = ({ name }) => `With this ${DATA.slips[name].convention ? "convention" : "mistake"}`;
+
+class Player {
+  /** `run` is the right working, with its slips. */
+  constructor(run, { step = 0, slip = null } = {}) {
+    this.run = run;
+    this.board = new Board();
+    this.sentence = html("p", { id: "sentence", "aria-live": "polite", "aria-atomic": true });
+    this.phases = html("ol", { class: "phases", "aria-label": "Phases" });
+    this.parting = html("div", { id: "parting", "aria-live": "polite" });
+    this.list = html("ol", { class: "steps" });
+    this.outcome = html("div", { id: "outcome" });
+    this.changes = html("div", { id: "changes" });
+    const slips = run.slips.map((one) => {
+      const { title, convention } = DATA.slips[one.name];
+      return [one, title, convention && "Or another convention"];
+    });
+    const chosen = run.slips.find((one) => one.name === slip) ?? null;
+    this.element = html("div", {},
+      html("section", { class: "panel theatre", "aria-label": "Step by step" },
+        this.board.element, this.transport(),
+        html("div", { class: "caption" }, this.phases, this.sentence),
+        slips.length > 0 && html("div", { class: "mistakes" },
+          chooser("Switch on a mistake", [[null, "None"], ...slips], chosen,
+            (one) => this.load(one, one?.parts ?? this.working.parts ?? this.at), "chips"),
+          this.parting)),
+      this.changes,
+      html("div", { class: "pair" }, this.outcome, panel("Working", this.list)));
+    this.start = () => this.load(chosen, chosen?.parts ?? step);
+  }
+
+  transport() {
+    const mover = (name, label, target) => button(
+      svg("svg", { viewBox: "0 0 20 20", "aria-hidden": true }, svg("path", { d: ICONS[name] })),
+      () => this.jump(target()), { id: name, class: "icon", "aria-label": label, title: label });
+    this.backwards = [mover("first", "First step", () => 0), mover("back", "Back", () => this.at - 1)];
+    this.forwards = [mover("next", "Next", () => this.at + 1), mover("last", "Last step", () => Infinity)];
+    this.slider = html("input", {
+      type: "range", min: 0, "aria-label": "Step", input: () => this.jump(this.slider.valueAsNumber),
+    });
+    this.counter = html("span", { id: "counter" });
+    this.play = button("Play", () => (this.timer ? this.stop() : this.autoplay()), { id: "play" });
+    return html("div", { class: "transport" },
+      html("div", { class: "movers" }, this.backwards, this.forwards, this.play),
+      this.slider, this.counter);
+  }
+
+  autoplay() {
+    this.go(this.at === this.last ? 0 : this.at + 1);
+    this.play.textContent = "Pause";
+    this.timer = setInterval(() => (this.at < this.last ? this.go(this.at + 1) : this.stop()), PACE);
+  }
+
+  stop() {
+    this.timer = clearInterval(this.timer);
+    this.play.textContent = "Play";
+  }
+
+  /** Show the right working, or that of a slip. */
+  load(slip, step) {
+    const working = (this.working = slip ?? this.run);
+    this.steps = working.steps.map(shared);
+    this.last = this.slider.max = this.steps.length - 1;
+    this.phaseNames = [...new Set(this.steps.map(({ phase }) => phase).filter(Boolean))];
+    this.element.classList.toggle("slipped", Boolean(slip));
+    show(this.list, this.steps.map(({ say }, index) =>
+      html("li", { class: index === working.parts ? "parts" : null, click: () => this.jump(index) },
+        html("span", { class: "number" }, String(index)), html("span", {}, say))));
+    show(this.parting, slip && this.comparison(slip));
+    show(this.outcome, panel(slip ? withIt(slip) : "Answer", facts(shared(working.summary))));
+    show(this.changes, working.table !== undefined && changeTable(shared(working.table)));
+    this.jump(step);
+  }
+
+  comparison(slip) {
+    const side = (title, sentence, { upshot }) => html("div", {},
+      html("h3", { class: "eyebrow" }, title),
+      html("p", {}, sentence),
+      html("p", { class: "upshot" }, upshot));
+    return html("div", { class: "callout" },
+      html("p", {}, DATA.slips[slip.name].explanation),
+      html("p", {}, "The workings part at ",
+        button(`step ${slip.parts}`, () => this.jump(slip.parts), { class: "link" }), "."),
+      html("div", { class: "sides" },
+        side("✓ Right", shared(slip.instead), this.run),
+        side(`≠ ${withIt(slip)}`, this.steps[slip.parts].say, slip)));
+  }
+
+  jump(step) {
+    this.stop();
+    this.go(step);
+  }
+
+  go(wanted) {
+    const at = (this.at = Math.max(0, Math.min(wanted, this.last)));
+    const taken = this.steps.slice(0, at + 1);
+    const { say, node, phase } = taken[at];
+    const figure = shared(taken.findLast((step) => step.figure !== undefined).figure);
+    this.board.draw(figure, cellsAfter(taken.flatMap((step) => step.set)), node);
+    this.board.follow();
+    this.sentence.textContent = say;
+    this.slider.value = at;
+    this.slider.setAttribute("aria-valuetext", `${at} of ${this.last}`);
+    this.counter.textContent = `${at} / ${this.last}`;
+    // A disabled button would drop the keyboard's focus.
+    for (const mover of this.backwards) mover.setAttribute("aria-disabled", at === 0);
+    for (const mover of this.forwards) mover.setAttribute("aria-disabled", at === this.last);
+    show(this.phases, this.phaseNames.map((name) =>
+      html("li", { "aria-current": name === phase ? "step" : null }, name)));
+    this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    this.list.children[at].setAttribute("aria-current", "step");
+    reveal(this.list, this.list.children[at], 40);
+  }
+
+  key(event) {
+    const { key, target } = event;
+    const scrolls = target.matches?.("input, select, .board[tabindex='0'], .wide");
+    if (scrolls || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const step = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: Infinity }[key];
+    if (step === undefined) return;
+    event.preventDefault();
+    this.jump(step);
+  }
+}
+
+function changeTable({ title, rows }) {
+  const heads = ["Node", "Before", "After", "Change", "Why"];
+  const record = ([tally, score]) => html("td", {}, tally, " ", html("span", { class: "muted" }, score));
+  return panel(title, html("table", { class: "changes" },
+    html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))),
+    html("tbody", {}, rows.map(shared).map(([name, before, after, change, why]) =>
+      html("tr", {},
+        html("th", { scope: "row" }, name), record(before), record(after),
+        html("td", { class: `direction ${change}` }, ARROWS[change]), html("td", {}, why))))));
+}

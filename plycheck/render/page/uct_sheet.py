@@ -1,0 +1,103 @@
+"""What practice asks of a figure of records, and the answers."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+from math import trunc
+
+from plycheck.answers.scoring import Score
+from plycheck.answers.trial import Row, Trial
+from plycheck.render.outline import record_text
+from plycheck.render.page.board import board
+from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet
+from plycheck.render.page.uct_board import cards, label
+from plycheck.render.trial import CREDITED, _selected, formula_text, score_text
+from plycheck.render.wording import address, listed, value_text
+
+PLACES = 24
+DIRECTIONS = [(way, way) for way in ("up", "down", "same")]
+
+
+def _digits(score: Score) -> str:
+    """An irrational score is cut off, not rounded, so that any shorter rounding is still right."""
+    if score.infinite:
+        return "inf"
+    exact, scale = score.exact(), 10**PLACES
+    if exact is not None:
+        return str(exact)
+    return str(score.certain(lambda end: Fraction(trunc(end * scale), scale), PLACES + 8))
+
+
+def answers(trial: Trial) -> dict[Blank, Json]:
+    found: dict[Blank, Json] = {(WHOLE, "selected"): [str(trial.origins[trial.descent[-1]])]}
+    digits: dict[object, str] = {}
+    for row, origin in zip(trial.nodes, trial.origins, strict=True):
+        if origin and row.before and (score := row.before.ucb) is not None:
+            digits[score.tally] = digits.get(score.tally) or _digits(score)
+            found[origin, "score"] = {"number": digits[score.tally]}
+            found[origin, "change"] = [row.change]
+    if trial.play is not None:
+        found[WHOLE, "play"] = [str(trial.play)]
+    return found
+
+
+def with_tied_plays(trial: Trial, found: dict[Blank, Json]) -> dict[Blank, Json]:
+    visits = [trial.after.n[child] for child in trial.after.children(0)]
+    tied = [str(position) for position, n in enumerate(visits) if n == max(visits)]
+    return found | {(WHOLE, "play"): tied}
+
+
+def uct_sheet(trial: Trial) -> Sheet:
+    given = trial.before
+    cells = [(node, "record", record_text(given, node)) for node in range(len(given))]
+    drawn = cards(trial, ())
+    large = max(abs(trial.low), abs(trial.high)) >= 1000
+    return Sheet(_task(trial), board(drawn, cells, boxes=True), cells, list(_asks(trial)), large)
+
+
+def _task(trial: Trial) -> str:
+    parts = [f"The score is {formula_text(trial.formula)}; you may write it in each box."]
+    if trial.marked:
+        parts.append(f"The rollout starts at {address(trial.after, trial.descent[-1])}.")
+    else:
+        parts.append("Pick the node that is selected; ties go left.")
+    if trial.iterations and trial.credit:
+        words = {trial.high: "a win", trial.low: "a loss"}
+        results = [words.get(one.result) or value_text(one.result) for one in trial.iterations]
+        parts += [
+            f"The root's player then gets {listed(results, sep=', then ')}, and a record counts "
+            f"for {CREDITED[trial.credit]}. Say which way each score moves."
+        ]
+    return " ".join(parts)
+
+
+def _asks(trial: Trial) -> Iterator[Ask]:
+    given = trial.before
+    rows = [(row, origin) for row, origin in zip(trial.nodes, trial.origins, strict=True) if origin]
+    for row, origin in rows:
+        assert row.before is not None
+        assert row.before.ucb is not None
+        called, why = address(given, origin), f"{score_text(row.before.ucb, trial.digits)}."
+        name = f"The score of {called}"
+        yield Ask((origin, "score"), "text", name, "score", "score", optional=True, why=why)
+    if not trial.marked:
+        nodes = [(str(node), address(given, node)) for node in range(len(given))]
+        why = _why_selected(trial)
+        yield Ask((WHOLE, "selected"), "node", "The selected node", options=nodes, why=why)
+    for _, origin in rows if trial.iterations else ():
+        name = f"The change at {address(given, origin)}"
+        yield Ask((origin, "change"), "choice", name, "change", "change", DIRECTIONS)
+    # A list of moves with a new child in it would tell that the root is expanded.
+    if trial.play is not None and trial.origins[trial.after.children(0)[trial.play]]:
+        moves = [(str(given.positions[n]), address(given, n)) for n in given.children(0)]
+        name = "The move to play" + " afterwards" * bool(trial.iterations)
+        yield Ask((WHOLE, "play"), "choice", name, options=moves)
+
+
+def _why_selected(trial: Trial) -> str:
+    ways = [
+        f"At {address(trial.after, parent)} the best score is {label(trial, Row(trial, child).before)}"
+        f", that of {address(trial.after, child)}."
+        for parent, child in pairwise(trial.descent)
+    ]
+    return " ".join([*ways, f"Selection stops at {_selected(trial)}."])

@@ -1,0 +1,242 @@
+"""UCT's four phases as steps on the board, and what becomes of each score."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import Any
+
+from plycheck.answers.scoring import Score
+from plycheck.answers.trial import DIRECTIONS, Record, Row, Trial
+from plycheck.render.outline import record_text
+from plycheck.render.page.board import board
+from plycheck.render.page.model import WHOLE, Cell, Json, Step, Voice, Walk
+from plycheck.render.page.uct_board import card_ids, cards, label
+from plycheck.render.page.uct_sheet import answers
+from plycheck.render.trial import (
+    REASONS,
+    _play,
+    _result,
+    _selected,
+    formula_text,
+    narrate_step,
+    score_text,
+)
+from plycheck.render.trial import _fields as trial_fields
+from plycheck.render.wording import address, listed
+
+PHASES = {
+    "select": "Selection",
+    "expand": "Expansion",
+    "rollout": "Simulation",
+    "backup": "Back-propagation",
+}
+MOVES = {1: "rises", 0: "stays", -1: "falls"}
+MARKS = ("edge", "state")
+
+
+def uct_walk(trial: Trial, voice: Voice) -> Walk:
+    summary = _outcome(trial)
+    upshot = " ".join(f"{head}: {text}." for head, text in summary)
+    if voice == "right":
+        summary = [(head, text) for head, text in trial_fields(trial) if text]
+    steps = _Replay(trial, voice == "plain").steps()
+    return Walk(steps, summary, upshot, answers(trial), _table(trial))
+
+
+def _outcome(trial: Trial) -> list[tuple[str, str]]:
+    records, changes = trial.after, [row.change for row in trial.nodes]
+    found = [] if trial.marked else [("Selected", address(records, trial.descent[-1]))]
+    if trial.iterations:
+        counts = (f"{changes.count(way)} {way}" for way in ("up", "down", "same"))
+        found.append(("Scores", ", ".join(counts)))
+    if trial.play is not None:
+        found.append(("Play", address(records, records.children(0)[trial.play])))
+    return found
+
+
+class _Replay:
+    """Follows the steps of a trial, keeping the records as they stand."""
+
+    def __init__(self, trial: Trial, plain: bool) -> None:
+        self.trial, self.plain, self.ids = trial, plain, card_ids(trial)
+        given, origins = trial.before, trial.origins
+        self.records = replace(
+            trial.after,
+            u=[0 if origin is None else given.u[origin] for origin in origins],
+            n=[0 if origin is None else given.n[origin] for origin in origins],
+        )
+        self.grown: set[int] = set()
+        # The scores on the board, which lag behind the records during a back-up.
+        self.shown = {row.node: row.before for row in trial.nodes if label(trial, row.before)}
+
+    def steps(self) -> list[Step]:
+        trial = self.trial
+        steps = [self._opening(), *self._scoring()]
+        for number, iteration in enumerate(trial.iterations):
+            if number:
+                steps.append(self._between(number))
+            steps += self._iteration(iteration.steps, first=number == 0)
+        if trial.iterations:
+            steps += self._changes()
+        elif not trial.marked:
+            ways = [("select", a, self.records.positions[b]) for a, b in pairwise(trial.descent)]
+            steps += self._iteration(ways, first=True)
+        steps += self._play()
+        cells = [cell for step in steps for cell in step.set]
+        for step in steps:
+            step.figure = step.figure and board(step.figure, cells)
+        return steps
+
+    def _name(self, node: int) -> str:
+        return address(self.records, node)
+
+    def _record(self, node: int) -> Cell:
+        return self.ids[node], "record", record_text(self.records, node)
+
+    def _labels(self, nodes: Iterable[int]) -> list[Cell]:
+        return [(self.ids[node], "score", label(self.trial, self.shown[node])) for node in nodes]
+
+    def _working(self, node: int, record: Record | None) -> str:
+        assert record is not None
+        assert record.ucb is not None
+        score, digits = record.ucb, self.trial.digits
+        text = score_text(score, digits)
+        # A slip may put other numbers in the formula than the record holds.
+        own = score.infinite or score.tally[:2] == record[:2]
+        return f"[{self._name(node)}] {text if own else 'is scored as ' + text.partition('≈ ')[2]}"
+
+    def _opening(self) -> Step:
+        say = "Each node holds its utility/visits, and a dotted edge is an untried move."
+        say += "" if self.plain else f" The score is {formula_text(self.trial.formula)}."
+        return Step(
+            say,
+            set=list(map(self._record, sorted({0, *self.shown}))),
+            figure=cards(self.trial, self.grown),
+        )
+
+    def _scoring(self) -> Iterator[Step]:
+        """A step for each family, from the top down."""
+        parents, depths = self.records.parents, self.records.depths
+        for parent, family in groupby(
+            sorted(self.shown, key=depths.__getitem__), parents.__getitem__
+        ):
+            nodes = list(family)
+            say = "\n".join(self._working(node, self.shown[node]) for node in nodes)
+            blanks = [(self.ids[node], "score") for node in nodes]
+            yield Step(say, self.ids[max(parent, 0)], self._labels(nodes), "Scores", settles=blanks)
+
+    def _between(self, done: int) -> Step:
+        self.shown = {n: self.trial.record(self.records, n) for n in [*self.shown, *self.grown]}
+        cleared = [(self.ids[node], slot, "") for node in [0, *self.shown] for slot in MARKS]
+        say = f"Iteration {done + 1} starts from the scores as they now stand."
+        return Step(say, set=cleared + self._labels(self.shown))
+
+    def _iteration(self, events: Sequence[Any], *, first: bool) -> Iterator[Step]:
+        """The first one also says why its descent ends where it does."""
+        descent = len(self.trial.descent) - 1 if first and not self.trial.marked else None
+        yield from map(self._step, events[:descent])
+        if descent is not None:
+            yield self._stop()
+            yield from map(self._step, events[descent:])
+
+    def _step(self, event: Sequence[Any]) -> Step:
+        kind, node = event[:2]
+        step = Step(narrate_step(self.trial, event), self.ids[node], phase=PHASES[kind])
+        if kind == "backup":
+            if self.records.n[node] == event[3]:
+                step.say = f"Back up: {self._name(node)} is left as it was."
+            self.records.u[node], self.records.n[node] = event[2:]
+            step.set = [self._record(node), (self.ids[node], "state", "done")]
+        elif kind != "rollout":
+            child = self.records.children(node)[event[2]]
+            step.node, step.set = self.ids[child], [(self.ids[child], "edge", "line")]
+            if kind == "expand":
+                self.grown.add(child)
+                step.figure = cards(self.trial, self.grown)
+                step.set.append(self._record(child))
+                if self.plain:
+                    step.say = f"Expand: {self._name(node)} gets the child {self._name(child)}."
+            else:
+                step.say += self._rivals(node)
+        return step
+
+    def _rivals(self, node: int) -> str:
+        rivals = [child for child in self.records.children(node) if child in self.shown]
+        scores = listed(rivals, lambda n: f"[{self._name(n)}] {label(self.trial, self.shown[n])}")
+        return f"\nThe scores there: {scores}." if len(rivals) > 1 else ""
+
+    def _stop(self) -> Step:
+        node = self.trial.descent[-1]
+        say = f"Selection stops at {self._name(node) if self.plain else _selected(self.trial)}."
+        return Step(say, self.ids[node], phase=PHASES["select"], settles=[(WHOLE, "selected")])
+
+    def _changes(self) -> Iterator[Step]:
+        rows = [row for row in self.trial.nodes if row.change]
+        untouched = [row for row in rows if row.reason == "untouched" and row.change == "same"]
+        for row in rows:
+            if row not in untouched:
+                say = f"{self._working(row.node, row.after)}\n{why(row)}"
+                yield self._rescored(Step(say, self.ids[row.node]), [row])
+        if untouched:
+            names = listed(untouched, lambda row: self._name(row.node))
+            say = f"No change at {names}: their own counts and their parents' are as they were."
+            yield self._rescored(Step(say), untouched)
+
+    def _rescored(self, step: Step, rows: list[Row]) -> Step:
+        step.phase = "New scores"
+        for row in rows:
+            card = self.ids[row.node]
+            step.set += [(card, "score", label(self.trial, row.after))]
+            step.set += [(card, "change", row.change or "")]
+            step.settles.append((card, "change"))
+        return step
+
+    def _play(self) -> Iterator[Step]:
+        if self.trial.play is not None:
+            child = self.records.children(0)[self.trial.play]
+            say = f"If the search ends here, play {self._name(child) if self.plain else _play(self.trial)}."
+            yield Step(say, self.ids[child], settles=[(WHOLE, "play")])
+
+
+def why(row: Row) -> str:
+    """What happened to each term of a score."""
+    before, after = (record.ucb if record else None for record in (row.before, row.after))
+    if after is None:
+        return "The root has no parent, and so no score."
+    place = REASONS[row.reason].capitalize()
+    if before is None:
+        return f"{place}: a new node."
+    if row.change != DIRECTIONS[after.compare(before)]:
+        return f"{place}: it is taken to go {row.change}, though its numbers say otherwise."
+    if before.tally == after.tally:
+        untouched = row.reason == "untouched"
+        return f"{place}: {'none of its counts changes' if untouched else 'it is left as it was'}."
+    if before.infinite:
+        return f"{place}: {'still no' if after.infinite else 'its first'} visit."
+    return f"{place}: {_terms(before, after)}."
+
+
+def _terms(before: Score, after: Score) -> str:
+    mean = MOVES[(after.rate > before.rate) - (after.rate < before.rate)]
+    bonus = MOVES[after.exploration.compare(before.exploration)]
+    (_, n, total), (_, new_n, new_total) = before.tally, after.tally
+    own = f"its visits stay at {n}" if n == new_n else f"its visits go from {n} to {new_n}"
+    above = f"stays at {total}" if total == new_total else f"goes from {total} to {new_total}"
+    return f"{own} and N {above}, so the exploration term {bonus}; the mean {mean}"
+
+
+def _table(trial: Trial) -> Json:
+    if not trial.iterations:
+        return None
+    rows = [
+        [
+            address(trial.after, row.node),
+            ["" if origin is None else record_text(trial.before, origin), label(trial, row.before)],
+            [record_text(trial.after, row.node), label(trial, row.after)],
+            row.change or "",
+            why(row),
+        ]
+        for row, origin in zip(trial.nodes, trial.origins, strict=True)
+    ]
+    results = listed(trial.iterations, lambda iteration: _result(trial, iteration), most=4)
+    return {"title": f"What changes after {results}", "rows": rows}
