@@ -11,7 +11,7 @@ from plycheck.slips.marking import Explanation, Part, is_convention
 from plycheck_spec.shape import Path
 
 WIDTH = 88
-MOST_EXPLAINED = 4
+MOST_EXPLAINED = 3
 
 FIELDS = {
     "can_prune": "can be pruned",
@@ -34,8 +34,9 @@ UNTRIED = {
 
 def marking_text(marking: Marking) -> str:
     lines = [_headline(marking)]
-    if len(marking.parts) > 1 or marking.verdict != "right":
-        rows = [("", _subject(part), part.said, _judged(part)) for part in marking.parts]
+    if len(marking.parts) > 1:
+        other = "differs" if marking.verdict == "convention" else "wrong"
+        rows = [("", _subject(p), p.said, "right" if p.right else other) for p in marking.parts]
         lines.append(table_text(rows))
     lines += _explanations(marking)
     if marking.untried:
@@ -47,9 +48,8 @@ def _headline(marking: Marking) -> str:
     if marking.verdict == "right":
         return "Your answer is right."
     if marking.verdict == "convention":
-        return (
-            f"Your answer is right under another convention: {', or '.join(marking.conventions)}."
-        )
+        options = ", or ".join(marking.conventions)
+        return f"Your answer is right under another convention: {options}."
     if marking.verdict == "slip":
         cause = "two slips together give it" if marking.pairs else "a known slip gives it"
         return f"Your answer is wrong, and {cause}."
@@ -61,13 +61,8 @@ def _subject(part: Part) -> str:
     return FIELDS.get(part.what, part.what) + (f" of {part.node}" if part.node else "")
 
 
-def _judged(part: Part) -> str:
-    return "right" if part.right else "differs"
-
-
 def _explanations(marking: Marking) -> Iterator[str]:
-    """Slips made on paper are the likelier, so they come before those of programs."""
-    found = sorted(marking.explanations, key=lambda slips: not all(s.by_hand for s in slips))
+    found = marking.explanations
     for number, slips in enumerate(found[:MOST_EXPLAINED]):
         yield ""
         for slip in slips:
@@ -79,7 +74,7 @@ def _explanations(marking: Marking) -> Iterator[str]:
         yield from ("", _wrapped(f"Also: {names}."))
 
 
-def _opening(found: list[Explanation], number: int) -> str:
+def _opening(found: tuple[Explanation, ...], number: int) -> str:
     if not number:
         return ""
     return "Or a slip: " if is_convention(found[0]) and not is_convention(found[number]) else "Or: "

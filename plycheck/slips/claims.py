@@ -82,10 +82,10 @@ def _node(shape: Shape, address: Address) -> int:
 
 
 def _listed(shape: Shape, nodes: Nodes) -> list[Address]:
+    """A name may hold a space or a comma, so a text is split only if it is no node."""
     if not isinstance(nodes, str):
-        return [
-            one for node in nodes for one in (_listed(shape, node) if type(node) is str else [node])
-        ]
+        each = (_listed(shape, node) if isinstance(node, str) else [node] for node in nodes)
+        return [address for addresses in each for address in addresses]
     with suppress(InputError):
         _node(shape, nodes)
         return [nodes]
@@ -121,9 +121,12 @@ def _value_claim(solution: Solution, name: str, said: str) -> Claim:
         is_it = _part_test(said, "")
         return Claim("value", said, lambda report: is_it(report.solution.unknowns[name]), name)
     node, is_it = solution.tree.find(name), _value_test(solution, said)
-    if solution.search.value(node) is None and solution.at(name).reached is not False:
-        raise InputError(f"the search settles no value for node {name}, so none can be marked")
-    return Claim("value", said, lambda report: is_it(report.solution.search.value(node)), name)
+
+    def holds(report: SolveReport) -> bool:
+        """What alpha-beta knows of the node is right, and so is the node's true value."""
+        return is_it(report.solution.search.value(node)) or is_it(report.full.search.value(node))
+
+    return Claim("value", said, holds, name)
 
 
 def _value_test(solution: Solution, said: str) -> Callable[[Value], bool]:

@@ -1,6 +1,7 @@
 """Is an answer right and, if not, which slips give it?"""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from time import process_time
@@ -127,13 +128,12 @@ def _mark(said: Sequence[Claim], right: Report, shape: Shape) -> Marking:
     if len(shape) > MOST_NODES or max(shape.depths) > DEEPEST:
         return Marking(parts, untried="all")
     search = _Search(said, right)
-    singles = sorted(((slip,) for slip in CATALOGUE.values()), key=is_convention, reverse=True)
-    found = search.among(singles)
+    found = search.among((slip,) for slip in CATALOGUE.values())
     if found or search.stopped:
         return Marking(parts, found, "some" if search.stopped else None)
     # Nearly any small number is the result of some two bugs, so pairs keep to slips on paper.
     possible = [slips[0] for slips in search.possible if slips[0].by_hand]
-    found = search.among(sorted(combinations(possible, 2), key=is_convention, reverse=True))
+    found = search.among(combinations(possible, 2))
     return Marking(parts, found, "pairs" if search.stopped else None)
 
 
@@ -146,14 +146,20 @@ class _Search:
         self.possible: list[Explanation] = []
 
     def among(self, explanations: Iterable[Explanation]) -> tuple[Explanation, ...]:
-        return tuple(filter(self._explains, explanations))
+        """Those that give all that was said, the likeliest first."""
+        ranks = {}
+        for slips in sorted(explanations, key=is_convention, reverse=True):
+            self.stopped = process_time() > self.deadline
+            if self.stopped:
+                break
+            with suppress(*DEAD_ENDS):
+                if slipped := self.right.with_slips(slips):
+                    self.possible.append(slips)
+                    if all(claim.holds(slipped) for claim in self.said):
+                        ranks[slips] = self._rank(slips, slipped)
+        return tuple(sorted(ranks, key=ranks.__getitem__))
 
-    def _explains(self, slips: Explanation) -> bool:
-        self.stopped = process_time() > self.deadline
-        if self.stopped or (slipped := self.right.with_slips(slips)) is None:
-            return False
-        self.possible.append(slips)
-        try:
-            return all(claim.holds(slipped) for claim in self.said)
-        except DEAD_ENDS:
-            return False
+    def _rank(self, slips: Explanation, slipped: Report) -> tuple[bool, bool, int]:
+        """Conventions, then slips made on paper; among these, what gets least else wrong."""
+        in_code = not all(slip.by_hand for slip in slips)
+        return not is_convention(slips), in_code, len(list(self.right.differences(slipped)))

@@ -67,13 +67,18 @@ class SolveReport(Report):
         return self.solution.can_prune
 
     @cached_property
-    def best_moves(self) -> list[int] | None:
-        """Alpha-beta cannot list them, so after it they come from a full search."""
+    def full(self) -> Solution:
+        """The same tree, searched without cuts."""
         solution = self.solution
-        if solution.best_moves is not None or solution.pruning is None:
-            return solution.best_moves
-        full = Survey(solution.tree, solution.question.only)
-        return Solution(solution.written, solution.tree, solution.question, full).best_moves
+        if solution.pruning is None:
+            return solution
+        survey = Survey(solution.tree, solution.question.only)
+        return Solution(solution.written, solution.tree, solution.question, survey)
+
+    @cached_property
+    def best_moves(self) -> list[int] | None:
+        """Alpha-beta cannot list them, unless by a slip."""
+        return self.solution.best_moves or self.full.best_moves
 
     @cached_property
     def named(self) -> dict[str, Value]:
@@ -81,7 +86,7 @@ class SolveReport(Report):
 
     def with_slips(self, slips: Sequence[Slip]) -> "SolveReport | None":
         solution = solve_with(slips, self.solution.written, self.solution.question)
-        return solution and SolveReport(solution)
+        return None if solution is None else SolveReport(solution)
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,7 @@ class UctReport(Report):
 
     def with_slips(self, slips: Sequence[Slip]) -> "UctReport | None":
         trial = uct_with(slips, self.trial.before, question_of(self.trial))
-        return trial and UctReport(trial)
+        return None if trial is None else UctReport(trial)
 
 
 def label(row: Row, digits: int) -> str | None:

@@ -97,10 +97,10 @@ def read_value(text: str, name: str) -> Value:
     except InputError:
         if len(text) > LONGEST:
             raise
+    # In a tuple, a value with several cases stands in brackets.
+    bare = text[1:-1] if text[:1] == "(" and len(_split(text[1:-1], ";")) > 1 else text
     try:
-        cases = [
-            _case(piece, name) for piece in re.sub(r"^\((.* if .*)\)$", r"\1", text).split(";")
-        ]
+        cases = [_case(piece, name) for piece in bare.split(";")]
 
         def run(site: Site) -> Value:
             ends = next((ends for ends, holds in cases if _truth(holds(site))), None)

@@ -108,7 +108,7 @@ def _label_test(said: str) -> Callable[[Row], bool]:
     def test(row: Row) -> bool:
         score = row.trial.record(row.trial.after, row.node).ucb
         if score is None or label is None:
-            return score is label
+            return score is None and label is None
         if score.infinite or isinstance(label, float):
             return score.infinite and label == inf
         return (score.exact() if places is None else Fraction(score.label(places))) == label

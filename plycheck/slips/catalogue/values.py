@@ -1,12 +1,12 @@
 """Slips in keeping the best value so far."""
 
+from fractions import Fraction
 from math import floor
 
 from plycheck.answers.rewrites import mapped
 from plycheck.slips.catalogue.turns import SEARCHES
 from plycheck.slips.needs import known, numbers, unpruned
 from plycheck.slips.slip import Slip
-from plycheck_reference.pruned import infinite
 from plycheck_reference.search import Search
 from plycheck_spec.game import MAX, MIN, Kind, Value
 
@@ -31,7 +31,8 @@ class AlwaysBetter(Search):
 
 class ComparesIntegers(Search):
     def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
-        return super().better(turn, *(x if infinite(x) else floor(x) for x in (later, earlier)))
+        whole = (floor(x) if isinstance(x, Fraction) else x for x in (later, earlier))
+        return super().better(turn, *whole)
 
 
 SLIPS = [

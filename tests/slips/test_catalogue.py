@@ -1,0 +1,85 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from plycheck.answers.question import Question
+from plycheck.answers.solve import solve
+from plycheck.answers.uct import UctQuestion, uct
+from plycheck.formats import parse_records, parse_tree
+from plycheck.render.marking import slip_text, witness_command
+from plycheck.slips import CATALOGUE, TOPICS, report
+
+TREES = [
+    ("3", {}),
+    ("max(chance(0: 9, 1: min(1, 2)), noisy[0.5](1, 2))", {"prune": "strict", "fail": "hard"}),
+    ("min(max(chance(50, 20), 1), max(chance(X, 36, 0..inf)))", {"chooses": "1"}),
+    (
+        "max(chance(3, 12, 9), chance(2, ?, ?))",
+        {"prune": "equal", "bounds": "0,U", "prunes": "2.2"},
+    ),
+    ("max(min(10, 8), B=min(Y, 4, ?), min(Y, 1))", {"prune": "equal"}),
+    ("p1(chance(0.5: (1, 2), X: (Y, 0)), p2((1, 1), (0, 1)))", {"may_choose": "2"}),
+    ("max(4, chance(belief(1, 9), max(2, 3)))", {"order": "reverse"}),
+    ("max(min@6(10, 8), chance@9(4, 50))", {"prune": "equal", "deepen": True}),
+    ("max(min(1, 2), min(max(3, 4), 0))", {"prune": "strict", "order": "best"}),
+    ("max(min(?, ?), min(?, ?))", {"can_prune": ["2.2"]}),
+    ("chance(1e999, 1)", {}),
+]
+FIGURES = [
+    ("0/0", {"result": ["win", "loss"], "credit": "root"}),
+    ("1/1(end)", {"result": "draw", "credit": "parent"}),
+    ("0/0(0/0, 0/0)", {"result": ["win", "win", "loss"], "credit": "parent"}),
+    ("0/2(2/2(end), ...)", {"result": "loss", "at": "1"}),
+    ("0/0", {"result": ["win", "loss"], "variant": "lesson"}),
+]
+
+
+@pytest.mark.parametrize(("text", "options"), TREES + FIGURES)
+def test_every_slip_gives_a_whole_result_or_none(text, options):
+    if "result" in options:
+        asked = parse_records(text), UctQuestion(**options)
+        right, found = uct(*asked), [slip.uct(*asked) for slip in CATALOGUE.values()]
+    else:
+        asked = parse_tree(text), Question(**options)
+        right, found = solve(*asked), [slip.solve(*asked) for slip in CATALOGUE.values()]
+    assert any(found)
+    for slipped in filter(None, found):
+        assert slipped.to_json()["checked_by"][0] in CATALOGUE
+        assert set(report(right).differences(report(slipped))) <= set(report(right).FIELDS)
+
+
+def test_names_are_distinct_and_in_kebab_case():
+    assert len(CATALOGUE) == sum(map(len, TOPICS.values()))
+    assert all(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", name) for name in CATALOGUE)
+
+
+def test_the_manual_lists_the_catalogue():
+    manual = (Path(__file__).parents[2] / "docs/slips.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([a-z0-9-]+)` \| (.*?) \| (paper|code|convention)", manual, re.M)
+    assert rows == [
+        (name, slip.title, "convention" if slip.convention else "paper" if slip.by_hand else "code")
+        for name, slip in CATALOGUE.items()
+    ]
+
+
+@pytest.mark.parametrize("slip", CATALOGUE.values(), ids=CATALOGUE)
+def test_each_entry_shows_a_command_that_runs(cli, slip):
+    assert witness_command(slip) in slip_text(slip)
+    asked = shlex.split(witness_command(slip))[1:]
+    shown = json.loads(cli("slips", slip.name, "--json").stdout)
+    assert json.loads(cli(*asked, "--json").stdout) == shown["right"]
+
+
+def test_the_command_lists_every_slip(cli):
+    assert set(CATALOGUE) <= set(cli("slips").stdout.split())
+    listed = json.loads(cli("slips", "--json").stdout)["slips"]
+    assert [entry["name"] for entry in listed] == list(CATALOGUE)
+
+
+def test_an_unknown_name_gets_a_suggestion(cli):
+    result = cli("slips", "min-at-chanse")
+    assert result.exit_code == 2
+    assert "did you mean min-at-chance" in result.stderr

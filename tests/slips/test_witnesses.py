@@ -1,0 +1,123 @@
+"""Each slip on its witness. Both answers in the table were worked out apart from the code."""
+
+import pytest
+
+from plycheck.slips import CATALOGUE, mark_solution, mark_trial, report, slips_that_matter
+
+# name: what is said, the right answer, the slipped answer
+WORKED = {
+    "min-taken-for-max": ("answer", "1", "3"),
+    "players-swapped": ("answer", "1", "2"),  # min(3, 2)
+    "wrong-side-passed-down": ("answer", "1", "3"),  # max(max(0, 3), 2)
+    "min-root-taken-for-max": ("answer", "4", "6"),
+    "layers-assumed-to-alternate": ("answer", "4", "8"),
+    "turn-taken-from-depth": ("answer", "4", "2"),  # max(1, 2)
+    "min-averaged": ("answer", "10", "54.5"),
+    "max-starts-at-zero": ("answer", "-1", "0"),
+    "best-starts-at-zero": ("answer", "3", "0"),
+    "small-sentinel": ("answer", "-10000", "-9999"),
+    "last-child-returned": ("answer", "5", "2"),
+    "last-best-move": ("answer", "(3, 0)", "(5, 2)"),
+    "values-floored": ("answer", "3.9", "3"),
+    "compared-as-integers": ("answer", "3.9", "3.2"),
+    "min-at-chance": ("answer", "8", "3"),
+    "max-at-chance": ("answer", "8", "15"),
+    "weights-ignored": ("answer", "10", "20/3"),
+    "outcomes-added-up": ("answer", "7", "8"),
+    "sum-divided-by-count": ("answer", "3", "2"),  # max(2, 3/2)
+    "likeliest-outcome": ("answer", "4", "5"),  # the gamble is worth 4.5 - 2
+    "missing-weight-left-out": ("answer", "7.7", "4.7"),
+    "layers-swapped": ("answer", "3", "5"),  # (2 + 4)/2, and min(5, 5)
+    "move-before-roll": ("answer", "9", "6"),  # (10 + 8)/2, and max(4, 6)
+    "sum-starts-at-minus-infinity": ("answer", "5", "1"),
+    "integer-division": ("answer", "3.5", "3"),
+    "terms-rounded-down": ("answer", "(7, 13)", "(6, 13)"),
+    "float-noise": ("best", "1, 2", "2"),
+    "others-minimise": ("answer", "(2, 1)", "(1, 2)"),
+    "first-component-for-all": ("answer", "(2, 1)", "(3, 1)"),
+    "tuples-mixed": ("answer", "(6, 6)", "(6, 9)"),
+    "all-children-averaged": ("answer", "(7, 13)", "(8, 13)"),
+    "chosen-by-actual-value": ("answer", "(6, 6)", "(5, 9)"),
+    "noise-skips-best-move": ("answer", "1", "2"),
+    "noise-as-for-two-moves": ("answer", "6", "4.5"),  # 90/15, and 90/20
+    "tie-counted-as-win": ("answer", "Y < 4", "Y <= 4"),
+    "tie-left-out": ("answer", "Y <= 4", "Y < 4"),
+    "inequality-reversed": ("answer", "Y < 4", "Y > 4"),
+    "strict-cuts": ("pruned", "2.2", "none"),
+    "cuts-on-equality": ("pruned", "none", "2.2"),
+    "fail-hard": ("pruned", "2.2", "none"),
+    "fail-soft": ("pruned", "none", "2.2"),
+    "right-to-left": ("pruned", "none", "1.1"),
+    "never-cuts": ("pruned", "2.2", "none"),
+    "evidence-cut-too": ("pruned", "2.2", "2.1, 2.2"),
+    "bound-taken-for-tie": ("move", "1", "2"),
+    "tie-lost-to-pruning": ("best", "1, 2", "1"),
+    "bound-taken-for-value": ("values", "B=≥2", "B=2"),
+    "chance-cut-like-min": ("answer", "21", "8"),
+    # The ceilings are (2 + 10 + 10)/3 < 8, against (2 + 12 + 12)/3 > 8 and then (2 + 4 + 12)/3.
+    "bounds-cover-read-leaves": ("pruned", "2.2, 2.3", "2.3"),
+    "deep-cuts-missed": ("pruned", "2.2.1.2", "none"),
+    "fresh-window-at-root": ("pruned", "2.2", "none"),
+    "alpha-never-updated": ("pruned", "2.2", "none"),
+    "beta-never-updated": ("pruned", "2.2", "none"),
+    "beta-passed-up": ("answer", "7", "3"),
+    "alpha-passed-up": ("answer", "5", "9"),
+    "window-swapped": ("answer", "3", "5"),
+    # Child 2 of 2/5(3/4, 0/1) scores C·√(log 5), with ln 5 = 1.6094, lg 5 = 0.6990, lb 5 = 2.3219.
+    "log-base-10": ("labels", "2=1.79", "2=1.18"),
+    "log-base-2": ("labels", "2=1.79", "2=2.15"),
+    "natural-log": ("labels", "2=2.15", "2=1.79"),
+    "c-is-one": ("labels", "2=1.79", "2=1.27"),
+    "c-is-two": ("labels", "2=1.79", "2=2.54"),
+    "c-is-root-two": ("labels", "2=2.54", "2=1.79"),
+    "last-best-child": ("answer", "1", "2"),
+    "selected-by-win-rate": ("answer", "2", "1"),
+    "log-of-own-visits": ("labels", "1=1.65 2=1.79", "1=1.58 2=0"),  # 3/4 + √(2 ln 4 / 4)
+    "log-of-root-visits": ("answer", "1.1", "1.2"),  # 1.90 > 1.79, but 2.22 < 2.45
+    "wins-not-divided": ("labels", "1=1.65", "1=3.90"),
+    "unvisited-scores-zero": ("answer", "2 2=inf", "1 2=0"),
+    "rate-flipped-for-opponent": ("answer", "1.1", "1.2"),
+    "root-given-a-score": ("labels", "root=none", "root=1.20"),  # 2/5 + √(2 ln 5 / 5)
+    "descends-past-open-node": ("answer", "1", "1.1"),
+    "finished-game-expanded": ("records", "1=3/3", "1=3/3 1.1=0/1"),
+    "unvisited-node-expanded": ("records", "2=1/1", "2=1/1 2.1=0/1"),
+    # In 2/3(2/2(1/1, ...), 0/1), node 1 is selected (2.05 > 1.48) and gains the child 1.2.
+    "root-credited-throughout": ("records", "root=2/4 1.2=0/1", "root=3/4 1.2=1/1"),
+    "parent-credited": ("records", "root=3/4 1.2=1/1", "root=2/4 1.2=0/1"),
+    "wrong-side-credited": ("records", "1=3/3 1.2=0/1", "1=2/3 1.2=1/1"),
+    "draw-counted-as-loss": ("records", "1=2.5/3", "1=2/3"),
+    "root-not-updated": ("records", "root=3/4 1=3/3", "root=2/3 1=3/3"),
+    "new-node-not-updated": ("records", "1.2=1/1", "1.2=0/0"),
+    "ancestors-not-updated": ("records", "1=3/3 1.2=1/1", "1=2/2 1.2=1/1"),
+    "siblings-forgotten": ("directions", "1.1=up 2=up", "1.1=same 2=same"),
+    "new-nodes-siblings-forgotten": ("directions", "1.1=up 2=up", "1.1=same 2=up"),
+    "win-assumed-to-raise": ("directions", "1=down", "1=up"),  # 2.05 to 1.96
+    "loss-assumed-to-lower": ("directions", "1=down 2=up", "1=down 2=down"),
+    "best-mean-played": ("play", "1", "2"),
+    "best-score-played": ("play", "1", "2"),
+    "most-wins-played": ("play", "1", "2"),
+}
+
+
+def test_every_slip_has_a_worked_witness():
+    assert list(WORKED) == list(CATALOGUE)
+
+
+@pytest.mark.parametrize("name", WORKED)
+def test_the_wrong_answer_is_traced_to_its_slip(name):
+    slip, (what, right, wrong) = CATALOGUE[name], WORKED[name]
+    result, _ = slip.on_witness()
+    mark = mark_trial if slip.command == "uct" else mark_solution
+    assert mark(result, **{what: right}).verdict == "right"
+    marking = mark(result, **{what: wrong})
+    assert name in marking.slips
+    assert marking.verdict != "right"
+    assert not slip.convention or slip.convention in marking.conventions
+
+
+@pytest.mark.parametrize("name", WORKED)
+def test_a_slip_matters_on_its_witness(name):
+    right, wrong = CATALOGUE[name].on_witness()
+    assert any(report(right).differences(report(wrong)))
+    assert CATALOGUE[name] in slips_that_matter(right)
+    assert wrong.checked_by == (name,)
