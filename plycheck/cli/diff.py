@@ -1,0 +1,184 @@
+"""plycheck diff"""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from plycheck.cli.common import json_option, say, say_json
+from plycheck.cli.options import TreeCommand
+from plycheck_spec.errors import InputError
+
+EXAMPLES = """\b
+Examples:
+  plycheck diff --task alphabeta --run "node search.js"
+  plycheck diff --task uct search.py:answer
+  plycheck diff --cs188 multiAgents.py:AlphaBetaAgent
+  plycheck diff --game tic-tac-toe player.py:play
+  plycheck diff --task alphabeta --export vectors.json
+  plycheck diff "max(2, min(1, 3))" --prune equal
+  plycheck diff --cases 100000
+
+\b
+A program reads one JSON request per line, and writes one reply per line:
+  {"task": "minimax", "tree": {"kind": "max", "children": [{"kind": "leaf", "value": 3}]}}
+  {"value": 3, "move": 0}
+"""
+
+Options = dict[str, Any]
+
+
+def _one_of(choices: str) -> Any:
+    return click.Choice(choices.split(), case_sensitive=False)
+
+
+@click.command(cls=TreeCommand, epilog=EXAMPLES)
+@click.argument("words", nargs=-1, metavar="[INPUT] [FILE.py:FUNCTION]")
+@click.option("--task", type=_one_of("minimax alphabeta expectimax uct"), help="What it computes.")
+@click.option("--run", metavar="COMMAND", help="Check a program in any language.")
+@click.option("--cs188", metavar="FILE.py:CLASS", help="Check a CS188 agent class.")
+@click.option("--game", type=_one_of("tic-tac-toe nim"), help="Check a whole player's moves.")
+@click.option("--cases", type=click.IntRange(1), metavar="N", help="How many cases to generate.")
+@click.option("--seed", type=int, metavar="N", help="Which cases.  [default: 0]")
+@click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 10]")
+@click.option("--export", "-o", metavar="FILE", help="Write requests with their right replies.")
+@click.option("--prune", type=_one_of("equal strict"), help="The cut rule.  [default: either]")
+@click.option("--order", type=_one_of("reverse"), help="The program searches right to left.")
+@click.option("--credit", type=_one_of("parent root"), help="Whose wins.  [default: parent]")
+@click.option("--c", metavar="C", help="UCB1's constant.  [default: sqrt(2)]")
+@click.option("--log", type=_one_of("e 2 10"), help="Its logarithm.  [default: e]")
+@click.option("--depth", type=click.IntRange(0), metavar="PLIES", help="With INPUT: stop there.")
+@click.option("--agents", type=click.IntRange(2), metavar="N", help="With INPUT and --cs188.")
+@click.option("--result", multiple=True, metavar="RESULT", help="With records.  [default: win]")
+@click.option("--fail", type=_one_of("soft hard"), help="With INPUT alone: as for solve.")
+@click.option("--bounds", metavar="LOW,HIGH", help="With INPUT alone: as for solve.")
+@click.option("--range", metavar="LOW,HIGH", help="With INPUT alone: as for uct.")
+@click.option("--variant", type=_one_of("uct lesson"), help="With INPUT alone: as for uct.")
+@click.option("--iterations", type=int, metavar="N", help="With a game tree alone and --task uct.")
+@json_option
+def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Find the smallest tree on which a search is wrong, and name the bug.
+
+    With no program named, it compares plycheck's own two implementations. With INPUT, it tries
+    only that tree (with --game, that position).
+    """
+    from plycheck.diff.program import is_function
+
+    options = {name: value for name, value in given.items() if value not in (None, ())}
+    programs = [word for word in words if is_function(word)]
+    programs += [options.pop(name) for name in ("run", "cs188") if name in options]
+    inputs = [word for word in words if not is_function(word)]
+    if len(programs) > 1 or len(inputs) > 1:
+        raise click.UsageError("name one program and one INPUT at most; put each in quotes")
+    if inputs and inputs[0].endswith(".py"):
+        raise click.UsageError("name the function too, as FILE.py:FUNCTION, or use --run")
+    if "export" in options:
+        if programs or inputs:
+            raise click.UsageError("--export takes no program and no INPUT")
+        return _export(options, as_json)
+    if programs:
+        result, text = _theirs(programs[0], given["cs188"] is not None, inputs, options)
+    else:
+        result, text = _ours(inputs, options)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        headline, _, rest = text(result).partition("\n")
+        say(headline, bold=True, colour="green" if result.agree else "red")
+        if rest:
+            say(rest)
+    if not result.agree:
+        raise click.exceptions.Exit(1)
+    return None
+
+
+def _take(options: Options, *names: str) -> Options:
+    return {name: options.pop(name) for name in names if name in options}
+
+
+def _task_names(options: Options) -> list[str]:
+    names = list(_take(options, "task", "game").values())
+    if len(names) > 1:
+        raise click.UsageError("give --task or --game, not both")
+    return names
+
+
+def _export(options: Options, as_json: bool) -> None:
+    from plycheck.diff.given import allowed
+    from plycheck.diff.tasks import RULES, TASKS, make_task
+    from plycheck.diff.vectors import export
+
+    names, rules = _task_names(options), _take(options, *RULES)
+    path, sample = options.pop("export"), _take(options, "cases", "seed")
+    allowed(options if names else options | rules, (), "--export" + " without --task" * (not names))
+    count = export(path, [make_task(name, **rules) for name in names or TASKS], **sample)
+    if as_json:
+        say_json({"file": path, "vectors": count})
+    else:
+        say(f"Wrote {count:,} vector{'s' * (count != 1)} to {path}")
+
+
+def _ours(inputs: list[str], options: Options) -> tuple[Any, Callable[[Any], str]]:
+    from plycheck.api import load
+    from plycheck.diff.given import allowed, given_job
+    from plycheck.diff.ours import CASES, compare_many, compare_one
+    from plycheck.key.lookup import key_trees
+    from plycheck.render.traces import comparison_text, traces_text
+
+    if "game" in options:
+        raise click.UsageError('--game needs a player: FILE.py:FUNCTION or --run "COMMAND"')
+    if inputs:
+        return compare_one(given_job(*load(inputs[0]), options)), traces_text
+    allowed(options, ("task", "cases", "seed"), "a run with no program and no INPUT")
+    length, hidden = options.get("cases", CASES), not sys.stderr.isatty()
+    with _tidily(), click.progressbar(length=length, file=sys.stderr, hidden=hidden) as bar:
+        figures = () if "task" in options else key_trees()
+        return compare_many(figures, progress=bar.update, **options), comparison_text
+
+
+def _theirs(
+    named: str, cs188: bool, inputs: list[str], options: Options
+) -> tuple[Any, Callable[[Any], str]]:
+    from plycheck.api import load
+    from plycheck.diff.given import allowed, given_case
+    from plycheck.diff.players import Player
+    from plycheck.diff.program import Program
+    from plycheck.diff.tasks import RULES, agent_task_name, make_task
+    from plycheck.diff.theirs import examine, examine_one
+    from plycheck.render.diff import report_text
+
+    names = _task_names(options) or ([agent_task_name(named)] if cs188 else [])
+    if not names:
+        raise InputError("say what the program does, with --task or --game")
+    task = make_task(names[0], cs188=cs188, **_take(options, *RULES))
+    program = (Program.agent if cs188 else Program.named)(named, **_take(options, "timeout"))
+    if not inputs:
+        allowed(options, ("cases", "seed"), "a program's generated cases")
+        with _tidily():
+            return examine(task, program, **options), report_text
+    if isinstance(task, Player):
+        allowed(options, (), "one position")
+        case = task.given(inputs[0])
+    else:
+        case = given_case(task, *load(inputs[0]), options)
+    with _tidily():
+        return examine_one(task, program, case), report_text
+
+
+@contextmanager
+def _tidily() -> Iterator[None]:
+    """Being told to end, or losing the terminal, unwinds as Ctrl-C does: no process is left."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {
+        n: signal.signal(n, lambda n, _: sys.exit(128 + n))
+        for n in numbers
+        if signal.getsignal(n) is signal.SIG_DFL
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,132 @@
+"""The task of a CS188 agent: an action, found by generating just the states that it needs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from plycheck.answers.rewrites import cut_off
+from plycheck.answers.solution import Solution
+from plycheck.diff.choices import Source
+from plycheck.diff.program import Message
+from plycheck.diff.puzzles import Puzzle, plain_tree
+from plycheck.diff.searches import Search
+from plycheck.diff.task import Verdict, is_wrong
+from plycheck.diff.trees import Kinds, random_tree
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Kind
+from plycheck_spec.shape import Path
+from plycheck_spec.tree import Tree
+
+# The plies that an agent with this bug searches, for so many agents and rounds.
+DEPTH_BUGS: dict[str, Callable[[int, int], int]] = {
+    "depth-in-plies": lambda agents, rounds: rounds,
+    "one-round-short": lambda agents, rounds: max(agents * (rounds - 1), 1),
+    "one-round-too-deep": lambda agents, rounds: agents * (rounds + 1),
+    "last-round-without-ghosts": lambda agents, rounds: agents * (rounds - 1) + 1,
+    "one-ply-short": lambda agents, rounds: agents * rounds - 1,
+    "one-ply-too-deep": lambda agents, rounds: agents * rounds + 1,
+}
+
+
+def states(leaves: Iterable[Path]) -> set[Path]:
+    """All that must be generated to reach these leaves."""
+    return {leaf[:length] for leaf in leaves for length in range(1, len(leaf) + 1)}
+
+
+def generated(reply: Message) -> set[Path]:
+    return set(map(tuple, reply["generated"]))
+
+
+@dataclass(frozen=True)
+class Agent(Search):
+    @property
+    def ghost(self) -> Kind:
+        return CHANCE if self.algorithm == "expectimax" else MIN
+
+    def generate(self, source: Source) -> Puzzle:
+        rng = source.rng
+        agents = source.pick((2, 3, 4), rng.choice((0, 0, 0, 1, 1, 2)))
+        rounds = source.pick((1, 2, 3), rng.randint(0, 4 - agents))
+        kinds = Kinds((MAX, *[self.ghost] * (agents - 1)), cycle=True, evaluated=True)
+        plies = agents * rounds + rng.choice((0, 1, agents + 1))
+        return Puzzle(random_tree(source, kinds, plies), agents, rounds)
+
+    def given(self, tree: Tree, depth: int | None = None, agents: int | None = None) -> Puzzle:
+        self.check(tree)
+        inner = [
+            (level, turn)
+            for level, turn in zip(tree.depths, tree.turns, strict=True)
+            if turn is not END
+        ]
+        deepest = max(tree.depths)
+        agents = agents or min(
+            (level for level, turn in inner if level and turn is MAX),
+            default=depth or max(deepest, 2),
+        )
+        if not inner or any(
+            turn is not (self.ghost if level % agents else MAX) for level, turn in inner
+        ):
+            raise InputError(
+                f"an agent's tree has a layer of max nodes, then a layer of {self.ghost.value} "
+                "nodes for each ghost, and so on round"
+            )
+        if any(len(set(weights)) > 1 for weights in tree.arcs.values()):
+            raise InputError("an agent's ghosts move uniformly, so its tree has no weights")
+        if depth is not None and (depth % agents or not depth):
+            raise InputError(f"depth {depth} is not a whole number of rounds of {agents} agents")
+        case = Puzzle(tree, agents, -(-(depth or deepest) // agents))
+        case.solution()  # refuses a cut-off that lacks an evaluation
+        return case
+
+    def request(self, case: Puzzle) -> Message:
+        tree = plain_tree(case.tree, evaluations=True)
+        return {"task": "cs188", "agents": case.agents, "rounds": case.rounds, "tree": tree}
+
+    def expected(self, case: Puzzle) -> Message:
+        return self.reply_of(case, case.solution(self.question))
+
+    def reply_of(self, case: Puzzle, solution: Solution) -> Message:
+        needed = sorted(states(solution.visited or case.leaves))
+        return {"move": solution.move, "generated": list(map(list, needed))}
+
+    def judge(self, case: Puzzle, reply: Message) -> Verdict:
+        right = case.readings(self.question)
+        return {
+            "indices": "misuse" not in reply,
+            "move": reply["move"] in (case.best_moves or ()),
+            "generated": states(right[0]) <= generated(reply) <= states(right[-1]),
+        }
+
+    def reads_alike(self, case: Puzzle, reply: Message, visited: list[Path]) -> bool:
+        return generated(reply) == states(visited)
+
+    def diagnose(self, tried: Sequence[tuple[Puzzle, Message]]) -> list[str]:
+        if any("misuse" in reply for _, reply in tried):
+            return ["wrong-agent-index"]
+        found = []
+        if all(self._generates_early(case, reply) for case, reply in tried):
+            found.append("successors-generated-early")
+        found += [name for name in DEPTH_BUGS if all(self._stops(name, *one) for one in tried)]
+        return found or super().diagnose(tried)
+
+    def _generates_early(self, case: Puzzle, reply: Message) -> bool:
+        """Did it cut rightly, but only after generating all of a state's successors?"""
+        entered = [
+            {state[:-1] for state in states(leaves)} for leaves in case.readings(self.question)
+        ]
+        early = [{s for s in states(case.leaves) if s[:-1] in parents} for parents in entered]
+        return generated(reply) in early and reply["move"] in (case.best_moves or ())
+
+    def _stops(self, bug: str, case: Puzzle, reply: Message) -> bool:
+        assert case.agents
+        assert case.rounds
+        try:
+            top = cut_off(case.tree, DEPTH_BUGS[bug](case.agents, case.rounds))
+        except InputError:
+            return False
+        return not is_wrong(self.judge(replace(case, tree=top, agents=None, _solved={}), reply))
+
+    def arguments(self, case: Puzzle | None = None) -> list[str]:
+        if case is None or case.agents is None or case.rounds is None:
+            return super().arguments()
+        plies = case.agents * case.rounds
+        return [*super().arguments(case), "--agents", str(case.agents), "--depth", str(plies)]

@@ -1,0 +1,86 @@
+"""The process that speaks JSON lines for a Python function or a CS188 agent class."""
+
+import json
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from functools import partial
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+from plycheck.diff.cs188 import ask_agent
+from plycheck.diff.watching import ask_function
+from plycheck.games.loading import explain, load_object
+from plycheck_spec.errors import InputError
+
+FRAMES = 8
+OURS = Path(__file__).parent
+
+Answer = Callable[[dict[str, Any]], Any]
+
+
+def load(kind: str, spec: str) -> Answer:
+    if kind == "pickle":
+        with Path(spec).open("rb") as saved:
+            sys.path[:] = pickle.load(saved)
+            found = pickle.load(saved)
+        return partial(ask_agent if isinstance(found, type) else ask_function, found)
+    found = load_object(spec)
+    if kind == "cs188":
+        if not isinstance(found, type):
+            raise InputError(f"{spec} is not a class; --cs188 takes FILE.py:AGENT_CLASS")
+        return partial(ask_agent, found)
+    if hasattr(found, "getAction") or hasattr(found, "get_action"):
+        raise InputError(f"{spec} is an agent class; check it with --cs188 {spec}")
+    if not callable(found):
+        raise InputError(f"{spec} is not a function")
+    return partial(ask_function, found)
+
+
+def reply_line(answer: Answer, request: dict[str, Any]) -> str:
+    try:
+        reply = answer(request)
+    except BaseException as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if OURS not in Path(frame.filename).parents]
+        sys.stderr.writelines(traceback.format_list(theirs[-FRAMES:]))
+        return json.dumps({"$fault": ["crash", explain(error)]})
+    try:
+        if not isinstance(reply, dict):
+            raise TypeError(f"it returned {reply!r:.200}, which is not a dict")
+        return json.dumps(reply, default=_plain)
+    except (TypeError, ValueError, RecursionError) as error:
+        return json.dumps({"$fault": ["malformed", str(error)]})
+
+
+def _plain(thing: Any) -> Any:
+    """Fractions, decimals and NumPy's numbers and arrays are welcome in a reply."""
+    if hasattr(thing, "tolist"):
+        return thing.tolist()
+    if isinstance(thing, Integral):
+        return int(thing)
+    if isinstance(thing, Real) or hasattr(thing, "as_integer_ratio"):
+        return float(thing)
+    raise TypeError(f"the reply holds {thing!r:.200}, which has no form in JSON")
+
+
+def main(kind: str, spec: str) -> None:
+    # The pipes become ours alone: their prints go to standard error, and they can read nothing.
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.dont_write_bytecode, sys.argv = True, [spec]
+    try:
+        answer = load(kind, spec)
+    except InputError as error:
+        print(json.dumps({"$refused": str(error)}), file=replies, flush=True)
+        return
+    for line in requests:
+        print(reply_line(answer, json.loads(line)), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,231 @@
+"""The task uct: one iteration on a figure of records."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from plycheck import formats
+from plycheck.answers.formula import BASES, DEFAULT_C, parse_formula
+from plycheck.answers.ledger import check_range
+from plycheck.answers.trial import Trial
+from plycheck.answers.uct import UctQuestion, uct
+from plycheck.diff import replies
+from plycheck.diff.choices import Source
+from plycheck.diff.figures import RESULTS, random_records
+from plycheck.diff.program import Message
+from plycheck.diff.suspects import Generated, Tried
+from plycheck.diff.task import Verdict, is_wrong, words
+from plycheck.slips import Slip, uct_with
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+from plycheck_spec.records import Records
+from plycheck_spec.shape import Path, Shape
+
+OTHER_CREDIT = {"parent": "root", "root": "parent"}
+# What a program that ignores the request's "c" is likely to use.
+USUAL_CONSTANTS = (DEFAULT_C, "1", "2", "1.4", "1/sqrt(2)")
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """A figure, and the result of the rollout that is to come."""
+
+    records: Records
+    result: Number
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an iteration should give. A record is the u and n of the node at a path."""
+
+    selected: Path
+    records: dict[Path, tuple[Number | float, Number | float]]
+    plays: list[int] = field(default_factory=list)
+
+
+def plain_records(records: Records, node: int = 0) -> Message:
+    return {
+        "u": replies.plain(records.u[node]),
+        "n": records.n[node],
+        "open": records.untried[node] > 0,
+        "children": [plain_records(records, child) for child in records.children(node)],
+    }
+
+
+def replied_records(tree: Any) -> dict[Path, tuple[Number | float, Number | float]]:
+    found: dict[Path, tuple[Number | float, Number | float]] = {}
+    stack: list[tuple[Path, Any]] = [((), tree)]
+    while stack:
+        path, node = stack.pop()
+        found[path] = replies.number(node, "u"), replies.number(node, "n")
+        children = node.get("children") or []
+        if not isinstance(children, list):
+            raise replies.Malformed(f'"children" is {replies.brief(children)}, not a list')
+        stack += [((*path, place), child) for place, child in enumerate(children)]
+    return found
+
+
+def first_difference(outcome: Outcome, reply: Message) -> Path | None:
+    """The first node whose record is wrong, in the order of backing up."""
+    found = replied_records(reply["tree"])
+    for path in sorted(found.keys() | outcome.records.keys(), key=lambda path: (-len(path), path)):
+        if path not in found or path not in outcome.records:
+            return path
+        (u, n), (right_u, right_n) = found[path], outcome.records[path]
+        if n != right_n or not replies.close(u, right_u, replies.TOLERANCE * max(1, int(right_n))):
+            return path
+    return None
+
+
+def favouring(records: Records, path: Path) -> tuple[Records, list[int]]:
+    """The figure with this path's nodes ahead of their siblings, and each node's old number.
+
+    The first of equal scores is selected, so this breaks every tie the way that a program did.
+    """
+    try:
+        favoured = set(records.lineage(records.find(path)))
+    except InputError:
+        favoured = set()
+    old, stack = [], [0]
+    while stack:
+        old.append(stack.pop())
+        stack += sorted(records.children(old[-1]), key=lambda node: node not in favoured)[::-1]
+    moved = Records(
+        ends=[new + records.ends[node] - node for new, node in enumerate(old)],
+        u=[records.u[node] for node in old],
+        n=[records.n[node] for node in old],
+        untried=[records.untried[node] for node in old],
+    )
+    return moved, old
+
+
+def _restored(path: Path, moved: Shape, old: list[int], records: Records) -> Path:
+    """A path of the rearranged figure, as it is in the given one. A new node stays last."""
+    node = 0
+    for length, step in enumerate(path):
+        children = moved.children(node)
+        if step >= len(children):
+            return records.path(old[node]) + path[length:]
+        node = children[step]
+    return records.path(old[node])
+
+
+@dataclass(frozen=True)
+class Iteration(Generated[Rollout]):
+    credit: str = "parent"
+    c: str = DEFAULT_C
+    log: str = "e"
+
+    default_cases = 300
+
+    @property
+    def name(self) -> str:
+        return "uct"
+
+    def generate(self, source: Source) -> Rollout:
+        result = source.pick(RESULTS)
+        return Rollout(random_records(source, self.credit), result)
+
+    def given(self, records: Records, result: Number) -> Rollout:
+        replies.check_size(records)
+        check_range(records, 0, 1)
+        if not records.n[0] or (len(records) == 1 and not records.untried[0]):
+            raise InputError("a program is sent a root that has been visited and is not finished")
+        return Rollout(records, result)
+
+    def question(self, case: Rollout) -> UctQuestion:
+        return UctQuestion(result=case.result, c=self.c, log=self.log, credit=self.credit)
+
+    def trial(self, case: Rollout) -> Trial:
+        return uct(case.records, self.question(case))
+
+    def outcome(self, case: Rollout, favoured: Path = (), slips: Sequence[Slip] = ()) -> Outcome:
+        """With ties broken towards `favoured`; with `slips`, what a program that has them gives."""
+        moved, old = favouring(case.records, favoured)
+        question = self.question(case)
+        trial = (uct_with(slips, moved, question) if slips else None) or uct(moved, question)
+        selected, after = trial.selected, trial.after
+        visits = [after.n[child] for child in after.children(0)]
+        plays = [trial.play or 0]
+        if visits[plays[0]] == max(visits):
+            plays = [place for place, count in enumerate(visits) if count == max(visits)]
+        paths = [
+            _restored(after.path(node), moved, old, case.records) for node in range(len(after))
+        ]
+        return Outcome(
+            _restored(selected, moved, old, case.records),
+            dict(zip(paths, zip(after.u, after.n, strict=True), strict=True)),
+            sorted(_restored((play,), moved, old, case.records)[0] for play in plays),
+        )
+
+    def request(self, case: Rollout) -> Message:
+        return {
+            "task": "uct",
+            "c": math.sqrt(parse_formula(self.c).c_squared),
+            **({} if self.log == "e" else {"log": int(self.log)}),
+            "credit": self.credit,
+            "result": replies.plain(case.result),
+            "tree": plain_records(case.records),
+        }
+
+    def expected(self, case: Rollout) -> Message:
+        trial = self.trial(case)
+        tree = plain_records(trial.after)
+        stack = [tree]
+        while stack:
+            del stack[-1]["open"]
+            stack += stack.pop()["children"]
+        return {"selected": list(trial.selected), "play": trial.play, "tree": tree}
+
+    def judge(self, case: Rollout, reply: Message, slips: Sequence[Slip] = ()) -> Verdict:
+        selected = replies.path(replies.required(reply, "selected"), "selected")
+        outcome, play = (
+            self.outcome(case, selected, slips),
+            replies.optional_position(reply, "play"),
+        )
+        return {
+            "selected": selected == outcome.selected,
+            "tree": None if reply.get("tree") is None else first_difference(outcome, reply) is None,
+            "play": play in outcome.plays if "play" in reply else None,
+        }
+
+    def explains(self, slips: Sequence[Slip], tried: Tried[Rollout]) -> bool:
+        return all(self._gives(slips, case, reply) for case, reply in tried)
+
+    def _gives(self, slips: Sequence[Slip], case: Rollout, reply: Message) -> bool:
+        if not is_wrong(verdict := self.judge(case, reply, slips)):
+            return True
+        # A slip's own rule for the move has ties too, which favouring a path may have turned.
+        rest = verdict["selected"] and verdict["tree"] is not False
+        return bool(rest) and reply["play"] in self.outcome(case, (), slips).plays
+
+    def shows(self, slip: Slip, case: Rollout) -> bool:
+        wrong = self.outcome(case, (), [slip])
+        right = self.outcome(case, wrong.selected)
+        same = (wrong.selected, wrong.records) == (right.selected, right.records)
+        return not same or wrong.plays[0] not in right.plays
+
+    def accepted(self, case: Rollout) -> Message:
+        """`expected` takes the first of equal scores; another selection has other records."""
+        paths = map(case.records.path, range(len(case.records)))
+        selected = [list(path) for path in paths if self.outcome(case, path).selected == path]
+        return {"selected": selected, "play": self.outcome(case).plays}
+
+    def write(self, case: Rollout) -> str:
+        return formats.write_records(case.records)
+
+    def arguments(self, case: Rollout | None = None) -> list[str]:
+        result = {"result": str(case.result)} if case else {}
+        return ["--task", "uct", *words(self.convention() | result)]
+
+    def rivals(self) -> list[Self]:
+        rivals = [replace(self, credit=OTHER_CREDIT[self.credit])]
+        rivals += [replace(self, log=log) for log in BASES if log != self.log]
+        return rivals + [replace(self, c=c) for c in USUAL_CONSTANTS if c != self.c]
+
+    def convention(self) -> dict[str, str]:
+        return {"credit": self.credit} | self.changes_from(Iteration())
+
+    def changes_from(self, other: "Iteration") -> dict[str, str]:
+        return {name: value for name, value in vars(self).items() if value != vars(other)[name]}

@@ -1,0 +1,127 @@
+"""A child process that cannot block us, fill our memory, or outlive us."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, Queue, SimpleQueue
+from threading import Thread
+
+LONGEST_LINE = 16 * 2**20
+STDERR_KEPT = 4_000
+BLOCK = 2**16
+# How often to look whether it has ended, since a child of its own may hold the pipe open.
+GLANCE = 0.1
+
+
+class Process:
+    """A string is a shell command. Each pipe has a thread, so none waits for another."""
+
+    def __init__(self, command: str | list[str]) -> None:
+        self._child = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+            env={**os.environ, "PYTHONUNBUFFERED": "1"},
+        )
+        self._input: SimpleQueue[bytes | None] = SimpleQueue()
+        self._output: Queue[bytes] = Queue(maxsize=16)
+        self._stderr = b""
+        self.unread = bytearray()
+        self._ended = False
+        self._threads = [self._begin(job) for job in (self._write, self._read, self._listen)]
+
+    @staticmethod
+    def _begin(job: Callable[[], None]) -> Thread:
+        thread = Thread(target=job, daemon=True)
+        thread.start()
+        return thread
+
+    def _write(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError), self._child.stdin as pipe:
+            while data := self._input.get():
+                while data:
+                    data = data[pipe.write(data) :]
+
+    def _read(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as pipe:
+            while data := pipe.read(BLOCK):
+                self._output.put(data)
+        self._output.put(b"")
+
+    def _listen(self) -> None:
+        assert self._child.stderr
+        with self._child.stderr as pipe:
+            while data := pipe.read(BLOCK):
+                self._stderr = (self._stderr + data)[-STDERR_KEPT:]
+
+    def send(self, line: str) -> None:
+        self._input.put(line.encode() + b"\n")
+
+    def end_input(self) -> None:
+        self._input.put(None)
+
+    def line(self, seconds: float) -> bytes | None:
+        """The next line that is not blank; empty if none will come, None if none came in time."""
+        deadline = time.monotonic() + seconds
+        while True:
+            self.unread = self.unread.lstrip()
+            if b"\n" in self.unread or self._ended or len(self.unread) > LONGEST_LINE:
+                line, _, self.unread = self.unread.partition(b"\n")
+                return bytes(line.strip())
+            if not self._receive(deadline):
+                return None
+
+    def gather(self, seconds: float) -> bytes:
+        """All else that it prints within this time."""
+        deadline = time.monotonic() + seconds
+        while not self._ended and len(self.unread) <= LONGEST_LINE and self._receive(deadline):
+            pass
+        return bytes(self.unread.strip())
+
+    def _receive(self, deadline: float) -> bool:
+        left = deadline - time.monotonic()
+        if left <= 0:
+            return False
+        gone = self._child.poll() is not None
+        try:
+            data = self._output.get(timeout=min(left, GLANCE))
+        except Empty:
+            self._ended = gone
+        else:
+            self.unread += data
+            self._ended = not data
+        return True
+
+    def status(self, seconds: float) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(seconds)
+        return self._child.returncode
+
+    def stop(self) -> str:
+        """End it, with all that it started. Gives the end of its standard error."""
+        if sys.platform == "win32":
+            subprocess.run(
+                ["taskkill", "/F", "/T", "/PID", str(self._child.pid)], capture_output=True
+            )
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.wait()
+        self.end_input()
+        deadline = time.monotonic() + 1
+        for thread in self._threads:
+            while thread.is_alive() and time.monotonic() < deadline:
+                with suppress(Empty):
+                    self._output.get_nowait()
+                thread.join(0.005)
+        return self._stderr.decode(errors="replace").replace("\r\n", "\n").rstrip()

@@ -1,0 +1,169 @@
+"""Somebody's implementation, asked one request at a time. Python code runs in a process too."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from plycheck.diff.process import LONGEST_LINE, Process
+from plycheck_spec.errors import InputError
+
+Message: TypeAlias = dict[str, Any]
+FaultKind: TypeAlias = Literal[
+    "crash", "exit", "hang", "unflushed", "chatter", "flood", "extra", "malformed"
+]
+
+HOST = [sys.executable, "-P", "-m", "plycheck.diff.host"]
+TIMEOUT, LONGEST_TIMEOUT = 10.0, 86_400
+# How long to wait for output that should not come.
+LINGER = 0.1
+FLOOD_LINES = 1_000
+QUOTED = 300
+# The shell's statuses for a command that cannot be run.
+UNRUNNABLE = (126, 127)
+
+
+class Fault(NamedTuple):
+    """What happened in place of a reply."""
+
+    kind: FaultKind
+    detail: str = ""
+
+
+class Exchange(NamedTuple):
+    reply: Message | Fault
+    stderr: str
+
+
+def is_function(text: str) -> bool:
+    """`FILE.py:NAME`. A command may end so too, but then it has a space and is no file."""
+    file, _, name = text.rpartition(":")
+    is_file = " " not in file or os.path.isfile(file)  # noqa: PTH113 (a command may be too long)
+    return file.endswith(".py") and name.isidentifier() and is_file
+
+
+class Program:
+    """`arguments` name it on our command line; there are none for a Python object."""
+
+    def __init__(
+        self, command: str | list[str], arguments: Sequence[str], timeout: float = TIMEOUT
+    ) -> None:
+        if not 0 < timeout <= LONGEST_TIMEOUT:
+            raise InputError(f"the timeout is more than 0 seconds, and at most {LONGEST_TIMEOUT:,}")
+        self.command, self.timeout, self.arguments = command, timeout, list(arguments)
+        if arguments and timeout != TIMEOUT:
+            self.arguments += ["--timeout", f"{timeout:g}"]
+        # How often it was started, and how many requests the latest process has been sent.
+        self.starts = self.served = 0
+        self.stderr = ""
+        self._process: Process | None = None
+        # Shrinking asks the same thing many times.
+        self._remembered = lru_cache(maxsize=4096)(self._exchange)
+
+    @classmethod
+    def named(cls, text: str, timeout: float = TIMEOUT) -> Self:
+        """`FILE.py:FUNCTION`, or else a shell command."""
+        if is_function(text):
+            return cls([*HOST, "function", text], [text], timeout)
+        if not text.strip():
+            raise InputError('--run needs a command, such as "python3 my_search.py"')
+        return cls(text, ["--run", text], timeout)
+
+    @classmethod
+    def agent(cls, spec: str, timeout: float = TIMEOUT) -> Self:
+        return cls([*HOST, "cs188", spec], ["--cs188", spec], timeout)
+
+    @classmethod
+    def pickled(cls, path: str, timeout: float = TIMEOUT) -> Self:
+        return cls([*HOST, "pickle", path], [], timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        if self._process:
+            self.stderr = self._process.stop()
+            self._process = None
+
+    def ask(self, request: Message) -> Message | Fault:
+        return self._remembered(json.dumps(request))
+
+    def ask_alone(self, request: Message) -> Exchange:
+        """As the only request of a new process, which is how a replay will ask."""
+        self.stop()
+        reply = self._exchange(json.dumps(request))
+        if self._process and (more := self._process.gather(LINGER)):
+            reply = self._unwanted(self._process, more.splitlines()[0])
+        self.stop()
+        return Exchange(reply, self.stderr)
+
+    def _exchange(self, request: str) -> Message | Fault:
+        if self._process is None:
+            self._process, self.starts, self.served = Process(self.command), self.starts + 1, 0
+        process = self._process
+        self.served += 1
+        process.send(request)
+        line = process.line(self.timeout)
+        if not line:
+            fault = self._late(process) if line is None else self._gone(process)
+        elif (reply := _decoded(line)) is None:
+            fault = self._unwanted(process, line)
+        elif more := process.unread.strip():
+            fault = self._unwanted(process, bytes(more.splitlines()[0]))
+        else:
+            return _opened(reply)
+        self.stop()
+        return fault
+
+    def _late(self, process: Process) -> Fault:
+        if process.unread:
+            return Fault("unflushed", _quoted(bytes(process.unread)))
+        process.end_input()
+        line = (
+            process.line(min(self.timeout, 5 * LINGER)) if isinstance(self.command, str) else None
+        )
+        return Fault("unflushed", _quoted(line)) if line else Fault("hang", f"{self.timeout:g}")
+
+    def _gone(self, process: Process) -> Fault:
+        status = process.status(1)
+        if (
+            status in UNRUNNABLE
+            and self.starts == self.served == 1
+            and isinstance(self.command, str)
+        ):
+            self.stop()
+            raise InputError(f"cannot run {self.command!r}: {self.stderr}")
+        if not status:
+            return Fault("exit")
+        return Fault("crash", f"exit status {status}" if status > 0 else f"signal {-status}")
+
+    @staticmethod
+    def _unwanted(process: Process, line: bytes) -> Fault:
+        more = process.gather(2 * LINGER)
+        if len(line) + len(more) > LONGEST_LINE // 16 or more.count(b"\n") > FLOOD_LINES:
+            return Fault("flood", _quoted(line))
+        return Fault("chatter" if _decoded(line) is None else "extra", _quoted(line))
+
+
+def _decoded(line: bytes) -> Message | None:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return reply if isinstance(reply, dict) else None
+
+
+def _opened(reply: Message) -> Message | Fault:
+    """The host of Python code has fields of its own, for what went wrong there."""
+    if "$refused" in reply:
+        raise InputError(reply["$refused"])
+    return Fault(*reply["$fault"]) if "$fault" in reply else reply
+
+
+def _quoted(line: bytes) -> str:
+    return line[:QUOTED].decode(errors="replace") + "…" * (len(line) > QUOTED)

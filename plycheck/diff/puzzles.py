@@ -1,0 +1,117 @@
+"""A game tree as a case, and the leaves that a program read of it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from plycheck.answers.question import Question
+from plycheck.answers.rewrites import cut_off
+from plycheck.answers.solution import Solution
+from plycheck.answers.solve import solve
+from plycheck.answers.views import preference
+from plycheck.diff import replies
+from plycheck.diff.program import Message
+from plycheck_spec.game import CHANCE, END, Kind, Number
+from plycheck_spec.shape import Path
+from plycheck_spec.tree import Tree
+
+FULL = Question()
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A tree, with what both implementations say of it. Only a CS188 agent is told a depth."""
+
+    tree: Tree
+    agents: int | None = None
+    rounds: int | None = None
+    _solved: dict[Question, Solution] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def top(self) -> Tree:
+        """As much of the tree as is to be searched."""
+        return (
+            cut_off(self.tree, self.agents * self.rounds)
+            if self.agents and self.rounds
+            else self.tree
+        )
+
+    def solution(self, question: Question = FULL) -> Solution:
+        if question not in self._solved:
+            self._solved[question] = solve(self.top, question)
+        return self._solved[question]
+
+    @cached_property
+    def leaves(self) -> list[Path]:
+        return [leaf.path for leaf in self.solution().leaves]
+
+    @cached_property
+    def tolerance(self) -> Number:
+        largest: Number = max(abs(leaf.written) for leaf in self.solution().leaves)
+        return replies.TOLERANCE * max(1, largest)
+
+    @cached_property
+    def best_moves(self) -> list[int] | None:
+        """All that are as good as the best, give or take rounding. None if nobody chooses."""
+        solution = self.solution()
+        if not preference(self.tree.turns[0]):
+            return None
+        return [
+            place
+            for place, child in enumerate(solution.children)
+            if replies.close(child.value, solution.value, self.tolerance)
+        ]
+
+    @cached_property
+    def exact_in_floats(self) -> bool:
+        tree = self.top
+        numbers = [value for value in tree.values if value is not None]
+        return CHANCE not in tree.turns or all(float(number) == number for number in numbers)
+
+    def readings(self, question: Question) -> list[list[Path]]:
+        """The leaves that are read: fail-soft first, then fail-hard if that differs."""
+        if question.prune is None:
+            return [self.leaves]
+        ways = question, replace(question, fail="hard")
+        soft, hard = (self.solution(way).visited or [] for way in ways)
+        return [soft] if soft == hard else [soft, hard]
+
+
+class Reading(NamedTuple):
+    """The leaves that a program searched: at least `sure`, and at most `possible`."""
+
+    sure: list[Path]
+    possible: list[Path]
+    # Did we record it, as the program did not say?
+    recorded: bool = False
+
+    def fits(self, visited: list[Path]) -> bool | None:
+        if visited == self.possible:
+            return True
+        if not self.recorded or not set(self.sure) <= set(visited) < set(self.possible):
+            return False
+        return True if self.sure else None
+
+
+def reading(case: Puzzle, reply: Message) -> Reading | None:
+    if reply.get("visited") is not None:
+        visited = replies.paths(reply["visited"], "visited")
+        return Reading(visited, visited)
+    if not reply.get("$fetched") and not reply.get("$compared"):
+        return None
+    fetched, compared = (list(map(tuple, reply[name])) for name in ("$fetched", "$compared"))
+    return Reading(compared, fetched or case.leaves, recorded=True)
+
+
+def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:
+    turn, value = tree.turns[node], tree.values[node]
+    assert isinstance(turn, Kind)
+    plain: Message = {"kind": turn.value}
+    if turn is END or (evaluations and value is not None):
+        plain["value"] = replies.plain(value)
+    if turn is CHANCE:
+        plain["weights"] = [replies.plain(weight) for weight in tree.weights(node)]
+    if turn is not END:
+        children = tree.children(node)
+        plain["children"] = [plain_tree(tree, child, evaluations=evaluations) for child in children]
+    return plain

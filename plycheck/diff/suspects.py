@@ -1,0 +1,78 @@
+"""A task with generated cases, and the slips that would explain a program's replies to them."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import TypeAlias
+
+from plycheck.diff.choices import Drawn, Source, draws, shrink
+from plycheck.diff.program import Message
+from plycheck.diff.task import C, Task, is_wrong
+from plycheck.slips import CATALOGUE, Slip
+
+Tried: TypeAlias = Sequence[tuple[C, Message]]
+
+WARM_UP = 100
+# With fewer replies than this, some two slips would fit by luck.
+ENOUGH = 50
+# A slip resembles a program if, of the cases that either gets wrong, both get this share wrong.
+OVERLAP = 1 / 3
+SAMPLE = 200
+
+
+class Generated(Task[C]):
+    @abstractmethod
+    def generate(self, source: Source) -> C: ...
+
+    @abstractmethod
+    def explains(self, slips: Sequence[Slip], tried: Tried[C]) -> bool:
+        """Would a program that has these slips, and no other, give all of these replies?"""
+
+    @abstractmethod
+    def shows(self, slip: Slip, case: C) -> bool:
+        """Would a program that has this slip get this case wrong?"""
+
+    def cases(self, seed: int, count: int) -> Iterator[Drawn[C]]:
+        seen: set[int] = set()
+        for drawn in draws(self.generate, seed, min(WARM_UP, count // 2)):
+            if len(seen) == count:
+                return
+            if (mark := hash(repr(drawn.case))) not in seen:
+                seen.add(mark)
+                yield drawn
+
+    def shrink(self, drawn: Drawn[C], fails: Callable[[C], bool]) -> C:
+        return shrink(self.generate, drawn, fails)
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [slip for slip in CATALOGUE.values() if self.name in slip.tasks]
+
+    def exposes(self, case: C) -> list[str]:
+        return [slip.name for slip in self.slips if self.shows(slip, case)]
+
+    def diagnose(self, tried: Tried[C]) -> list[str]:
+        """Single slips or, failing those, pairs, written `one + other`."""
+        for together in (1, 2) if len(tried) >= ENOUGH else (1,):
+            groups = combinations(self.slips, together)
+            if found := [slips for slips in groups if self.explains(slips, tried)]:
+                return [" + ".join(slip.name for slip in slips) for slips in found]
+        return []
+
+    def resembles(self, tried: Tried[C]) -> str | None:
+        """A bug has many spellings, such as 10^9 for 9999, which go wrong on the same cases."""
+        if len(tried) < ENOUGH:
+            return None
+        verdicts = [(case, is_wrong(self.judge(case, reply))) for case, reply in tried[:SAMPLE]]
+        wrong = [case for case, failed in verdicts if failed]
+
+        def overlap(slip: Slip) -> float:
+            if not self.shows(slip, wrong[0]):
+                return 0
+            both = sum(self.shows(slip, case) for case in wrong)
+            alone = sum(self.shows(slip, case) for case, failed in verdicts if not failed)
+            return both / (len(wrong) + alone)
+
+        overlaps = {slip.name: overlap(slip) for slip in self.slips}
+        best = max(overlaps, key=overlaps.__getitem__)
+        return best if overlaps[best] >= OVERLAP else None

@@ -1,0 +1,86 @@
+"""What a program can be asked to do: each task makes cases, and judges and explains replies."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
+
+from plycheck.diff.choices import Drawn
+from plycheck.diff.program import Message
+
+C = TypeVar("C")
+
+# By aspect of a reply, in the order to report them: is it right? None if it could not be checked.
+Verdict: TypeAlias = dict[str, bool | None]
+
+
+def is_wrong(verdict: Verdict) -> bool:
+    return False in verdict.values()
+
+
+class Task(ABC, Generic[C]):
+    default_cases: ClassVar[int] = 500
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def cases(self, seed: int, count: int) -> list[Drawn[C]] | Iterator[Drawn[C]]:
+        """At most `count`, all different, the simplest first."""
+
+    @abstractmethod
+    def shrink(self, drawn: Drawn[C], fails: Callable[[C], bool]) -> C: ...
+
+    @abstractmethod
+    def request(self, case: C) -> Message: ...
+
+    @abstractmethod
+    def expected(self, case: C) -> Message:
+        """One right reply."""
+
+    @abstractmethod
+    def judge(self, case: C, reply: Message) -> Verdict:
+        """Raises `Malformed` for a reply that is neither right nor wrong."""
+
+    @abstractmethod
+    def diagnose(self, tried: Sequence[tuple[C, Message]]) -> list[str]:
+        """The names of the bugs that would give these replies, of which the first is wrong."""
+
+    @abstractmethod
+    def accepted(self, case: C) -> Message:
+        """By field, every right answer, where there may be several."""
+
+    @abstractmethod
+    def exposes(self, case: C) -> list[str]:
+        """The names of the bugs that give a wrong reply to this case."""
+
+    @abstractmethod
+    def write(self, case: C) -> str:
+        """The case as INPUT."""
+
+    @abstractmethod
+    def arguments(self, case: C | None = None) -> list[str]:
+        """The options that ask for this task, and for all of the case that INPUT does not say."""
+
+    def readings(self) -> list[Self]:
+        """The conventions that count as right, for the same requests."""
+        return [self]
+
+    def resembles(self, tried: Sequence[tuple[C, Message]]) -> str | None:
+        """Where no bug gives these replies, one that goes wrong on much the same cases."""
+        return None
+
+    def rivals(self) -> list[Self]:
+        """The same task under each convention that was not asked for."""
+        return []
+
+    def convention(self) -> dict[str, str]:
+        """By option, the conventions of this task, less defaults that go without saying."""
+        return {}
+
+    def changes_from(self, other: Self) -> dict[str, str]:
+        return dict(sorted(self.convention().items() - other.convention().items()))
+
+
+def words(options: dict[str, str]) -> list[str]:
+    return [word for name, value in options.items() for word in (f"--{name}", value)]

@@ -1,0 +1,138 @@
+"""Generated game trees. Each has a style of its own, since a bug needs several things at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from plycheck.diff.choices import Source
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn, Value
+from plycheck_spec.tree import Tree
+
+DEEPEST = 12
+MOST_NODES = 200
+
+_WHOLE = [*range(21), *range(-1, -21, -1)]
+_PARTS = [Fraction(top, 4) for top in (2, 1, 3, 6, 13, 15, -2, -1, -6)]
+_DECIMALS = [Fraction(top, 10) for top in (1, 2, 3, 7, 32, 39, -1, -3)]
+# Past the sentinels that stand in for infinity, and past 32 bits, yet exact as doubles.
+_LARGE = [
+    sign * (size + more) for size in (10**6, 10**10, 10**15) for more in (0, 1) for sign in (1, -1)
+]
+VALUES: list[Number] = [*_WHOLE, *_PARTS, *_DECIMALS, *_LARGE]
+
+
+def _among(values: Sequence[Number]) -> list[int]:
+    return [VALUES.index(value) for value in values]
+
+
+PALETTES = [
+    _among(values)
+    for values in (
+        *[range(3), range(-2, 3), range(-1, 2)],  # ties
+        *[range(10), range(1, 21), _WHOLE, _WHOLE, range(-9, 0)],
+        *[_PARTS, _DECIMALS, [*range(-3, 4), *_PARTS, *_DECIMALS]],
+        *[_LARGE, _LARGE[::2], _LARGE[1::2]],
+    )
+]
+# The numbers of children that a style draws from.
+WIDTHS = [(2,), (2,), (2, 3), (1, 2), (1, 2, 2, 3), (1, 2, 3, 4), (3,), (1, 2, 9)]
+SHARES = (1, 2, 3, 0, 4, 5, 7, 9)
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """What a tree may hold. With `cycle`, the turns come in that order, layer by layer."""
+
+    turns: Sequence[Turn] = (MAX, MIN)
+    cycle: bool = False
+    weighted: bool = False
+    # Whether the weights are exact as doubles.
+    dyadic: bool = False
+    # Whether inner nodes carry evaluations.
+    evaluated: bool = False
+    # The length of a value, or 0 for a plain number.
+    parts: int = 0
+
+
+def random_tree(source: Source, kinds: Kinds, plies: int | None = None) -> Tree:
+    """The root is an inner node. `plies` is the depth to aim for."""
+    grower = _Grower(source, kinds, plies)
+    source.part(grower.node, 0, 2 + int(source.size * source.rng.choice((8, 16, 16, 32))))
+    return grower.tree
+
+
+class _Grower:
+    def __init__(self, source: Source, kinds: Kinds, plies: int | None) -> None:
+        rng = source.rng
+        self.source, self.kinds, self.random = source, kinds, rng.random
+        self.tree = Tree(ends=[], turns=[], values=[])
+        self.options: list[Turn] = [END, *(kinds.turns[:1] if kinds.cycle else kinds.turns)]
+        self.palette, self.widths = rng.choice(PALETTES), rng.choice(WIDTHS)
+        self.plies = plies or 1 + int(source.size * rng.choice((2, 3, 4, 5)) + rng.random())
+        self.ragged = rng.choice((0, 0.15, 0.3))
+        # Most trees take turns in layers; the others put any node anywhere.
+        self.layers = rng.sample(range(1, len(self.options)), len(self.options) - 1)
+        self.mixed = rng.choice((0, 0, 0.3, 1))
+        self.even = rng.random() < 0.2
+
+    def node(self, depth: int, room: float) -> None:
+        """`room` is about how many leaves this subtree should have."""
+        tree, node = self.tree, len(self.tree.ends)
+        turn = self._turn(depth, room)
+        tree.ends.append(node + 1)
+        tree.turns.append(turn)
+        tree.values.append(self._value() if turn is END or self.kinds.evaluated else None)
+        if turn is END:
+            return
+        wanted = (
+            self.widths[int(self.random() * len(self.widths))]
+            if depth or self.random() < 0.1
+            else max(self.widths[-1], 2)
+        )
+        shares: list[int] = []
+        while self.source.part(self._child, depth + 1, len(shares) < wanted, room / wanted, shares):
+            pass
+        if not shares:  # only while shrinking
+            tree.ends.append(node + 2)
+            tree.turns.append(END)
+            tree.values.append((0,) * self.kinds.parts or 0)
+        tree.ends[node] = len(tree.ends)
+        if turn is CHANCE and self.kinds.weighted:
+            tree.arcs[node] = self._weights(shares if any(shares) else [1] * max(len(shares), 1))
+
+    def _weights(self, shares: list[int]) -> tuple[Number, ...]:
+        total = sum(shares)
+        if self.kinds.dyadic:
+            total = 1 << (total - 1).bit_length()
+            shares[-1] += total - sum(shares)
+        return tuple([Fraction(share, total) for share in shares])
+
+    def _child(self, depth: int, wanted: bool, room: float, shares: list[int]) -> bool:
+        if not self.source.pick((False, True), int(wanted)):
+            return False
+        self.source.part(self.node, depth, room)
+        weighted = self.kinds.weighted
+        shares.append(self.source.pick(SHARES, 0 if self.even else None) if weighted else 1)
+        return True
+
+    def _turn(self, depth: int, room: float) -> Turn:
+        random, turns = self.random, self.kinds.turns
+        full = depth >= DEEPEST or len(self.tree.ends) > MOST_NODES
+        if depth and (full or depth >= self.plies or room < 0.75 or random() < self.ragged):
+            proposed = 0
+        elif random() < self.mixed:
+            proposed = 1 + int(random() * len(self.layers))
+        else:
+            proposed = self.layers[depth % len(self.layers)]
+        turn = self.source.pick(self.options, proposed)
+        if turn is END:
+            return END if depth else turns[0]
+        return END if full else turns[depth % len(turns)] if self.kinds.cycle else turn
+
+    def _value(self) -> Value:
+        if self.kinds.parts:
+            return tuple([self._number() for _ in range(self.kinds.parts)])
+        return self._number()
+
+    def _number(self) -> Number:
+        return self.source.pick(VALUES, self.palette[int(self.random() * len(self.palette))])

@@ -1,0 +1,128 @@
+"""The jobs on which the reference and the oracle are compared: every algorithm and convention."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import inf
+
+from plycheck.answers.question import Question
+from plycheck.answers.uct import UctQuestion
+from plycheck.answers.views import has_leaves_of, paired
+from plycheck.diff.choices import Source
+from plycheck.diff.figures import RESULTS, random_records
+from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, TreeJob, tree_job
+from plycheck.diff.trees import Kinds, random_tree
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Turn
+from plycheck_spec.records import Records
+from plycheck_spec.tree import Tree
+
+PLAYERS = (MAX, MIN)
+NOISY = (Noisy(Fraction(4, 5)), Noisy(1), Noisy(0))
+BELIEFS = (Belief(Fraction(1, 2)), Belief(Fraction(3, 10)), Belief(1))
+DEPTHS = (None, 1, 2, 3, 0)
+CONVENTIONS = [
+    {"prune": prune, "fail": fail} for prune, fail in product(("equal", "strict"), ("soft", "hard"))
+]
+CONSTANTS = ("sqrt(2)", "1", "2", "1.4", "1/sqrt(2)", "0")
+LOGARITHMS = ("e", "2", "10")
+CREDITS = ("parent", "root")
+# Counts that large bring scores closer than a float can tell apart.
+SCALES = (1, 2, 1000, 10**20)
+
+
+def _tree(source: Source, turns: tuple[Turn, ...], parts: int = 0) -> tuple[Tree, int | None]:
+    depth = source.pick(DEPTHS, 0 if source.rng.random() < 0.8 else None)
+    kinds = Kinds(turns, weighted=CHANCE in turns, evaluated=depth is not None, parts=parts)
+    return random_tree(source, kinds), depth
+
+
+def _full(turns: tuple[Turn, ...], parts: int = 0) -> Callable[[Source], Job]:
+    def generate(source: Source) -> Job:
+        tree, depth = _tree(source, turns, parts)
+        return TreeJob(tree, Question(depth=depth))
+
+    return generate
+
+
+def _pruned(turns: tuple[Turn, ...]) -> Callable[[Source], Job]:
+    def generate(source: Source) -> Job:
+        rule = source.pick(CONVENTIONS)
+        below, above = (source.pick((inf, 0, 0, 1)) if CHANCE in turns else inf for _ in range(2))
+        tree, depth = _tree(source, turns)
+        bounds = None
+        if (below, above) != (inf, inf):
+            numbers = [value for value in tree.values if value is not None]
+            bounds = min(numbers) - below, max(numbers) + above
+        return TreeJob(
+            tree, Question(prune=rule["prune"], fail=rule["fail"], bounds=bounds, depth=depth)
+        )
+
+    return generate
+
+
+def _formula(source: Source, variant: str) -> UctQuestion:
+    credit = source.pick(CREDITS)
+    if variant == "lesson":
+        return UctQuestion(variant=variant, credit=credit)
+    return UctQuestion(c=source.pick(CONSTANTS), log=source.pick(LOGARITHMS), credit=credit)
+
+
+def _figure(variant: str) -> Callable[[Source], Job]:
+    def generate(source: Source) -> Job:
+        asked = _formula(source, variant)
+        results = [source.pick(RESULTS) for _ in range(source.pick((1, 1, 2)))]
+        scale = source.pick(SCALES, 0 if source.rng.random() < 0.8 else None)
+        records = random_records(source, str(asked.credit))
+        records.u, records.n = [u * scale for u in records.u], [n * scale for n in records.n]
+        return FigureJob(records, replace(asked, result=results))
+
+    return generate
+
+
+def _playouts(source: Source) -> Job:
+    asked = _formula(source, source.pick(("uct", "lesson")))
+    iterations, seed = source.pick(range(1, 13)), source.pick(range(100))
+    return PlayoutJob(
+        random_tree(source, Kinds((MAX, MIN, CHANCE), weighted=True)), asked, iterations, seed
+    )
+
+
+# By task, with each generator as often as its share of the cases.
+GENERATORS: dict[str, list[Callable[[Source], Job]]] = {
+    "minimax": [_full(PLAYERS), _full((Player(0), Player(1), Player(2)), 3)],
+    "alphabeta": [
+        *[_pruned(PLAYERS)] * 4,
+        *[_pruned((*PLAYERS, CHANCE))] * 3,
+        _pruned((*PLAYERS, CHANCE, *NOISY)),
+    ],
+    "expectimax": [
+        _full((*PLAYERS, CHANCE)),
+        _full((*PLAYERS, CHANCE, *NOISY)),
+        _full((Player(0), Player(1), CHANCE), 2),
+        _full((*PLAYERS, CHANCE, *BELIEFS, NOISY[0])),
+    ],
+    "uct": [*[_figure("uct")] * 3, _figure("lesson"), _playouts],
+}
+
+
+def random_job(task: str | None, source: Source) -> Job:
+    return source.pick(GENERATORS[task] if task else _ALL)(source)
+
+
+_ALL = [generate for generators in GENERATORS.values() for generate in generators]
+
+
+def jobs_for(figures: Iterable[Tree | Records]) -> Iterator[Job]:
+    """Each figure under every convention that applies to it."""
+    for figure in figures:
+        if isinstance(figure, Records):
+            for credit, variant, result in product(CREDITS, ("uct", "lesson"), ("win", "loss")):
+                yield FigureJob(figure, UctQuestion(credit=credit, variant=variant, result=result))
+            continue
+        job = tree_job(figure, Question())
+        yield job
+        numbers = not has_leaves_of(paired(figure), tuple)
+        if type(job) is TreeJob and numbers and figure.turns[0] is not END:
+            for rule in CONVENTIONS:
+                yield TreeJob(figure, Question(prune=rule["prune"], fail=rule["fail"]))

@@ -1,0 +1,73 @@
+"""`plycheck diff` as one line of your own test suite."""
+
+import pickle
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from plycheck.diff.program import TIMEOUT, Program
+from plycheck.diff.report import Report
+from plycheck.diff.tasks import make_task
+from plycheck.diff.theirs import examine
+from plycheck.render.diff import report_text
+from plycheck_spec.errors import InputError
+
+__all__ = ["assert_agrees"]
+
+
+def assert_agrees(
+    program: Callable[..., Any] | str | Sequence[str],
+    task: str,
+    *,
+    prune: str | None = None,
+    order: str | None = None,
+    credit: str | None = None,
+    c: str | float | None = None,
+    log: str | int | None = None,
+    cases: int | None = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+) -> Report[Any]:
+    """Fail with the whole report, unless the program agrees with both implementations.
+
+    `program` is a function, a CS188 agent class, `"FILE.py:FUNCTION"` or a command. `task` is
+    "minimax", "alphabeta", "expectimax" or "uct", or for a whole player "tic-tac-toe" or "nim".
+    """
+    __tracebackhide__ = True
+    cs188 = isinstance(program, type)
+    asked = make_task(task, cs188=cs188, prune=prune, order=order, credit=credit, c=c, log=log)
+    with ExitStack() as stack:
+        if callable(program):
+            saved = Path(stack.enter_context(TemporaryDirectory()), "program.pickle")
+            saved.write_bytes(pickle.dumps(sys.path) + _pickled(program))
+            runner = Program.pickled(str(saved), timeout)
+        else:
+            runner = Program.named(
+                program if isinstance(program, str) else shlex.join(map(str, program)), timeout
+            )
+        report = examine(asked, runner, cases=cases, seed=seed)
+    if not report.agree:
+        raise AssertionError(report_text(report))
+    return report
+
+
+def _pickled(function: Callable[..., Any]) -> bytes:
+    """By value, since another process may be unable to import a test module."""
+    import cloudpickle
+
+    module = sys.modules.get(getattr(function, "__module__", ""))
+    if module:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(function))
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f'{function!r} cannot be sent to another process ({error}); name it as "FILE.py:NAME"'
+        ) from None
+    finally:
+        if module:
+            cloudpickle.unregister_pickle_by_value(module)

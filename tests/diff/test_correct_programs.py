@@ -1,0 +1,89 @@
+"""No correct program is accused, and what was not checked is said."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+STYLES = Path(__file__).with_name("styles.py")
+ALL = {
+    "minimax": ["value", "move"],
+    "alphabeta": ["value", "move", "visited"],
+    "expectimax": ["value", "move"],
+    "uct": ["selected", "tree", "play"],
+}
+CORRECT = [
+    ("negamax", "alphabeta", ["value", "move", "visited"], "--prune equal"),
+    ("negamax", "minimax", ["value", "move"], None),
+    ("fail_hard", "alphabeta", ["value", "visited"], "--prune equal"),
+    ("strict_fail_hard", "alphabeta", ["value", "visited"], "--prune strict"),
+    ("strict_half_hard", "alphabeta", ["value", "visited"], "--prune strict"),
+    ("copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
+    ("deep_copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
+    ("converts_first", "alphabeta", ["value"], "--prune equal"),
+    ("last_best_in_floats", "expectimax", ["value", "move"], None),
+    ("fractions", "expectimax", ["value"], None),
+    ("random_ties", "uct", ["selected", "tree", "play"], "--credit parent"),
+]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 9))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("style", "task", "checked", "convention"), CORRECT)
+def test_a_correct_style_passes(diff, style, task, checked, convention, seed):
+    report = diff(
+        "--task", task, f"{STYLES}:{style}", "--seed", seed, "--cases", 1000 if seed else 200
+    )
+    assert report["agree"], report
+    assert report["checked"] == checked
+    assert report.get("unchecked", []) == [name for name in ALL[task] if name not in checked]
+    assert report.get("convention") == convention
+
+
+@pytest.mark.parametrize("language", ["py", "js"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "minimax",
+        "alphabeta",
+        "alphabeta --prune strict",
+        "expectimax",
+        "uct",
+        "uct --credit root --c 0.7",
+    ],
+)
+def test_the_examples_pass(diff, example, script, language, options):
+    if language == "js" and not shutil.which("node"):
+        pytest.skip("node is not installed")
+    name = example(f"search.{language}")
+    command = f"node {name}" if language == "js" else script(Path(name).read_text())
+    report = diff("--task", *options.split(), "--run", command, "--cases", 100)
+    assert (report["agree"], report["cases"]) == (True, 100)
+    assert report["checked"] == ALL[options.split()[0]]
+
+
+def test_the_verdict_names_what_was_not_checked(cli):
+    result = cli("diff", "--task", "alphabeta", f"{STYLES}:converts_first", "--cases", 50)
+    assert "Passed 50 cases: values agree; moves and pruning were not checked." in result.output
+
+
+def test_a_named_cut_rule_is_held_to(cli):
+    result = cli(
+        "diff",
+        "--task",
+        "alphabeta",
+        "--prune",
+        "equal",
+        f"{STYLES}:strict_fail_hard",
+        "--cases",
+        100,
+    )
+    assert result.exit_code == 1
+    assert "right under another convention: it cuts strictly (--prune strict)" in result.output
+
+
+def test_credit_to_the_root_is_right_only_when_asked_for(diff, example):
+    name = example("search.py", 'credit == "root" or depth % 2', "True")
+    report = diff("--task", "uct", f"{name}:answer", "--cases", 50)
+    assert (report["agree"], report["right_under"]) == (False, "--credit root")
+    assert diff("--task", "uct", f"{name}:answer", "--cases", 50, "--credit", "root")["agree"]

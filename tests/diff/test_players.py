@@ -1,0 +1,65 @@
+"""Whole players."""
+
+import pytest
+
+from plycheck.diff.tasks import make_task
+
+NIM = """
+def play(request):
+    pile = int(request["position"].split()[0])
+    return {"move": %s}
+"""
+CREDITED = "credited = OTHER[node.player]"
+BUGS = {
+    "plays-for-the-wrong-side": "credited = node.player",
+    "always-plays-for-the-first-player": f'{CREDITED} if root.player == "X" else node.player',
+    "opponent-helps": "credited = root.player",
+}
+
+
+def test_the_solved_games_match_what_is_known_of_them():
+    nim, board = make_task("nim"), make_task("tic-tac-toe")
+    for state in nim.positions:
+        assert nim.best(state) == [str((state[0] - 1) % 4)]
+    assert set(board.worth(board.game.first).values()) == {0}
+    assert board.best(board.given("X../.../...")) == ["b2"]
+
+
+def test_a_perfect_player_passes(diff, script):
+    script(NIM % "(pile - 1) % 4 or 1")
+    report = diff("--game", "nim", "mine.py:play")
+    assert (report["agree"], report["cases"]) == (True, 20)
+
+
+def test_the_other_nim_is_recognised(diff, replay, script):
+    script(NIM % "pile % 4 or 1")
+    report = diff("--game", "nim", "mine.py:play")
+    assert report["counterexample"].split()[0] == "2"
+    assert report["diagnosis"] == ["win-and-loss-swapped"]
+    assert replay(report)["actual"] == {"move": 2}
+
+
+def test_a_move_must_be_legal(diff, script):
+    script(NIM % "4")
+    assert "not one of the moves" in diff("--game", "nim", "mine.py:play")["fault"]["detail"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bug", BUGS)
+def test_the_cause_is_guessed(diff, example, bug):
+    report = diff("--game", "tic-tac-toe", example("player.py", CREDITED, BUGS[bug]) + ":play")
+    assert report["diagnosis"][0] == bug
+
+
+def test_the_simplest_position_is_shown(cli, example):
+    name = example("player.py", CREDITED, BUGS["plays-for-the-wrong-side"])
+    result = cli("diff", "--game", "tic-tac-toe", f"{name}:play", "--cases", 20)
+    assert result.exit_code == 1
+    assert "plays-for-the-wrong-side" in result.output
+    board = result.output.partition("  a b c\n")[2].splitlines()[:3]
+    assert "".join(board).count(".") == 2
+
+
+@pytest.mark.slow
+def test_the_example_passes(diff, example):
+    assert diff("--game", "tic-tac-toe", example("player.py") + ":play")["agree"]
