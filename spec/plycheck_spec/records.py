@@ -1,6 +1,7 @@
 """Monte Carlo search trees: as drawn, and as the search grows them (SEMANTICS.md, section 6)."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from plycheck_spec.game import Number, Turn
@@ -17,6 +18,11 @@ class Records(Shape):
     u: list[Number]
     n: list[int]
     untried: list[int]
+
+    @cached_property
+    def visits_below(self) -> list[int]:
+        """By node, the visits of its children together."""
+        return [sum(self.n[child] for child in self.children(node)) for node in range(len(self))]
 
 
 @dataclass(slots=True, eq=False, repr=False)

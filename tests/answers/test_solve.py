@@ -60,6 +60,8 @@ def test_faults_that_people_hit(tree, options, expected):
         ("p1(p2((3, 1), (1, 2)), p2((2, 1), (0, 0)))", {}, {"value": ["2", "1"], "line": [1, 0]}),
         ("max(4, belief(1, 9))", {}, {"value": ["5", "9"], "line": [1, 1]}),
         ("noisy[0.8](3, 5)", {}, {"value": "16/5", "move": None}),
+        ("max(4, belief@(5, 9)(1, 9))", {"depth": 1}, {"value": ["5", "9"]}),
+        ("(1, 2)", {"order": "best"}, {"value": ["1", "2"]}),
         ("7", {}, {"value": "7", "move": None, "line": None}),
         ("chance(1, 2)", {}, {"assumptions": ["uniform"]}),
         ("max(min(?, ?), min(?, ?))", {"can_prune": ["2.2"]}, {"can_prune": True}),
@@ -88,6 +90,7 @@ def test_a_node_tells_its_working():
     ("tree", "options", "cause"),
     [
         ("max(4, belief(1, 9))", {"prune": "equal"}, "not tuples or beliefs"),
+        ("chance((1, 2), (3, 4))", {"prune": "equal"}, "not tuples or beliefs"),
         ("max(8, chance(2, 0, 50))", {"prune": "equal", "bounds": "0,11"}, r"leaf 2\.3 holds 50"),
         (LECTURE, {"prune": "equal", "bounds": "5,1"}, "lower one first"),
         (LECTURE, {"bounds": "0,9"}, "needs a cut rule"),
