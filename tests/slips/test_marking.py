@@ -169,3 +169,17 @@ def test_only_slips_that_change_the_report_matter():
     names = {slip.name for slip in slips_that_matter(plycheck.solve(LECTURE, prune="equal"))}
     assert {"never-cuts", "min-taken-for-max", "right-to-left"} <= names
     assert not names & {"strict-cuts", "deep-cuts-missed", "min-at-chance", "best-mean-played"}
+
+
+@pytest.mark.parametrize(
+    ("tree", "answer", "slip"),
+    [
+        ("max(min(0, 3), min(1, 2))", "3", "wrong-side-passed-down"),
+        ("max(min(10, 10), min(9, 100))", "100", "min-taken-for-max"),
+        ("max(chance(10, 10), chance(9, 100))", "10", "min-at-chance"),
+        ("chance(0.25: min(0, 8), 0.75: min(4, 12))", "6", "layers-swapped"),
+        ("max(chance(4, 6))", "-∞", "sum-starts-at-minus-infinity"),
+    ],
+)
+def test_slips_beyond_their_witnesses(tree, answer, slip):
+    assert slip in mark_solution(plycheck.solve(tree), answer=answer).slips

@@ -23,7 +23,14 @@ class FreshAtRoot(AlphaBeta):
         return Window() if ply == 1 else super().child_window(child, ply, window)
 
 
-class SwapsWindow(AlphaBeta):
+class StopsWhenEmpty(AlphaBeta):
+    """Also stops on α ≽ β, as most programs do. That differs only once a window has gone wrong."""
+
+    def stops(self, turn: Kind, v: Value, window: Window) -> bool:
+        return super().stops(turn, v, window) or self.cuts(window.alpha, window.beta)
+
+
+class SwapsWindow(StopsWhenEmpty):
     def child_window(self, child: State, ply: int, window: Window) -> Window:
         return Window(window.beta, window.alpha)
 
@@ -40,7 +47,7 @@ def never_narrowed_by(side: Kind) -> type[AlphaBeta]:
 def leaking_from(side: Kind) -> type[AlphaBeta]:
     """A search in which a node of this side narrows its parent's window as well as its own."""
 
-    class Leaks(AlphaBeta):
+    class Leaks(StopsWhenEmpty):
         latest: tuple[Turn, Value]
 
         def value(self, state: State, ply: int, window: Window) -> Outcome:
@@ -51,7 +58,7 @@ def leaking_from(side: Kind) -> type[AlphaBeta]:
         def stops(self, turn: Kind, v: Value, window: Window) -> bool:
             if self.latest[0] is side:
                 self.narrow(side, self.latest[1], window)
-            return super().stops(turn, v, window) or self.cuts(window.alpha, window.beta)
+            return super().stops(turn, v, window)
 
     return Leaks
 
