@@ -107,8 +107,10 @@ def answer_claims(solution: Solution, answer: Written | tuple[Written, ...]) -> 
     elif re.match(r"[\w.']++\s*+=", said):
         yield from value_claims(solution, said)
     else:
-        is_it = _value_test(solution, said)
-        yield Claim("value", said, lambda report: is_it(report.value))
+        # In `59/10 = 5.9`, as answers are printed, both sides must be right.
+        sides = [said] if " if " in said else re.split(r"(?<![<>])[=≈](?![<>])", said)
+        tests = [_value_test(solution, side) for side in sides]
+        yield Claim("value", said, lambda report: all(test(report.value) for test in tests))
 
 
 def value_claims(solution: Solution, values: Items) -> Iterator[Claim]:
