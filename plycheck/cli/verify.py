@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from plycheck.cli.common import json_option, say, say_json
+
+if TYPE_CHECKING:
+    from plycheck.key.verify import Report
+
+EXAMPLES = """\b
+Examples:
+  plycheck verify
+  plycheck verify fai8-ex5 --json
+  plycheck verify my-course/ -o REPORT.md
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE.md",
+    help="If no claim fails, write a report, and its figures to docs/figures beside it.",
+)
+@json_option
+def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
+    """Recompute the course's answer key, or your own.
+
+    A PATH is a fixture, a folder of fixtures, or the id of one of the course's problems.
+    The exit status is 1 if a claim fails, and 2 if a fixture is malformed.
+    """
+    from plycheck.key.verify import verify
+    from plycheck.render.verdicts import headline, report_text
+
+    if output and Path(output).suffix.lower() == ".toml":
+        raise click.UsageError("-o names the report to write, such as REPORT.md, and no fixture")
+    report = verify(*paths)
+    if output and report.ok:
+        _write(report, Path(output), packaged=not paths)
+    if as_json:
+        say_json(report.to_json())
+    else:
+        say(f"{report_text(report)}\n")
+        say(headline(report), bold=True, colour="green" if report.ok else "red")
+    if not report.ok:
+        raise click.exceptions.Exit(1)
+
+
+def _write(report: "Report", path: Path, packaged: bool) -> None:
+    from plycheck.formats.files import write_file
+    from plycheck.render.verification import figures, verification_markdown
+    from plycheck_spec.errors import InputError
+
+    drawn = figures(report)
+    write_file(path, verification_markdown(report, drawn, packaged=packaged))
+    for name, svg in drawn.items():
+        figure = path.parent / name
+        try:
+            figure.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {figure.parent}: {error.strerror}") from None
+        write_file(figure, svg)

@@ -1,0 +1,181 @@
+"""The fields that a question may read, and what each one rests on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from plycheck.answers.counting import Counted
+from plycheck.answers.intervals import EVERYWHERE, Condition
+from plycheck.answers.scoring import Score
+from plycheck.answers.searched import Searched
+from plycheck.answers.solution import Place, Solution
+from plycheck.answers.trial import Record, Row, Trial
+from plycheck.answers.values import Expression, Piecewise, Span
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE
+from plycheck_spec.records import Tally
+from plycheck_spec.rules import Ucb1
+
+# A field is worked out by the implementations, counted by the game's rules, or read off the tree.
+SEARCHED, COUNTED, READ = "cross-checked", "counted", "read"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A node's wins and visits. Unlike a `Record` it is no tuple, so it never passes for a list."""
+
+    u: Fraction
+    n: int
+    ucb: Score | None
+
+    @staticmethod
+    def of(record: Record | None) -> "Entry | None":
+        return record and Entry(*record)
+
+    @property
+    def rate(self) -> Score:
+        """The score without its second term, so that the implementations work it out too."""
+        return Score(Tally(self.u, self.n or 1, 1), Ucb1(0))
+
+    @property
+    def exploration(self) -> Score | None:
+        return self.ucb and self.ucb.exploration
+
+    def __str__(self) -> str:
+        return f"{self.u}/{self.n}"
+
+
+class Field(NamedTuple):
+    get: Callable[..., Any]
+    basis: str | None
+    # For a method, the types of its one argument.
+    takes: tuple[type, ...] = ()
+
+
+def _plain(basis: str | None, names: str) -> dict[str, Field]:
+    return {name: Field(attrgetter(name), basis) for name in names.split()}
+
+
+def _places(solution: Solution, nodes: Any) -> list[Place] | None:
+    return None if nodes is None else [Place(solution, node) for node in nodes]
+
+
+def _children_at(parent: Any, positions: Any) -> list[Any] | None:
+    return None if positions is None else [parent.children[position] for position in positions]
+
+
+def _child_at(parent: Any, position: int | None) -> Any:
+    return None if position is None else parent.children[position]
+
+
+def _terms(place: Place) -> list[Any] | None:
+    """Each child's value times its weight."""
+    if place.weights is None:
+        return None
+    return [_scaled(c.value, w) for c, w in zip(place.children, place.weights, strict=True)]
+
+
+def _scaled(value: Any, weight: Fraction) -> Any:
+    if isinstance(value, Expression):
+        return Expression(value.constant * weight, value.slope * weight, value.name)
+    if not isinstance(value, Fraction):
+        raise InputError("terms are given only where each child is a number, or linear")
+    return value * weight
+
+
+def _written(place: Place) -> Any:
+    """None where the tree gives an unknown or a range in place of a number."""
+    parts = place.written if isinstance(place.written, tuple) else (place.written,)
+    return place.written if all(isinstance(part, int | Fraction) for part in parts) else None
+
+
+def _parent(row: Row) -> Row | None:
+    return Row(row.trial, row.trial.after.parents[row.node]) if row.node else None
+
+
+_NODE = {
+    "children": Field(attrgetter("children"), READ),
+    "name": Field(attrgetter("address"), READ),
+    "depth": Field(lambda node: len(node.path), READ),
+}
+_AT_NUMBER = {"at": Field(lambda value, y: value.at(y), None, (int, Fraction))}
+
+FIELDS: dict[type, dict[str, Field]] = {
+    Solution: {
+        **_plain(READ, "root leaves"),
+        **_plain(SEARCHED, "leaves_read condition can_prune"),
+        "at": Field(Solution.at, READ, (str,)),
+        "nodes": Field(lambda s: _places(s, range(len(s.tree))), READ),
+        "visited": Field(lambda s: _places(s, s.visited_nodes), SEARCHED),
+        "pruned": Field(lambda s: _places(s, s.pruned_nodes), SEARCHED),
+    },
+    Place: {
+        **_NODE,
+        **_plain(SEARCHED, "value returned running reached move best_moves"),
+        "written": Field(_written, READ),
+        "weights": Field(attrgetter("weights"), READ),
+        "terms": Field(_terms, SEARCHED),
+        "choice": Field(lambda place: _child_at(place, place.move), SEARCHED),
+        "best": Field(lambda place: _children_at(place, place.best_moves), SEARCHED),
+    },
+    Trial: {
+        **_plain(READ, "root nodes fits"),
+        "at": Field(Trial.at, READ, (str,)),
+        "selected": Field(lambda trial: Row(trial, trial.descent[-1]), SEARCHED),
+        "descent": Field(lambda trial: [Row(trial, n) for n in trial.descent[1:]], SEARCHED),
+        "play": Field(attrgetter("play"), SEARCHED),
+        "choice": Field(lambda trial: _child_at(trial, trial.play), SEARCHED),
+        "flat": Field(lambda trial: _children_at(trial, trial.flat), SEARCHED),
+    },
+    Row: {
+        **_NODE,
+        **_plain(SEARCHED, "change reason"),
+        "parent": Field(_parent, READ),
+        "before": Field(lambda row: Entry.of(row.before), READ),
+        "after": Field(lambda row: Entry.of(row.after), SEARCHED),
+    },
+    Entry: _plain(None, "u n rate exploration ucb"),
+    Searched: _plain(SEARCHED, "value move best_moves nodes solved"),
+    Counted: _plain(
+        COUNTED,
+        "nodes games positions depth max_wins draws min_wins nodes_by_depth positions_by_depth",
+    ),
+    Expression: {**_plain(None, "constant slope"), **_AT_NUMBER},
+    Piecewise: _AT_NUMBER,
+    Span: _plain(None, "low high"),
+    Fraction: {"low": Field(lambda x: x, None), "high": Field(lambda x: x, None)},
+    Condition: {
+        "always": Field(lambda condition: condition.intervals == (EVERYWHERE,), None),
+        "never": Field(lambda condition: not condition.intervals, None),
+        "holds": Field(Condition.holds, None, (int, Fraction)),
+    },
+}
+FIELD_NAMES = {name for fields in FIELDS.values() for name in fields}
+
+NOUNS = {
+    Solution: "a solved tree",
+    Place: "a node",
+    Trial: "a tree of records",
+    Row: "a node of records",
+    Entry: "a record",
+    Searched: "a search",
+    Counted: "a count",
+    Expression: "a value that depends on the unknown",
+    Piecewise: "a value that depends on the unknown",
+    Span: "a range of values",
+    Condition: "a condition",
+}
+
+
+def basis_of(owner: Any, name: str) -> str | None:
+    """A noisy node's weights come from the search; a chance node's are in the tree."""
+    noisy = name == "weights" and owner.turn is not CHANCE
+    return SEARCHED if noisy else FIELDS[type(owner)][name].basis
+
+
+def searchers(owner: Any) -> tuple[str, ...]:
+    """Who computed the result that a node or a result belongs to."""
+    result = owner.solution if isinstance(owner, Place) else getattr(owner, "trial", owner)
+    return tuple(result.checked_by)

@@ -1,0 +1,112 @@
+"""Whether a printed or expected text says what was computed."""
+
+import itertools
+import re
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from plycheck.answers.intervals import Condition
+from plycheck.answers.reals import Real, round_half_up
+from plycheck.answers.solution import Place
+from plycheck.answers.trial import Row
+from plycheck.answers.values import Expression, Piecewise, Span, value_at
+from plycheck.formats.numbers import quote
+from plycheck.key import prints
+from plycheck.key.fields import Entry
+from plycheck.key.walker import is_list, is_rational
+from plycheck_spec.errors import InputError
+
+TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def matches(text: str, value: Any, rounded: bool) -> bool:
+    """The value decides how the text is read. Text that cannot be read so is an InputError."""
+    plain = prints.tidy(text)
+    if isinstance(value, bool):
+        if plain.lower() not in TRUTHS:
+            raise InputError(f"{quote(text)} is neither true nor false")
+        return TRUTHS[plain.lower()] == value
+    if is_rational(value) or isinstance(value, Real | float):
+        return _number(plain, value, rounded)
+    if is_list(value) or isinstance(value, frozenset):
+        return _items(prints.read_list(plain), value, rounded)
+    match value:
+        case Expression() | Piecewise():
+            return _same_function(prints.read_function(plain, value.name), value)
+        case Condition(name):
+            return prints.read_condition(plain, name) == value
+        case Span(low, high):
+            return _items([end.strip("( )") for end in plain.split("..")], [low, high], rounded)
+        case Entry(u, n):
+            return _items(plain.rsplit("/", 1), [u, n], rounded=False)
+        case Place() | Row():
+            positions = ".".join(str(position + 1) for position in value.path)
+            return plain.casefold() in (value.address.casefold(), positions)
+    return plain.casefold() == prints.tidy(str(value)).casefold()
+
+
+def _number(text: str, value: Any, rounded: bool) -> bool:
+    if re.fullmatch(r"[-+]?inf(inity)?", text.lower()):
+        return isinstance(value, float) and value == float(text)
+    try:
+        number, places = prints.read_number(text)
+    except InputError:
+        if name := prints.unknown_in(text):
+            return _same_function(prints.read_function(text, name), value)
+        raise
+    if isinstance(value, float):
+        return False
+    if not rounded or places is None:
+        return bool(value == number)
+    rounding = partial(round_half_up, places=places)
+    return (value.certain(rounding) if isinstance(value, Real) else rounding(value)) == number
+
+
+def _items(texts: list[str], values: Any, rounded: bool) -> bool:
+    if len(texts) != len(values):
+        return False
+    if not isinstance(values, frozenset):
+        return all([matches(t, v, rounded) for t, v in zip(texts, values, strict=True)])  # noqa: C419
+    found = {next((v for v in values if matches(text, v, rounded)), None) for text in texts}
+    return found == values
+
+
+def _same_function(one: Any, other: Any) -> bool:
+    """Both are linear between their corners, so those and two points in each gap decide it."""
+    if len({f.name for f in (one, other) if isinstance(f, Expression | Piecewise)}) > 1:
+        return False
+    pieces = [piece for f in (one, other) if isinstance(f, Piecewise) for piece in f.pieces]
+    ends = {end for at, _ in pieces for end in (at.low, at.high) if end is not None}
+    corners = sorted(ends or {Fraction(0)})
+    gaps = itertools.pairwise([corners[0] - 1, *corners, corners[-1] + 1])
+    points = [low + (high - low) * third / 3 for low, high in gaps for third in (1, 2, 3)]
+    return all(_defined_at(one, y) == _defined_at(other, y) for y in points)
+
+
+def _defined_at(function: Any, y: Fraction) -> Any:
+    try:
+        return value_at(function, y)
+    except InputError:
+        return None
+
+
+def is_irrational(value: Any) -> bool:
+    """Whether no decimal could state the value, or a part of it, exactly."""
+    return any(map(is_irrational, value)) if is_list(value) else isinstance(value, Real)
+
+
+def value_json(value: Any) -> Any:
+    """A string, or an array for a list. An irrational number has 15 significant digits."""
+    if isinstance(value, frozenset):
+        value = sorted(value, key=lambda member: (isinstance(member, str), member))
+    if is_list(value):
+        return [value_json(item) for item in value]
+    if isinstance(value, Place | Row):
+        return value.address
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    plain = str | int | Fraction | float | Real | Expression | Piecewise | Span | Condition | Entry
+    if not isinstance(value, plain):
+        raise InputError("the question gives a whole search; ask for a field of it, such as .value")
+    return str(value)

@@ -1,0 +1,135 @@
+"""Read numbers, lists, formulas and conditions as sources print them."""
+
+import re
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from plycheck.answers.intervals import EVERYWHERE, Condition, Interval
+from plycheck.answers.solve import solve
+from plycheck.answers.values import Expression, Piecewise
+from plycheck.formats import parse_tree
+from plycheck.formats.numbers import parse_number, plain_typography, quote
+from plycheck.key.expressions import formula
+from plycheck_spec.errors import InputError
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_TEENS = "fifteen sixteen seventeen eighteen nineteen twenty"
+WORDS = {word: str(number) for number, word in enumerate(f"{_UNITS} {_TEENS}".split())}
+WORDS |= {"a": "1", "single": "1", "twice": "2", "half": "1/2"}
+# Words that scale the one before them.
+SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "half": Fraction(1, 2)}
+SCALES |= {"third": Fraction(1, 3), "quarter": Fraction(1, 4), "tenth": Fraction(1, 10)}
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "×": "x", "∞": "inf", "\xa0": " ", "\u202f": " "})
+_NAME = r"[^\W\d]\w*"
+
+
+class Printed(NamedTuple):
+    number: Fraction
+    # The decimal place of its last digit; None for a fraction, which is never a rounding.
+    places: int | None
+
+
+def tidy(text: str) -> str:
+    return " ".join(plain_typography(text).translate(_SIGNS).split())
+
+
+def read_number(text: str) -> Printed:
+    """Such as 5.9, 20/3, 25%, 1.2 x 10^9, 35 to the 100, 4 and 1/2, two, or a third."""
+    plain = tidy(text).lower()
+    first, _, second = plain.partition(" ")
+    if first in WORDS and plain != "a" and second.removesuffix("s") in ("", *SCALES):
+        scale = SCALES.get(second.removesuffix("s"), 1)
+        number = Fraction(WORDS[first]) * scale
+        return Printed(number, 0 if number.denominator == 1 else None)
+    if mixed := re.fullmatch(r"([0-9]+) and ([0-9]+/[0-9]+)", plain):
+        return Printed(Fraction(parse_number(mixed[1]) + parse_number(mixed[2])), None)
+    if power := re.fullmatch(r"([0-9]+)(?:\^| to the )([0-9]+)", plain):
+        return Printed(Fraction(formula(f"{power[1]}^{power[2]}", "x")(0)), None)
+    plain = re.sub(r" ?[x*] ?10\^(?=-?[0-9]+$)", "e", plain)
+    number = Fraction(parse_number(plain))
+    decimal = re.fullmatch(r"[-+ ]*[0-9]*\.?([0-9]*)(?:e([-+]?[0-9]+))? ?(%?)", plain)
+    if not decimal:
+        return Printed(number, None)
+    return Printed(number, len(decimal[1]) - int(decimal[2] or 0) + 2 * len(decimal[3]))
+
+
+def read_list(text: str) -> list[str]:
+    """The items of `(3, 1)`, `L and G`, `1/3 to 2/3`, `none`, or a sum such as `4 + 8 - 2`."""
+    plain = tidy(text)
+    if plain[:1] + plain[-1:] in ("()", "[]", "{}") and len(_split(plain, "[,;]")) == 1:
+        plain = plain[1:-1].strip()
+    if plain.lower() in ("", "none"):
+        return []
+    for separator in (";", ",? and (?![0-9]+/)|,", " to (?!the )", r" \+ | (?=- )"):
+        if len(items := _split(plain, separator)) > 1:
+            return items
+    return [plain]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split outside brackets."""
+    items, depth, start = [], 0, 0
+    for match in re.finditer(rf"([(\[{{])|([)\]}}])|{separator}", text):
+        depth += bool(match[1]) - bool(match[2])
+        if depth == 0 and not match[2]:
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*items, text[start:].strip()]
+
+
+def read_condition(text: str, name: str) -> Condition:
+    """`always`, `never`, or intervals such as `Y < 4`, `4 > Y` and `2 <= Y < 5`, joined by `or`."""
+    plain = tidy(text)
+    if plain.lower() in ("always", "never"):
+        return Condition(name, (EVERYWHERE,) if plain.lower() == "always" else ())
+    intervals = [_read_interval(part, name) for part in plain.split(" or ")]
+    intervals.sort(key=lambda one: (one.low is not None, one.low or 0, not one.has_low))
+    return Condition.union(name, intervals)
+
+
+def _read_interval(text: str, name: str) -> Interval:
+    parts = [part.strip() for part in re.split("([<>]=?|==?)", text)]
+    if (
+        len(parts) not in (3, 5)
+        or parts[::2].count(name) != 1
+        or (parts[2:3] != [name] and parts[3:])
+    ):
+        raise InputError(f"{quote(text)} is not a condition on {name}, such as {name} < 4")
+    ends: dict[str, Any] = {}
+    for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+        number = read_number(right if left == name else left).number
+        upper = ("<" in sign) == (left == name)
+        for end in ("low", "high") if sign[0] == "=" else ("high",) if upper else ("low",):
+            if end in ends:
+                raise InputError(f"{quote(text)} bounds {name} twice from one side")
+            ends |= {end: number, f"has_{end}": "=" in sign}
+    return Interval(**ends)
+
+
+def unknown_in(text: str) -> str | None:
+    """The name in a formula such as `4.7 + 0.3Y`, or None if the text is no formula."""
+    names = set(re.findall(_NAME, text)) - {"max", "min", "if"}
+    return names.pop() if len(names) == 1 and re.search(r"[-+*/(<>]|^[0-9.]*\w$", text) else None
+
+
+def read_function(text: str, name: str) -> Any:
+    """`4.7 + 0.3Y`, a small tree such as `max(8, X)`, or pieces: `8 if X < 8; X if X >= 8`."""
+    plain = tidy(text)
+    if plain.startswith(("max(", "min(")):
+        return solve(parse_tree(plain)).value
+    if " if " not in plain:
+        return _read_line(plain, name)
+    pieces = [piece.partition(" if ") for piece in plain.split(";")]
+    return Piecewise(
+        name, tuple((_read_interval(at, name), _read_line(line, name)) for line, _, at in pieces)
+    )
+
+
+def _read_line(text: str, name: str) -> Expression:
+    """Only a sum of multiples is read, so two points fix the line."""
+    number, unknown = r"(?:[0-9./]+|\([0-9./]+\))", re.escape(name)
+    term = rf"(?:{number}|(?:{number}\*?)?{unknown}(?:/[0-9.]+)?)"
+    if not re.fullmatch(rf"[-+]?{term}(?:[-+]{term})*", text.replace(" ", "")):
+        raise InputError(f"{quote(text)} is not a sum such as 4.7 + 0.3{name}")
+    line = formula(text, name)
+    return Expression(Fraction(line(0)), Fraction(line(1) - line(0)), name)

@@ -1,0 +1,100 @@
+"""What a fixture holds: one problem, and the claims made about it."""
+
+import ast
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+KINDS = ("value", "statement", "reported")
+# From the gravest: a wrong answer, a wrong remark beside right answers, a slip in the last digit.
+WEIGHTS = ("answer", "remark", "digit")
+
+
+@dataclass(frozen=True)
+class Erratum:
+    weight: str
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    id: str
+    what: str
+    where: str
+    kind: str = "value"
+    ask: str | None = None
+    printed: str | None = None
+    means: str | None = None
+    expected: str | None = None
+    rounded: bool = False
+    inferred: bool = False
+    erratum: Erratum | None = None
+    # For a statement: the property test behind it, as `FILE::NAME`.
+    test: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A fixture's file, kept so that a message can point at a line."""
+
+    path: Path
+    text: str = field(repr=False)
+
+    def place(self, *keys: str) -> str:
+        """`FILE, line N` for the innermost of these nested keys that can be found.
+
+        tomllib keeps no positions, so each key is looked for after the one before it.
+        """
+        offset, found = 0, None
+        for key in keys:
+            spelt = r"""["']?\s*\.\s*["']?""".join(map(re.escape, key.split(".")))
+            start = r"(?:^[ \t]*(?:\[[ \t]*)?(?:claims\.)?|[{,][ \t]*|(?<=\.))"
+            pattern = re.compile(rf"""{start}["']?({spelt})["']?[ \t]*(?=[=\]])""", re.MULTILINE)
+            if match := pattern.search(self.text, offset):
+                found, offset = match.start(1), match.end()
+        if found is None:
+            return str(self.path)
+        return f"{self.path}, line {self.text.count(chr(10), 0, found) + 1}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Problem:
+    id: str
+    title: str
+    document: str
+    where: str
+    note: str | None
+    lets: dict[str, str]
+    claims: tuple[Claim, ...]
+    origin: Origin = field(repr=False)
+    # Each `let` by its name, and each `ask` by its claim's id.
+    parsed_lets: dict[str, ast.expr] = field(repr=False)
+    parsed_asks: dict[str, ast.expr] = field(repr=False)
+
+    def name_of(self, claim: Claim) -> str:
+        return claim.id.removeprefix(f"{self.id}.")
+
+    def place_of(self, claim: Claim) -> str:
+        return self.origin.place("claims", self.name_of(claim))
+
+    def to_json(self) -> dict[str, Any]:
+        source = {"document": self.document, "where": self.where}
+        note = {"note": self.note} if self.note else {}
+        return {"id": self.id, "title": self.title, "source": source, **note, "let": self.lets}
+
+
+def digest(problems: Iterable[Problem]) -> str:
+    """SHA-256 of what the problems say. Comments, layout, order and file names play no part."""
+    content = {
+        problem.id: [
+            *(problem.title, problem.document, problem.where, problem.note, problem.lets),
+            {claim.id: asdict(claim) for claim in problem.claims},
+        ]
+        for problem in problems
+    }
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

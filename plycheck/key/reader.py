@@ -1,0 +1,232 @@
+"""Read a fixture. Every refusal gives the file, the line and the cause."""
+
+import ast
+import keyword
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from plycheck.formats.files import read_file
+from plycheck.formats.numbers import quote
+from plycheck.key.fields import FIELD_NAMES
+from plycheck.key.problems import KINDS, WEIGHTS, Claim, Erratum, Origin, Problem
+from plycheck.key.syntax import Malformed, parse, suggestion
+from plycheck.key.vocabulary import CONSTANTS, FUNCTIONS
+from plycheck_spec.errors import InputError, LimitError
+
+LARGEST = 2**22
+
+PROBLEM_KEYS = ("id", "title", "source", "note", "let", "claims")
+LITERALS = ("printed", "means", "expected")
+TEXTS = ("what", "where", "kind", "ask", "test", "note")
+FLAGS = ("rounded", "inferred")
+CLAIM_KEYS = (*LITERALS, *TEXTS, *FLAGS, "erratum")
+PROBLEM_ID, CLAIM_NAME = r"[A-Za-z][A-Za-z0-9_-]{0,99}", r"[\w-]+(\.[\w-]+)*"
+
+
+class _Table:
+    """A table of the file, which knows the keys that lead to it."""
+
+    def __init__(self, origin: Origin, keys: tuple[str, ...], content: Any) -> None:
+        self.origin, self.keys, self.content = origin, keys, content
+        if not isinstance(content, dict):
+            raise self.refusal(f"{keys[-1]} must be a table: {{ key = value, ... }}")
+
+    def refusal(self, cause: object, *keys: str) -> InputError:
+        return InputError(f"{self.origin.place(*self.keys, *keys)}: {cause}")
+
+    def only(self, known: Collection[str]) -> "_Table":
+        for key in self.content:
+            if key not in known:
+                hint = suggestion(key, known) or f"; the keys here are {', '.join(known)}"
+                raise self.refusal(f"there is no key {quote(key)}{hint}", key)
+        return self
+
+    def table(self, key: str) -> "_Table":
+        return _Table(self.origin, (*self.keys, key), self.content.get(key, {}))
+
+    def text(self, key: str) -> str | None:
+        """What is written, quoted or not. Empty text counts as none."""
+        value = self.content.get(key, "")
+        parts = value if isinstance(value, list) and key in LITERALS else [value]
+        if not all(isinstance(part, str | int) for part in parts):
+            raise self.refusal(f"{key} must be text in quotes", key)
+        words = (str(part).lower() if isinstance(part, bool) else str(part) for part in parts)
+        return ", ".join(words).strip() or None
+
+    def needed(self, key: str) -> str:
+        if (text := self.text(key)) is None:
+            raise self.refusal(f"{'.'.join(self.keys) or 'the fixture'} needs `{key}`")
+        return text
+
+    def flag(self, key: str) -> bool:
+        text = (self.text(key) or "false").lower()
+        if text not in ("true", "false"):
+            raise self.refusal(f"{key} is true or false, not {quote(text)}", key)
+        return text == "true"
+
+    def choice(self, key: str, choices: tuple[str, ...], text: str) -> str:
+        if text not in choices:
+            raise self.refusal(f"{key} is one of {', '.join(choices)}, not {quote(text)}", key)
+        return text
+
+    def expression(self, key: str, names: Collection[str]) -> ast.expr:
+        try:
+            return parse(self.text(key) or "", [*names, *CONSTANTS], FUNCTIONS, FIELD_NAMES)
+        except Malformed as error:
+            raise self.refusal(error, key) from None
+
+
+def read_fixture(path: Path) -> Problem:
+    return parse_fixture(read_file(path), path)
+
+
+def parse_fixture(text: str, path: Path) -> Problem:
+    """`path` only names the text in messages."""
+    top = _Table(Origin(path, text), (), _toml(text, path)).only(PROBLEM_KEYS)
+    name = top.needed("id")
+    if not re.fullmatch(PROBLEM_ID, name):
+        raise top.refusal("an id starts with a letter, and has letters, digits, - and _", "id")
+    if "source" not in top.content:
+        raise top.refusal('the fixture needs source = { document = "...", where = "..." }')
+    source = top.table("source").only(("document", "where"))
+    where, lets = source.needed("where"), _lets(top.table("let"))
+    claims: dict[str, Claim] = {}
+    asks = {}
+    for table in _claim_tables(top.table("claims"), ""):
+        claim = _claim(table, name, where)
+        if claims.setdefault(claim.id, claim) is not claim:
+            raise table.refusal(f"the claim {claim.id} is there twice")
+        if claim.ask:
+            asks[claim.id] = table.expression("ask", lets)
+            if _is_constant(asks[claim.id], lets):
+                raise table.refusal("this `ask` only states an answer; it must compute one", "ask")
+    if not claims:
+        raise top.refusal("the fixture has no claims", "claims")
+    return Problem(
+        id=name,
+        title=top.text("title") or name,
+        document=source.needed("document"),
+        where=where,
+        note=top.text("note"),
+        lets={let: top.table("let").needed(let) for let in lets},
+        claims=tuple(claims.values()),
+        origin=top.origin,
+        parsed_lets=lets,
+        parsed_asks=asks,
+    )
+
+
+def _toml(text: str, path: Path) -> dict[str, Any]:
+    if len(text) > LARGEST:
+        raise LimitError(f"{path} is past the limit of {LARGEST >> 20} MB for a fixture")
+    try:
+        return tomllib.loads(text, parse_float=str)  # an unquoted 2.20 keeps its last digit
+    except tomllib.TOMLDecodeError as error:
+        cause, _, position = str(error).rpartition(" (at ")
+        lines = text.split("\n")
+        line = int(found[0]) if (found := re.search("[0-9]+", position)) else len(lines)
+        hint = ""
+        if cause.startswith(("Cannot", "Duplicate")):
+            hint = "; a name may be used once, and a dotted one is best put in quotes"
+        elif cause.startswith(("Invalid value", "Expected newline", "Unclosed inline")):
+            hint = '; put text and fractions in straight quotes, as in printed = "1/3"'
+        shown = "".join(c if c.isprintable() else " " for c in lines[line - 1][:200]).strip()
+        raise InputError(f"{path}, line {line}: not TOML: {cause}{hint}\n  {shown}") from None
+    except (ValueError, RecursionError):
+        raise LimitError(f"{path}: a number is too long, or brackets are too deep") from None
+
+
+def _lets(table: _Table) -> dict[str, ast.expr]:
+    """Each may use those above it, so none can depend on itself."""
+    lets: dict[str, ast.expr] = {}
+    for name in table.content:
+        if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
+            cause = "a name has letters, digits and _, and is not a word of Python's"
+            raise table.refusal(f"{quote(name)} cannot be used in an expression: {cause}", name)
+        lets[name] = table.expression(name, lets)
+    return lets
+
+
+def _claim_tables(parent: _Table, prefix: str) -> Iterator[_Table]:
+    """TOML reads an unquoted `a.b` as a table within a table; both spellings name one claim."""
+    for key, content in parent.content.items():
+        table = _Table(parent.origin, ("claims", prefix + key), content)
+        if not re.fullmatch(CLAIM_NAME, prefix + key) or len(prefix + key) > 200:
+            raise table.refusal("a claim's name has at most 200 letters, digits, dots, - and _")
+        own = {k: v for k, v in content.items() if not isinstance(v, dict) or _is_erratum(k, v)}
+        below = {k: v for k, v in content.items() if k not in own}
+        if own or not below:
+            yield _Table(parent.origin, table.keys, own)
+        yield from _claim_tables(_Table(parent.origin, table.keys, below), f"{prefix}{key}.")
+
+
+def _is_erratum(key: str, content: dict[str, Any]) -> bool:
+    return key == "erratum" or "weight" in content or "why" in content
+
+
+def _claim(table: _Table, problem: str, where: str) -> Claim:
+    table.only(CLAIM_KEYS)
+    erratum = None
+    if "erratum" in table.content:
+        inner = table.table("erratum").only(("weight", "why"))
+        erratum = Erratum(
+            inner.choice("weight", WEIGHTS, inner.needed("weight")), inner.needed("why")
+        )
+    claim = Claim(
+        id=f"{problem}.{table.keys[1]}",
+        what=table.text("what") or table.keys[1],
+        where=table.text("where") or where,
+        kind=table.choice("kind", KINDS, table.text("kind") or "value"),
+        ask=table.text("ask"),
+        printed=table.text("printed"),
+        means=table.text("means"),
+        expected=table.text("expected"),
+        rounded=table.flag("rounded"),
+        inferred=table.flag("inferred"),
+        erratum=erratum,
+        test=table.text("test"),
+        note=table.text("note"),
+    )
+    if gap := _gap(claim):
+        raise table.refusal(f"{claim.id} {gap}")
+    return claim
+
+
+def _gap(claim: Claim) -> str | None:
+    """What keeps a claim from being checked, or from meaning what it seems to."""
+    if claim.kind == "reported" and claim.ask:
+        return "is reported, so it takes no `ask`"
+    if not claim.ask and claim.kind == "statement" and not claim.test:
+        return "is a statement, so it needs a witness in `ask`, or a `test`"
+    if not claim.ask and claim.kind == "value":
+        return 'needs `ask`; a number that cannot be recomputed has kind = "reported"'
+    if not claim.ask and (claim.expected or claim.erratum):
+        return "has no `ask`, so nothing would check its `expected` or its erratum"
+    if not claim.printed and not claim.expected:
+        return "needs `printed`, or `expected` if the source prints no answer"
+    if claim.means and not claim.printed:
+        return "has `means`, but no `printed` for it to restate"
+    if claim.erratum and not (claim.printed and claim.expected):
+        return "is an erratum, so it needs both `printed` and the right answer in `expected`"
+    return None
+
+
+def _is_constant(node: ast.expr, lets: dict[str, ast.expr]) -> bool:
+    waiting, seen = [node], set()
+    while waiting:
+        match waiting.pop():
+            case ast.Constant():
+                pass
+            case ast.Name(name):
+                waiting += [lets[name]] if name in lets and name not in seen else []
+                seen.add(name)
+            case ast.UnaryOp(_, operand):
+                waiting.append(operand)
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                waiting += items
+            case _:
+                return False
+    return True

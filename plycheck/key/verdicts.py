@@ -1,0 +1,179 @@
+"""The verdict on each claim of a problem."""
+
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from plycheck.answers.reals import Real
+from plycheck.crosscheck import IMPLEMENTATIONS, Disagreement
+from plycheck.key.calls import Call
+from plycheck.key.fields import COUNTED, READ, SEARCHED
+from plycheck.key.matching import is_irrational, matches, value_json
+from plycheck.key.prints import read_number
+from plycheck.key.problems import Claim, Problem
+from plycheck.key.syntax import Malformed
+from plycheck.key.vocabulary import Answer, Asker
+from plycheck.key.watchdog import Overdue, time_limit
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+
+VERDICTS = ("confirmed", "erratum", "answered", "reported", "failed")
+ARITHMETIC, ONE_SIDED = "arithmetic", "oracle alone"
+SECONDS = 10.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    claim: Claim
+    problem: Problem = field(repr=False)
+    verdict: str
+    # What was computed, and the same as JSON has it.
+    value: Any = None
+    written: Any = None
+    checked_by: tuple[str, ...] = ()
+    # SEARCHED, ONE_SIDED, COUNTED, READ or ARITHMETIC; None if nothing was computed.
+    basis: str | None = None
+    # The trees that the answer was taken from.
+    calls: tuple[Call, ...] = ()
+    # Why the claim failed.
+    reason: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def printed(self) -> str | None:
+        return self.claim.printed
+
+    @property
+    def inferred(self) -> bool:
+        return self.claim.inferred
+
+    def to_json(self) -> dict[str, Any]:
+        claim = self.claim
+        fields = {
+            "id": claim.id,
+            "what": claim.what,
+            "where": claim.where,
+            "kind": claim.kind,
+            "printed": claim.printed,
+            "expected": claim.expected,
+            "value": self.written,
+            "verdict": self.verdict,
+            "inferred": claim.inferred,
+            "checked_by": list(self.checked_by),
+            "basis": self.basis,
+            "erratum": claim.erratum and vars(claim.erratum),
+            "test": claim.test,
+            "reason": self.reason,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+class Judge:
+    """One run. After a question has run out of time, the later ones get less of it."""
+
+    def __init__(self) -> None:
+        self.seconds = SECONDS
+
+    def findings(self, problem: Problem) -> list[Finding]:
+        asker = Asker(problem.parsed_lets)
+        for name in problem.lets:
+            self._prepare(problem, asker, name)
+        return [self._finding(problem, asker, claim) for claim in problem.claims]
+
+    def _prepare(self, problem: Problem, asker: Asker, name: str) -> None:
+        """A malformed `let` is an error. Any other failure falls to the claims that use it."""
+        try:
+            with time_limit(self.seconds):
+                if isinstance(value := asker.named(name), Call):
+                    value.tree()
+        except Malformed as error:
+            raise InputError(f"{problem.origin.place('let', name)}: {error}") from None
+        except Exception as error:
+            self._reason(error)
+
+    def _finding(self, problem: Problem, asker: Asker, claim: Claim) -> Finding:
+        if claim.ask is None:
+            return Finding(claim=claim, problem=problem, verdict="reported")
+        try:
+            with time_limit(self.seconds):
+                return _judged(problem, claim, asker.answer(problem.parsed_asks[claim.id]))
+        except Malformed as error:
+            place = problem.origin.place("claims", problem.name_of(claim), "ask")
+            raise InputError(f"{place}: {claim.id}: {error}") from None
+        except Exception as error:
+            return Finding(
+                claim=claim, problem=problem, verdict="failed", reason=self._reason(error)
+            )
+
+    def _reason(self, error: Exception) -> str:
+        if isinstance(error, Disagreement):
+            return str(error)
+        if isinstance(error, Overdue):
+            self.seconds = max(1, self.seconds / 4)
+        cause = str(error) if isinstance(error, InputError | Overdue) else repr(error)
+        frames = traceback.walk_tb(error.__traceback__)
+        packages = {frame.f_globals.get("__package__") for frame, _ in frames}
+        for name in IMPLEMENTATIONS:
+            if f"plycheck_{name}" in packages:
+                return f"the {name} stopped: {cause}"
+        return "it is nested too deeply" if isinstance(error, RecursionError) else cause
+
+
+def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
+    written = value_json(answer.value)
+    try:
+        reason = _fault(claim, answer.value)
+    except InputError as error:
+        reason = str(error)
+    verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
+    checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
+    others = [basis for basis in (COUNTED, READ) if basis in answer.rests_on]
+    bases = [SEARCHED] * (len(checked_by) > 1) + [ONE_SIDED] * len(checked_by) + others
+    return Finding(
+        claim=claim,
+        problem=problem,
+        verdict="failed" if reason else verdict,
+        value=answer.value,
+        written=written,
+        checked_by=checked_by,
+        basis=bases[0] if bases else ARITHMETIC,
+        calls=tuple(sorted((c for c in answer.rests_on if isinstance(c, Call)), key=repr)),
+        reason=reason,
+    )
+
+
+def _fault(claim: Claim, value: Any) -> str | None:
+    # `expected` is exact wherever it can be, unless it is the only text that `rounded` could mean.
+    loosely = claim.rounded and (is_irrational(value) or not claim.printed)
+    if claim.expected and not matches(claim.expected, value, loosely):
+        return "the expected answer is wrong"
+    if not claim.printed:
+        return None
+    right = _is_right(claim.printed, claim.means, value, claim.rounded)
+    if claim.erratum:
+        return "it is marked as an erratum, but the printed value is right" if right else None
+    if right:
+        return None
+    if not claim.rounded and _is_right(claim.printed, claim.means, value, rounded=True):
+        return "the printed value is right only when rounded, and `rounded = true` is not set"
+    return "the printed value is wrong, and is not marked as an erratum"
+
+
+def _is_right(printed: str, means: str | None, value: Any, rounded: bool) -> bool:
+    if means is None:
+        try:
+            return matches(printed, value, rounded)
+        except InputError as error:
+            raise InputError(
+                f"{error}; if that is what is printed, restate it in `means`"
+            ) from None
+    # A print that is plainly a number counts for itself, so `means` cannot hide a wrong one.
+    if isinstance(value, Number | Real) and not isinstance(value, bool):
+        with suppress(InputError):
+            if read_number(printed).number != read_number(means).number:
+                return False
+    return matches(means, value, rounded)

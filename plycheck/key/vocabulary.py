@@ -1,0 +1,223 @@
+"""Answer a problem's questions, and record what each answer rests on."""
+
+import ast
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple
+
+from plycheck.answers.formula import DEFAULT_C, parse_formula
+from plycheck.answers.reals import Real, round_half_up
+from plycheck.answers.scoring import Score
+from plycheck.answers.solution import Solution
+from plycheck.answers.trial import Trial
+from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
+from plycheck.key.calls import Call
+from plycheck.key.expressions import BUILT_INS
+from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, basis_of, searchers
+from plycheck.key.syntax import Malformed, suggestion
+from plycheck.key.walker import OPERATORS, STEPS, Walker, bits, is_list, is_rational
+from plycheck_spec import limits
+from plycheck_spec.contract import Enclosure
+from plycheck_spec.errors import InputError
+from plycheck_spec.records import Tally
+
+CONSTANTS = {"inf": inf, "true": True, "false": False}
+# In steps of the budget: a search, and a conclusion about an irrational number.
+SEARCH_COST, REAL_COST = 100, 20
+MOST_TERMS = 250
+
+
+class Answer(NamedTuple):
+    value: Any
+    # Names of implementations, the other bases of fields.py, and the trees that were consulted.
+    rests_on: frozenset[str | Call]
+
+
+class Composed(Real):
+    """Every enclosure works through all the terms again, so their number has a limit."""
+
+    def __init__(self, real: Real, *operands: Any) -> None:
+        super().__init__(real.enclose)
+        self.terms: int = 1 + sum(
+            bits(x) // 64 if is_rational(x) else getattr(x, "terms", 2) for x in operands
+        )
+        if self.terms > MOST_TERMS:
+            raise Malformed(f"an irrational number is past the limit of {MOST_TERMS} terms")
+
+
+class Asker(Walker):
+    """A `let` or a search is worked out when first needed, and once: a failure is kept too."""
+
+    def __init__(self, lets: Mapping[str, ast.expr]) -> None:
+        super().__init__(FUNCTIONS)
+        self.lets = lets
+        self.rests_on: set[str | Call] = set()
+        self._known: dict[str, Any] = {}
+
+    def answer(self, question: ast.expr) -> Answer:
+        outer = self.left, self.rests_on
+        self.left, self.rests_on = STEPS, set()
+        try:
+            value = self.walk(question, {})
+            self._weigh(value)
+            return Answer(value, frozenset(self.rests_on))
+        finally:
+            self.left, self.rests_on = outer
+
+    def _weigh(self, value: Any) -> None:
+        """Charge for every item: a list that holds another twice is cheap to make, not to read."""
+        for item in self.items(value) if is_list(value) else ():
+            self._weigh(item)
+
+    def once(self, key: str, work: Callable[[], Any]) -> Any:
+        if key not in self._known:
+            try:
+                self._known[key] = work()
+            except Exception as error:
+                self._known[key] = error
+        if isinstance(self._known[key], Exception):
+            raise self._known[key]
+        return self._known[key]
+
+    def named(self, name: str) -> Any:
+        if name not in self.lets:
+            return CONSTANTS[name]
+        value, rests_on = self.once(name, lambda: self.answer(self.lets[name]))
+        self.rests_on |= rests_on
+        return value
+
+    def kind(self, value: Any) -> str:
+        if isinstance(value, Call):
+            return NOUNS[Trial if value.function == "uct" else Solution]
+        if isinstance(value, Real):
+            return "an irrational number"
+        return NOUNS.get(type(value)) or super().kind(value)
+
+    def field(self, value: Any, name: str, arguments: list[Any] | None = None) -> Any:
+        if isinstance(value, Call):
+            self.rests_on.add(value)
+            value = self.once(repr(value), value.result)
+        known = {**FIELDS.get(type(value), {})}
+        if isinstance(value, Solution | Trial) and name not in known:
+            # A tree stands for its root.
+            if name in (of_root := FIELDS[type(value.root)]):
+                return self.field(value.root, name, arguments)
+            known |= of_root
+        if name not in known:
+            raise InputError(f"{self.kind(value)} has no field {name!r}{suggestion(name, known)}")
+        get, _, takes = known[name]
+        if takes and not (arguments and len(arguments) == 1 and isinstance(arguments[0], takes)):
+            raise Malformed(f"write {name}({repr('2.1') if str in takes else 3})")
+        if not takes and arguments is not None:
+            raise Malformed(f"{name} is a field: write it without brackets")
+        if basis := basis_of(value, name):
+            self.rests_on.update(searchers(value) if basis == SEARCHED else [basis])
+        found = get(value, *arguments or ())
+        self.spend(len(found) if is_list(found) else 0)
+        return self.certified(found) if isinstance(found, Real) else found
+
+    def certified(self, real: Real) -> Any:
+        """Both implementations enclose the number. A rational one goes on as a fraction."""
+        self.spend(REAL_COST)
+        self.rests_on.update(IMPLEMENTATIONS)
+        if isinstance(real, Score) and real.infinite:
+            return inf
+        exact = real.exact()
+        return real if exact is None else exact
+
+    def arithmetic(self, op: type, a: Any, b: Any) -> Any:
+        if not _has_real(a, b) or op in (ast.FloorDiv, ast.Mod):
+            return super().arithmetic(op, a, b)
+        if op is ast.Pow:
+            raise InputError(
+                "an irrational number takes +, -, * and /; write a square as a product"
+            )
+        return Composed(OPERATORS[op](Real.of(a), b), a, b)
+
+    def order(self, a: Any, b: Any) -> int:
+        if _has_real(a, b):
+            self.spend(REAL_COST)
+            return 0 if a is b else Real.of(a).compare(b)
+        # Against infinity, any finite number will do.
+        finite = isinstance(a, float) or isinstance(b, float)
+        return super().order(*(0 if finite and isinstance(x, Real) else x for x in (a, b)))
+
+    def extreme(self, sign: int, a: Any, b: Any) -> Any:
+        if not (isinstance(a, Real) and isinstance(b, Real)):
+            return super().extreme(sign, a, b)
+        pick = max if sign > 0 else min
+
+        # End by end, since narrowing could never order two irrational numbers that are equal.
+        def enclose(who: Implementation, digits: int) -> Enclosure:
+            (low_a, high_a), (low_b, high_b) = a.enclose(who, digits), b.enclose(who, digits)
+            return pick(low_a, low_b), pick(high_a, high_b)
+
+        return Composed(Real(enclose), a, b)
+
+    def equal(self, a: Any, b: Any) -> bool:
+        if _has_real(a, b):
+            return self.order(a, b) == 0
+        # `node == 'left'` would be false whatever the node, and so confirm a printed "false".
+        if isinstance(a, str) != isinstance(b, str) and a is not None and b is not None:
+            raise InputError(f"{self.kind(a)} never equals {self.kind(b)}")
+        return super().equal(a, b)
+
+
+def _has_real(a: Any, b: Any) -> bool:
+    numbers = all(isinstance(x, Real) or is_rational(x) for x in (a, b))
+    return numbers and (isinstance(a, Real) or isinstance(b, Real))
+
+
+def _tree(function: str, asker: Asker, source: Any, /, **options: Any) -> Call:
+    """A tree is its notation, or an earlier `solve` or `uct`, whose options are left behind."""
+    notation = source.source if isinstance(source, Call) else source
+    if not isinstance(notation, str):
+        raise Malformed(f"{function} takes a tree in quotes, not {asker.kind(source)}")
+    asker.spend(SEARCH_COST + len(notation))
+    return Call(function, notation, options)
+
+
+def _game(function: str, asker: Asker, game: Any, /, **options: Any) -> Any:
+    asker.spend(SEARCH_COST)
+    call = Call(function, asker.text(game), options)
+    return asker.once(repr(call), call.played)
+
+
+def _ucb(asker: Asker, u: Any, n: Any, parent: Any, /, c: Any = DEFAULT_C, log: Any = "e") -> Any:
+    n, parent = asker.whole(n), asker.whole(parent)
+    if not is_rational(u) or n < 0 or parent < min(n, 1):
+        raise InputError("ucb takes a utility, the node's visits, and its parent's visits")
+    formula = parse_formula(c if is_rational(c) else asker.text(c), asker.text(log))
+    return asker.certified(Score(Tally(u, n, parent), formula))
+
+
+def _irrational(function: Callable[[Real], Real], asker: Asker, x: Any, /) -> Any:
+    if not isinstance(x, Real) and not is_rational(x):
+        raise InputError(f"{function.__name__} takes a number, not {asker.kind(x)}")
+    return asker.certified(Composed(function(Real.of(x)), x))
+
+
+def _round(asker: Asker, x: Any, places: Any = 0, /) -> Fraction:
+    """Half goes away from zero, as on paper and unlike Python's own."""
+    places = asker.whole(places)
+    if abs(places) > limits.WRITTEN_DIGITS:
+        raise Malformed(f"round keeps at most {limits.WRITTEN_DIGITS:,} places")
+    asker.spend(REAL_COST)
+    if isinstance(x, Real):
+        return x.certain(partial(round_half_up, places=places))
+    if not is_rational(x):
+        raise InputError(f"round takes a number, not {asker.kind(x)}")
+    return round_half_up(x, places)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **BUILT_INS,
+    **{name: partial(_tree, name) for name in ("solve", "uct")},
+    **{name: partial(_game, name) for name in ("search", "count", "unfold")},
+    "ucb": _ucb,
+    "sqrt": partial(_irrational, Real.sqrt),
+    "ln": partial(_irrational, Real.ln),
+    "round": _round,
+}
