@@ -142,11 +142,11 @@ def _value(value: Value) -> list[str]:
     """A bound shows as a bound, and a value that depends on the unknown takes a line a case."""
     if not isinstance(value, Piecewise):
         return [relation(value) if isinstance(value, Span) else value_text(value)]
-    cases = [f"{_value(part)[0]} if {_signs(at.text(value.name))}" for at, part in value.pieces]
+    cases = [f"{_value(part)[0]} if {signs(at.text(value.name))}" for at, part in value.pieces]
     return cases if len(cases) <= MOST_PIECES else [*cases[: MOST_PIECES - 1], "…"]
 
 
-def _signs(condition: object) -> str:
+def signs(condition: object) -> str:
     return str(condition).replace("<=", "≤").replace(">=", "≥")
 
 
@@ -159,7 +159,7 @@ def _about(solution: Solution) -> Iterator[str]:
     ):
         if asked is not None:
             node = address(solution.tree, solution.tree.find(asked))
-            yield f"When {node} is {outcome}: {_signs(solution.condition)}."
+            yield f"When {node} is {outcome}: {signs(solution.condition)}."
     if solution.can_prune is not None:
         yield f"These leaves cut all that can be cut{'' if solution.can_prune else ': not enough'}."
     if pruning:
@@ -240,3 +240,6 @@ def _legend(trial: Trial) -> Iterator[str]:
     yield f"Under each record, its score: {formula_text(trial.formula)}."
     if trial.iterations:
         yield f"Before → after {counted(len(trial.iterations), 'iteration')}."
+
+
+_signs = signs

@@ -47,6 +47,7 @@ ACCENTS = dict(
 )
 
 MINUS = re.compile(r"(?<![\w-])-(?=[\d∞])|(?<= )-(?= )")
+ROOT = re.compile(r"√(?:\(([^()]+)\)|([0-9]+))")
 LIGATURE = re.compile(r"([-',])(?=\1)")
 
 
@@ -72,5 +73,13 @@ def spelled(text: str) -> str:
 
 
 def tex(text: str) -> str:
+    first, *rest = ROOT.split(text)
+    return _plain(first) + "".join(
+        rf"\ensuremath{{\sqrt{{\mbox{{{_plain(bracketed or number)}}}}}}}{_plain(after)}"
+        for bracketed, number, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    )
+
+
+def _plain(text: str) -> str:
     written = "".join(_character(one) or "" for one in MINUS.sub("−", spelled(text)))
     return LIGATURE.sub(r"\1\\kern0pt{}", written)

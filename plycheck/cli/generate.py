@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plycheck.cli.common import json_option, say, say_json
+
+EXAMPLES = """\b
+Examples:
+  plycheck generate alphabeta --seed 7 --count 5 -o week3
+  plycheck generate alphabeta --deep-cut --values -9,9 -o week3
+  plycheck generate expectiminimax --shape 3x2-3 -o week4
+  plycheck generate uct --credit parent --result loss -o week5
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("kind")
+@click.option("-o", "--output", metavar="FOLDER", required=True, help="Where the files go.")
+@click.option("--seed", default=1, metavar="N", show_default=True, help="Picks the set.")
+@click.option("--count", default=5, metavar="N", show_default=True, help="How many exercises.")
+@click.option("--shape", metavar="SHAPE", help="Children at each ply, as in 3x2x2 or 3x2-3.")
+@click.option("--values", metavar="LOW,HIGH", help="The range of the leaves.")
+@click.option("--deep-cut/--no-deep-cut", default=None, help="alphabeta: with a deep cut-off.")
+@click.option("--pruned", type=int, metavar="N", help="alphabeta: at least N leaves are pruned.")
+@click.option("--iterations", type=int, metavar="N", help="uct: how many grew the tree.")
+@click.option("--credit", type=click.Choice(["root", "parent"]), help="uct: whose wins count.")
+@click.option("--result", type=click.Choice(["win", "loss"]), help="uct: the rollout's result.")
+@click.option("--force", is_flag=True, help="Replace files of the same names that differ.")
+@json_option
+def command(
+    kind: str, output: str, seed: int, count: int, force: bool, as_json: bool, **options: Any
+) -> None:
+    """Make new exercises: question and solution sheets, a practice page, and fixtures.
+
+    KIND is minimax, alphabeta, expectiminimax, players, belief or uct.
+    """
+    from plycheck.exercises.folder import files, write_folder
+    from plycheck.exercises.generate import generate
+    from plycheck.exercises.recipe import Recipe
+
+    recipe = Recipe(kind.lower().replace("alpha-beta", "alphabeta"), **options)
+    exercises = generate(recipe, seed, count)
+    contents = files(recipe, seed, exercises)
+    write_folder(Path(output), contents, force=force)
+    paths = [str(Path(output, name)) for name in contents]
+    if as_json:
+        say_json({"exercises": [one.to_json() for one in exercises], "files": paths})
+    else:
+        say("\n".join(paths))

@@ -1,0 +1,78 @@
+"""An exercise as a fixture, so that `plycheck verify` can check the sheet's answers."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from plycheck.answers.solution import Solution
+from plycheck.answers.trial import Row, Trial
+from plycheck.exercises.generate import Exercise
+from plycheck.key.matching import value_json
+from plycheck.key.writer import call_text, fixture_toml
+from plycheck.render.outline import record_text
+from plycheck.render.tasks import TITLES, called, tabled
+
+Claims = Iterator[tuple[str, dict[str, Any]]]
+
+
+def fixture(exercise: Exercise, number: int, command: str) -> str:
+    result = exercise.result
+    function, claims = (
+        ("uct", _of_records(result)) if isinstance(result, Trial) else ("solve", _of_tree(result))
+    )
+    return fixture_toml(
+        {
+            "id": exercise.id,
+            "title": f"{TITLES[exercise.kind]}, exercise {number}",
+            "source": {"document": command, "where": f"exercise {number}"},
+            "let": {"tree": call_text(function, exercise.notation, **exercise.options)},
+            "claims": dict(claims),
+        }
+    )
+
+
+def _claim(what: str, field: str, value: object, **more: bool) -> dict[str, Any]:
+    text = value_json(value)
+    if isinstance(text, list):
+        text = f"({', '.join(text)})" if isinstance(value, tuple) else ", ".join(text)
+    return {"what": what, "ask": f"tree.{field}", "expected": text, **more}
+
+
+def _of_tree(solution: Solution) -> Claims:
+    if solution.condition:
+        [(arc, name)] = solution.tree.arc_names.items()
+        parent, position = solution.tree.parents[arc], solution.tree.positions[arc]
+        field = f"at({solution.tree.address(parent)!r}).weights[{position}]"
+        yield name, _claim("The missing probability", field, solution.unknowns[name])
+        what = f"When {solution.question.chooses} is strictly best"
+        yield "condition", _claim(what, "condition", solution.condition)
+    else:
+        yield "value", _claim("The root's value", "value", solution.value)
+        yield "move", _claim("The move", "choice", solution.children[solution.move or 0])
+    if solution.pruned_nodes:
+        pruned = [solution.tree.address(node) for node in solution.pruned_nodes]
+        yield "pruned", _claim("What is pruned", "pruned", pruned)
+    for place in tabled(solution):
+        if place.node and place.value is not None:
+            name = place.address
+            yield (
+                f"value.{name}",
+                _claim(f"The value of {name}", f"at({name!r}).value", place.value),
+            )
+
+
+def _of_records(trial: Trial) -> Claims:
+    yield "selected", _claim("The selected node", "selected", Row(trial, trial.descent[-1]))
+    for parent, _ in pairwise(trial.descent):
+        for row in Row(trial, parent).children:
+            if row.before and row.before.ucb:
+                name, label = row.address, row.before.ucb.label(trial.digits)
+                field = f"at({name!r}).before.ucb"
+                yield f"score.{name}", _claim(f"The score of {name}", field, label, rounded=True)
+    for row in trial.nodes:
+        name, node = called(row), f"at({row.address!r})"
+        if row.reason == "path":
+            record = record_text(trial.after, row.node)
+            yield f"record.{name}", _claim(f"Record afterwards: {name}", f"{node}.after", record)
+        if row.node and row.before:
+            yield f"change.{name}", _claim(f"Change of score: {name}", f"{node}.change", row.change)

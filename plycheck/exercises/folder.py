@@ -1,0 +1,92 @@
+"""The files of a set of exercises, written all together or not at all."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from plycheck.exercises.fixtures import fixture
+from plycheck.exercises.generate import Exercise
+from plycheck.exercises.recipe import Recipe
+from plycheck.render.page import Exhibit, page_html
+from plycheck.render.sheets import Entry, sheet_latex
+from plycheck.render.tasks import TITLES, task
+from plycheck_spec.errors import InputError
+
+
+def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str, str]:
+    """Each name starts with the kind and the seed, so that sets can share a folder."""
+    kind, command, stem = recipe.kind, _command(recipe, seed), f"{recipe.kind}-{seed}"
+    entries = [Entry(one.id, one.result, one.traps) for one in exercises]
+    exhibits = [
+        Exhibit(
+            id=one.id, title=f"Exercise {n}", result=one.result, text=task(kind, one.result).rules
+        )
+        for n, one in enumerate(exercises, 1)
+    ]
+    whole = f"{command} --count {len(exercises)}"
+    return {
+        f"{stem}-questions.tex": sheet_latex(kind, entries, whole, solved=False),
+        f"{stem}-solutions.tex": sheet_latex(kind, entries, whole, solved=True),
+        f"{stem}-practice.html": page_html(exhibits, TITLES[kind], practice=True),
+    } | {f"{one.id}.toml": fixture(one, n, command) for n, one in enumerate(exercises, 1)}
+
+
+def _command(recipe: Recipe, seed: int) -> str:
+    words = ["plycheck", "generate", recipe.kind, "--seed", str(seed)]
+    for name, value in recipe.options.items():
+        option = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{option}" if value else f"--no-{option}")
+        else:
+            words += [f"--{option}", " ".join(str(value).split())]
+    return shlex.join(words)
+
+
+def write_folder(folder: Path, contents: Mapping[str, str], *, force: bool = False) -> None:
+    """A file that holds something else is replaced only by `force`."""
+    try:
+        data = {name: text.encode() for name, text in contents.items()}
+        fresh = {name: new for name, new in data.items() if _is_due(folder / name, new, force)}
+        with ExitStack() as undo:
+            for missing in [p for p in (*reversed(folder.parents), folder) if not p.is_dir()]:
+                if not missing.is_dir():  # a path through `..` may name a folder twice
+                    missing.mkdir()
+                    undo.callback(missing.rmdir)
+            _swap_in(folder, fresh)
+            undo.pop_all()
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        in_the_way = isinstance(error, FileExistsError)
+        cause = "a file is in the way" if in_the_way else getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write to {folder}: {str(cause).lower()}") from None
+
+
+def _is_due(path: Path, new: bytes, force: bool) -> bool:
+    if not os.path.lexists(path):
+        return True
+    if not path.is_file():
+        raise InputError(f"{path} is in the way, and is not a file")
+    if path.stat().st_size == len(new) and path.read_bytes() == new:
+        return False
+    if not force:
+        raise InputError(f"{path} holds something else; choose another folder, or add --force")
+    return True
+
+
+def _swap_in(folder: Path, fresh: Mapping[str, bytes]) -> None:
+    """Only renames touch the folder, and after a failure each is undone."""
+    with TemporaryDirectory(prefix=".plycheck-", dir=folder) as spare, ExitStack() as undo:
+        for name, data in fresh.items():
+            Path(spare, name).write_bytes(data)
+        for name in fresh:
+            target, old = folder / name, Path(spare, f"{name}.old")
+            if target.exists():
+                target.rename(old)
+                undo.callback(old.rename, target)
+            Path(spare, name).rename(target)
+            undo.callback(target.unlink)
+        undo.pop_all()

@@ -1,0 +1,128 @@
+"""What a teacher can ask of an exercise, and the refusal of what no tree could meet."""
+
+import re
+from dataclasses import dataclass, fields
+from math import prod
+
+from plycheck.formats.numbers import parse_pair, to_number
+from plycheck_spec.errors import InputError, LimitError
+
+MOST_LEAVES, MOST_CHILDREN, LARGEST_VALUE = 64, 8, 999
+ITERATIONS = range(10, 31)
+DEEP = 4  # plies: a cut is deep if its bound comes from three plies above
+
+SHAPES = {
+    "minimax": "3x2x2",
+    "alphabeta": "3x2x2",
+    "expectiminimax": "3x2-3x2",
+    "players": "2x2x2",
+    "belief": "2x2x3",
+    "uct": "3",
+}
+# Fewer plies would leave out a kind of node, and more would need a calculator.
+PLIES = {"expectiminimax": (2, 4), "players": (3, 6), "belief": (2, 4), "uct": (1, 1)}
+OWN = {
+    "alphabeta": {"values", "deep_cut", "pruned"},
+    "uct": {"iterations", "credit", "result"},
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The options of `plycheck generate`, under the same names."""
+
+    kind: str
+    shape: str | None = None
+    values: str | None = None
+    deep_cut: bool | None = None
+    pruned: int | None = None
+    iterations: int | None = None
+    credit: str | None = None
+    result: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in SHAPES:
+            raise InputError(f"the kinds are {', '.join(SHAPES)}, not {self.kind!r}")
+        if foreign := self.options.keys() - OWN.get(self.kind, {"values"}) - {"shape"}:
+            raise InputError(f"--{min(foreign).replace('_', '-')} does not apply to {self.kind}")
+        if self.kind == "uct":
+            self._check_growth()
+        else:
+            self._check_leaves()
+        if self.deep_cut and len(self.levels) < DEEP:
+            raise InputError(f"a deep cut-off needs {DEEP} plies or more, as in --shape 2x2x2x2")
+        if self.pruned is not None and not 1 <= self.pruned <= self._most_pruned():
+            raise InputError(
+                f"on this shape, a search that cuts at all prunes 1 to {self._most_pruned()} "
+                f"leaves, and never {self.pruned}"
+            )
+
+    @property
+    def options(self) -> dict[str, object]:
+        """Those that were set."""
+        found = {part.name: getattr(self, part.name) for part in fields(self)[1:]}
+        return {name: value for name, value in found.items() if value is not None}
+
+    @property
+    def levels(self) -> list[range]:
+        """For each ply, how many children a node may have."""
+        default = "2x2x2x2" if self.deep_cut else SHAPES[self.kind]
+        shape = default if self.shape is None else self.shape
+        levels = [_level(part) for part in re.split("[xX×*,]", shape)]
+        least, most = PLIES.get(self.kind, (2, 6))
+        if not least <= len(levels) <= most:
+            plies = f"{least} to {most} plies" if most > 1 else "one number, the root's moves"
+            raise InputError(f"a shape for {self.kind} has {plies}, as in {default}")
+        return levels
+
+    @property
+    def most_leaves(self) -> int:
+        return prod(level[-1] for level in self.levels)
+
+    @property
+    def numbers(self) -> range:
+        """The whole numbers that a leaf may hold."""
+        if self.values is None:
+            top = 9 if self.kind == "players" else max(20, self.most_leaves)
+            return range(1, top + 1)
+        low, high = map(to_number, parse_pair(self.values))
+        if not (-LARGEST_VALUE <= low < high <= LARGEST_VALUE and low % 1 == high % 1 == 0):
+            raise InputError(
+                f"--values is LOW,HIGH: whole numbers from -{LARGEST_VALUE} to {LARGEST_VALUE}, "
+                "with the lower one first"
+            )
+        return range(int(low), int(high) + 1)
+
+    def _check_leaves(self) -> None:
+        if self.most_leaves > MOST_LEAVES:
+            raise LimitError(f"a sheet holds {MOST_LEAVES} leaves, not {self.most_leaves}")
+        widest = max(level[-1] for level in self.levels)
+        needed = widest if self.kind == "players" else self.most_leaves
+        if len(self.numbers) < needed:
+            raise InputError(
+                f"to avoid ties this shape needs {needed} different numbers, "
+                f"and --values allows {len(self.numbers)}"
+            )
+
+    def _check_growth(self) -> None:
+        if self.levels[0][-1] > 4:
+            raise InputError("the root of a UCT exercise has 2 to 4 moves")
+        if self.iterations not in (None, *ITERATIONS):
+            raise InputError(f"--iterations is from {ITERATIONS[0]} to {ITERATIONS[-1]}")
+        if self.credit not in (None, "root", "parent") or self.result not in (None, "win", "loss"):
+            raise InputError("--credit is root or parent, and --result is win or loss")
+
+    def _most_pruned(self) -> int:
+        """Knuth and Moore: even the best order reads one strategy for each player."""
+        widths = [level[-1] for level in self.levels]
+        return self.most_leaves - (prod(widths[::2]) + prod(widths[1::2]) - 1)
+
+
+def _level(text: str) -> range:
+    found = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?\s*", text)
+    if not found:
+        raise InputError("a shape gives the children at each ply, as in 3x2x2 or 3x2-3")
+    least, most = int(found[1]), int(found[2] or found[1])
+    if not 2 <= least <= most <= MOST_CHILDREN:
+        raise InputError(f"a node has 2 to {MOST_CHILDREN} children, not {text.strip()}")
+    return range(least, most + 1)

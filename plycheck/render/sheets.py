@@ -1,0 +1,117 @@
+"""The question sheet and the solution sheet of a set of exercises, in LaTeX: a page for each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from plycheck.answers.solution import Solution
+from plycheck.answers.trial import Trial
+from plycheck.render.figure import figure
+from plycheck.render.latex import POINTS, STYLES, fitted, forest
+from plycheck.render.layout import lay_out
+from plycheck.render.tasks import TITLES, Task, task
+from plycheck.render.tex import tex
+from plycheck.render.wrong_answers import wrong_answers
+from plycheck.slips import Slip
+
+# A figure wider than this, in points, would shrink too far on an upright page.
+UPRIGHT = 760
+COLUMNS, NARROW_COLUMNS, NARROW_CELL = 7, 10, 5
+
+PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper, @ORIENTATION@, margin=18mm, top=22mm, headsep=6mm]{geometry}
+\usepackage{adjustbox, array, enumitem, fancyhdr, forest, multicol}
+@STYLES@
+\setlength\parindent{0pt}
+\setlength\parskip{6pt}
+\setlength\headheight{14pt}
+\setlist[enumerate]{label=(\alph*), leftmargin=*, topsep=2pt}
+\pagestyle{fancy}
+\fancyhead[L]{\sffamily @TITLE@}
+\fancyhead[R]{\sffamily @CORNER@}
+\fancyfoot[C]{\sffamily\small\thepage}
+\newcommand\exercise[2]{\clearpage
+  {\sffamily\Large\bfseries Exercise #1}\hfill{\sffamily\small\color{plysoft}#2}\par}
+\newcommand\heading[1]{\par\medskip{\sffamily\bfseries #1}\par\nobreak}
+\newcommand\blank{\par\nobreak\vspace{9pt}\dotfill}
+\newcommand\answer[1]{\par\nobreak\vspace{-3pt}{\bfseries\boldmath\color{plyaccent}#1}}
+\newcommand\step[2]{{\leftskip=#1em\hangindent=1.5em\relax#2\par}}
+\begin{document}"""
+
+
+class Entry(NamedTuple):
+    id: str
+    result: Solution | Trial
+    traps: Mapping[Slip, str]
+
+
+def sheet_latex(kind: str, entries: Sequence[Entry], command: str, *, solved: bool) -> str:
+    """`command` makes the set again. It heads the file as a comment."""
+    figures = [figure(entry.result, question=not solved) for entry in entries]
+    wide = max(lay_out(drawn).width for drawn in figures) * POINTS > UPRIGHT
+    preamble = PREAMBLE
+    for name, text in {
+        "ORIENTATION": "landscape" if wide else "portrait",
+        "STYLES": STYLES,
+        "TITLE": TITLES[kind],
+        "CORNER": "Solutions" if solved else r"Name: \rule{6cm}{.4pt}",
+    }.items():
+        preamble = preamble.replace(f"@{name}@", text)
+    blocks = [f"% {command}\n{preamble}"]
+    for number, (entry, drawn) in enumerate(zip(entries, figures, strict=True), 1):
+        words = task(kind, entry.result)
+        drawing = fitted(forest(drawn), r".5\textheight" if wide else r".36\textheight")
+        blocks.append(rf"\exercise{{{number}}}{{{tex(entry.id)}}}")
+        blocks += [] if solved else [tex(words.rules)]
+        blocks += [f"\\begin{{center}}\n{drawing}\n\\end{{center}}", _parts(words, solved)]
+        blocks += _working(words, entry) if solved else [r"\heading{Working}"]
+    return "\n\n".join([*blocks, "\\end{document}\n"])
+
+
+def _parts(words: Task, solved: bool) -> str:
+    lines = [r"\begin{enumerate}"]
+    for question, answer in words.parts:
+        lines.append(rf"\item {tex(question)}")
+        if answer is None:
+            lines += _tables(words.table, solved)
+        else:
+            lines.append(rf"\answer{{{tex(answer)}}}" if solved else r"\blank")
+    return "\n".join([*lines, r"\end{enumerate}"])
+
+
+def _tables(rows: list[list[str]], solved: bool) -> Iterator[str]:
+    """A column for each node, in as many tables as the page's width needs."""
+    nodes, longest = len(rows[0]) - 1, max(len(cell) for row in rows for cell in row[1:])
+    most = NARROW_COLUMNS if longest <= NARROW_CELL else COLUMNS
+    columns = ceil(nodes / ceil(nodes / most))
+    width = rf"{0.86 / max(columns, most - 2):.3f}\linewidth"
+    for start in range(1, nodes + 1, columns):
+        names = rows[0][start : start + columns]
+        yield rf"\par\nobreak{{\small\renewcommand\arraystretch{{{1.2 if solved else 1.7}}}"
+        cell = rf">{{\centering\arraybackslash}}p{{\dimexpr{width}-3pt}}|"
+        yield rf"\setlength\tabcolsep{{1pt}}\begin{{tabular}}{{|w{{c}}{{13mm}}|*{{{len(names)}}}{{{cell}}}}}\hline"
+        for row in rows:
+            cells = [
+                tex(text) * (solved or row is rows[0]) for text in row[start : start + columns]
+            ]
+            yield " & ".join([tex(row[0]), *cells]) + r" \\\hline"
+        yield r"\end{tabular}}"
+
+
+def _working(words: Task, entry: Entry) -> Iterator[str]:
+    steps = [
+        rf"\step{{{(len(line) - len(line.lstrip())) / 3:.1f}}}{{{tex(line.strip())}}}"
+        for line in words.working
+    ]
+    slips = [
+        rf"\step{{0}}{{{tex(title)}: \textbf{{\boldmath {tex(gives)}}}}}"
+        for title, gives in wrong_answers(entry.result, entry.traps)
+    ]
+    for heading, lines in ("Working", steps), ("What each common slip gives", slips):
+        look = r"\raggedright\setlength\parskip{1pt}"
+        body = "\n".join(lines)
+        if len(lines) > 10:
+            head = rf"\begin{{multicols}}{{2}}[\heading{{{heading}}}\vspace{{-8pt}}]"
+            yield f"{head}\n\\footnotesize{look}\n{body}\n\\end{{multicols}}"
+        else:
+            yield f"\\heading{{{heading}}}\n{{\\small{look}\n{body}\n}}"
