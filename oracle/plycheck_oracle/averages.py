@@ -42,7 +42,9 @@ class Sum:
         """The sum so far; an `int` when it is whole."""
         top, bottom = self.top, self.bottom
         number = Fraction(top, bottom) if top % bottom else top // bottom
-        return bounded(number if self.stand_in is None else self.stand_in + number)
+        if self.stand_in is not None:
+            return bounded(self.stand_in + number)
+        return number if abs(top) < TOO_LONG else bounded(number)  # `add` sees to the bottom
 
 
 def combine(
@@ -51,19 +53,16 @@ def combine(
     """The value and the move of a chance, noisy or belief node, from those of its children."""
     if isinstance(turn, Belief):
         return _believe(turn.p, values)
+    weights: Sequence[Number]
     if isinstance(turn, Noisy):
         weights = _noisy_weights(turn.p, values)
         if emit is not None:
             emit(("weigh", state, weights))
-        return _average(weights, values), None
-    return _average(game.weights(state), values), None
-
-
-def _average(weights: Sequence[Number], values: Sequence[Value]) -> Value:
-    """Σ w·v, each component on its own."""
+    else:
+        weights = game.weights(state)
     if isinstance(values[0], tuple):
-        return tuple([_weighted_sum(weights, column) for column in zip(*values, strict=True)])
-    return _weighted_sum(weights, values)
+        return tuple([_weighted_sum(weights, column) for column in zip(*values, strict=True)]), None
+    return _weighted_sum(weights, values), None
 
 
 def _noisy_weights(p: Number, values: Sequence[Value]) -> tuple[Number, ...]:

@@ -28,33 +28,30 @@ from plycheck_spec.rules import Formula, Ucb1
 RELATIVE = 2.0**-32
 ABSOLUTE = 2.0**-490
 
-# Most nodes have few visits, and a look-up is quicker than a call.
-TABLED = 1024
-ROOTS = [sqrt(n) for n in range(TABLED)]
+# ln n and 1/√n by count, since a look-up is quicker than a call. Entry 0 decides nothing.
+LOGS = [0.0, *map(log, range(1, 1024))]
+INVERSE_ROOTS = [0.0, *(1 / sqrt(n) for n in range(1, 1024))]
 
 
 def exploration(formula: Formula) -> float:
     """C² / ln(base), the factor of ln N / n. It is infinite where `clear_best` is of no use."""
     if not isinstance(formula, Ucb1):
         return inf
-    top, bottom = formula.c_squared.as_integer_ratio()
     try:
-        return top / bottom if formula.base is None else top / bottom / log(formula.base)
+        return float(formula.c_squared) / (log(formula.base) if formula.base else 1.0)
     except OverflowError:
         return inf
 
 
-def clear_best(node: Node, factor: float) -> int | None:
-    """The position of the first child with the greatest UCB1 score, or None if it is too close."""
-    if not (node.n and factor < inf):
-        return None
-    reach = sqrt(factor * log(node.n))  # the bonus after one visit, which no other exceeds
-    children, leader = node.children, node
+def clear_best(node: Node, factor: float) -> Node | None:
+    """The first child with the greatest UCB1 score, or None if floats cannot tell."""
+    leader = node
     top = second = -inf
     try:
-        for child in children:
+        reach = sqrt(factor * LOGS[node.n])  # the bonus after one visit, which no other exceeds
+        for child in node.children:
             n = child.n
-            score = child.u / n + reach / (ROOTS[n] if n < TABLED else sqrt(n))
+            score = child.u / n + reach * INVERSE_ROOTS[n]
             if score > second:
                 if score > top:
                     leader, top, second = child, score, top
@@ -62,12 +59,22 @@ def clear_best(node: Node, factor: float) -> int | None:
                 elif n != leader.n or child.u != leader.u:
                     second = score
     except ZeroDivisionError:
-        return children.index(child)  # the first without visits, whose score is infinite
+        return child if factor < inf else None  # the first without visits: its UCB1 is infinite
     except OverflowError:
         return None
-    if top - second > RELATIVE * (abs(top) + reach) + ABSOLUTE:
-        return children.index(leader)
-    return None
+    except IndexError:
+        _tabulate(node.n)
+        return None
+    return leader if top - second > RELATIVE * (abs(top) + reach) + ABSOLUTE else None
+
+
+def _tabulate(count: int) -> None:
+    """Double the tables as a search outgrows them. A count far beyond them is not worth it."""
+    size = len(LOGS)
+    if size <= count < 2 * size:
+        # Not `+=`: two threads may be here at once, and then write the same entries.
+        INVERSE_ROOTS[size : 2 * size] = [1 / sqrt(n) for n in range(size, 2 * size)]
+        LOGS[size : 2 * size] = [log(n) for n in range(size, 2 * size)]
 
 
 def clear_order(a: Tally, b: Tally, formula: Formula) -> int | None:

@@ -13,8 +13,8 @@ from plycheck_spec.steps import Emit
 
 def best_child(node: Node, formula: Formula) -> int:
     """The position of the first child with the greatest score."""
-    position = clear_best(node, exploration(formula))
-    return _best_children(node, formula)[0] if position is None else position
+    child = clear_best(node, exploration(formula))
+    return node.children.index(child) if child else _best_children(node, formula)[0]
 
 
 def iterate(
@@ -33,12 +33,12 @@ def iterate(
             position = expand(node)
             if emit is not None:
                 emit(("expand", node.state, position))
+            node = node.children[position]
         else:
-            clear = clear_best(node, factor)
-            position = _best_children(node, formula)[0] if clear is None else clear
+            child = clear_best(node, factor) or node.children[_best_children(node, formula)[0]]
             if emit is not None:
-                emit(("select", node.state, position))
-        node = node.children[position]
+                emit(("select", node.state, node.children.index(child)))
+            node = child
         path.append(node)
     _simulate(path, credit, rollout, emit)
 
@@ -73,20 +73,17 @@ def iterate_lesson(
 
 
 def back_up(path: Sequence[Node], result: Number, credit: Credit, emit: Emit | None = None) -> None:
-    """Add one visit, and its share of the result, to each node from the last to the root."""
-    min_share = credit.low + credit.high - result
-    by_parent, min_starts = credit.rule == "parent", path[0].turn is MIN
-    level = len(path)
-    while level:
-        level -= 1
-        if by_parent:
-            for_min = path[level - 1].turn is MIN if level else not min_starts
-        else:
-            for_min = min_starts
-        node = path[level]
+    """Add one visit, and its share of the result, to each node of the path."""
+    min_share, by_parent = credit.low + credit.high - result, credit.rule == "parent"
+    # The root takes the share of the player to move there or, by parent, that of the other.
+    share = min_share if (path[0].turn is MIN) != by_parent else result
+    for node in path:
         node.n += 1
-        node.u += min_share if for_min else result
-        if emit is not None:
+        node.u += share
+        if by_parent:
+            share = min_share if node.turn is MIN else result
+    if emit is not None:
+        for node in reversed(path):
             emit(("backup", node.state, node.u, node.n))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import floor
 from random import Random
 from time import perf_counter
 from typing import Any, TypeAlias
@@ -27,7 +28,7 @@ Policy: TypeAlias = Callable[[Any, Any, Random], Any]
 
 
 def pick(stream: Random, count: int) -> int:
-    return int(stream.random() * count)
+    return floor(stream.random() * count)
 
 
 def draw_outcome(stream: Random, weights: Sequence[Number]) -> int:
@@ -181,17 +182,16 @@ class Grower:
         return self._node(game.play(node.state, game.moves(node.state)[position]), position)
 
     def _expand(self, node: Node) -> int:
-        children = node.children
+        children, new = node.children, len(node.children)
         if node.turn is not CHANCE:
-            state = self.game.play(node.state, node.untried.pop(0))
-            children.append(self._node(state, len(children)))
-            return len(children) - 1
+            children.append(self._node(self.game.play(node.state, node.untried.pop(0)), new))
+            return new
         outcome = draw_outcome(self.stream, self.game.weights(node.state))
         drawn = [child.move for child in children]
         if outcome in drawn:
             return drawn.index(outcome)
         children.append(self._child(node, outcome))
-        return len(drawn)
+        return new
 
     def _rollout(self) -> Callable[[Node], Number]:
         game, policy, stream = self.game, self.how.policy, self.stream
@@ -207,7 +207,7 @@ class Grower:
                 if turn is CHANCE:
                     move = moves[draw_outcome(stream, game.weights(state))]
                 elif policy is None:
-                    move = moves[int(draw() * len(moves))]
+                    move = moves[floor(draw() * len(moves))]
                 else:
                     move = policy(game, state, stream)
                 state = play(state, move)

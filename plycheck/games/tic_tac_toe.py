@@ -5,12 +5,16 @@ sets. There are only 5,478 states, so each rule is worked out once per state and
 """
 
 import operator
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from typing import TypeVar
 
+from plycheck.formats.words import Memo
 from plycheck.games import boards
 from plycheck.games.rules import Rules
 from plycheck_spec.game import END, MAX, MIN, Kind, Number
+
+T = TypeVar("T")
 
 CELLS = 9
 FULL = 2**CELLS - 1
@@ -18,29 +22,34 @@ RUNS = boards.lines(3, 3, 3)
 LINES = [boards.bits(run) for run in RUNS]
 
 
+def _tabled(rule: Callable[[int], T]) -> Callable[[int], T]:
+    """As `functools.cache`, at little more than half the cost of a call."""
+    return Memo(rule).__getitem__
+
+
 def _sides(state: int) -> tuple[int, int]:
     return state & FULL, state >> CELLS
 
 
-@cache
+@_tabled
 def _has_line(cells: int) -> bool:
     return any(line & cells == line for line in LINES)
 
 
-@cache
+@_tabled
 def _winner(state: int) -> int:
     x, o = _sides(state)
     return _has_line(x) - _has_line(o)
 
 
-@cache
+@_tabled
 def _turn(state: int) -> Kind:
     if _winner(state) or state.bit_count() == CELLS:
         return END
     return MIN if state.bit_count() % 2 else MAX
 
 
-@cache
+@_tabled
 def _moves(state: int) -> tuple[int, ...]:
     x, o = _sides(state)
     offset = CELLS if _turn(state) is MIN else 0

@@ -1,8 +1,9 @@
 from fractions import Fraction as F
+from math import log
 
 import pytest
 
-from plycheck_oracle import mcts
+from plycheck_oracle import estimates, mcts
 from plycheck_spec.game import CHANCE, END, MAX, MIN
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Lesson, Ucb1
@@ -43,6 +44,8 @@ def steps(iteration, root, result, **options):
         (7, [(0, 1), (1, 2), (2, 4), (0, 1)], Ucb1(0), 1),
         (7, [(-3, 2), (-1, 2), (-2, 2)], Ucb1(), 1),
         (9, [(0, 1), (10**17, 1), (10**17, 1), (10**17 + 1, 1), (0, 1)], Ucb1(), 3),
+        (2, [(0, 1), (10**400, 1)], Ucb1(), 1),
+        (3, [(2, 2), (0, 1)], Ucb1(10**400), 1),
         (99, [(0, 0), (2, 2)], Lesson(), 1),
         (1, [(2, 3), (0, 0)], Lesson(), 1),
     ],
@@ -54,6 +57,27 @@ def test_best_child(visits, records, formula, best):
 def test_twins_and_clear_leads_need_no_exact_arithmetic(monkeypatch):
     monkeypatch.setattr(mcts, "compare", None)
     assert mcts.best_child(record(0, 7, record(0, 2), record(1, 2), record(1, 2)), Ucb1()) == 1
+
+
+@pytest.fixture
+def short_tables(monkeypatch):
+    for name in ("LOGS", "INVERSE_ROOTS"):
+        monkeypatch.setattr(estimates, name, getattr(estimates, name)[:4])
+
+
+@pytest.mark.usefixtures("short_tables")
+def test_the_tables_keep_up_with_a_search():
+    for visits in range(4, 17):
+        assert mcts.best_child(record(0, visits, record(0, 3), record(0, 1)), Ucb1()) == 1
+    assert estimates.LOGS[1:] == pytest.approx([log(n) for n in range(1, 32)])
+    assert estimates.INVERSE_ROOTS[1:] == pytest.approx([n**-0.5 for n in range(1, 32)])
+
+
+@pytest.mark.usefixtures("short_tables")
+@pytest.mark.parametrize(("visits", "n"), [(8, 3), (10**900, 3), (3, 50)])
+def test_the_tables_do_not_grow_for_a_stray_count(visits, n):
+    assert mcts.best_child(record(0, visits, record(0, n), record(0, 1)), Ucb1()) == 1
+    assert len(estimates.LOGS) == len(estimates.INVERSE_ROOTS) == 4
 
 
 def test_most_visited_is_not_the_best_mean():
