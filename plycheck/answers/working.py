@@ -1,7 +1,10 @@
 """One cross-checked search of a tree, and what its steps say about each node."""
 
+import gc
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +13,18 @@ from plycheck_spec.game import Found, Number
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
 from plycheck_spec.tree import Tree
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A search makes no cycles, yet its steps would have Python scan the tree for them often."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Working:
@@ -22,11 +37,12 @@ class Working:
         # By node, or None: the value returned, and the position of the move in search order.
         self.values: Any = defaultdict(type(None)) if sparse else [None] * len(game)
         self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
-        self.visited = array("i")
+        self.visited = array("I")
         self.pruned: list[int] = []
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
-        checked = check(self._search, only=only, emit=self._record, long=len(game) > CHUNK)
+        with _collector_paused():
+            checked = check(self._search, only=only, emit=self._record, long=len(game) > CHUNK)
         self.nodes, self.checked_by = checked.result.nodes, checked.checked_by
 
     def _search(self, who: Implementation, emit: Emit | None) -> Found:
@@ -37,10 +53,10 @@ class Working:
     def _record(self, step: Any) -> None:
         event = step[0]
         if event == "leaf":
-            self.values[step[1]] = step[2]
-            self.visited.append(step[1])
+            _, node, self.values[node] = step
+            self.visited.append(node)
         elif event == "leave":
-            self.values[step[1]], self.picks[step[1]] = step[2:]
+            _, node, self.values[node], self.picks[node] = step
         elif event == "cut":
             self.pruned += self.game.moves(step[1])[step[2] :]
         elif event == "weigh":

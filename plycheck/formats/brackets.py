@@ -49,18 +49,18 @@ def scan(tidy: Tidy, read_head: Callable[[str], Any]) -> tuple["array[int]", lis
 
 
 def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":
-    ends = array("i")
+    # Each node is taken for a leaf until its bracket closes. "I" fills more quickly than "i".
+    ends = array("I", range(1, tidy.most_nodes + 1))
     above: list[int] = []
     brackets: list[str] = []
     closed_by = Memo[str, str](lambda tail: "".join(tail.split()).translate(_OPENERS))
-    count, deepest = 0, limits.DEPTH
+    deepest, size = limits.DEPTH, len(tidy.text)
     for item in _ITEM.finditer(tidy.text):
         head, opener, leaves, tail = item.groups()
+        node = len(heads)
         heads.append(read(head))
-        count += 1
-        ends.append(count)
         if opener:
-            above.append(count - 1)
+            above.append(node)
             brackets.append(opener)
             if len(above) > deepest:
                 raise tidy.refuse(too_deep(), item.start(2))
@@ -70,15 +70,14 @@ def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[in
                 cause = "a child is missing before this comma" if leaves is None else NO_CHILDREN
                 raise tidy.refuse(cause, item.end(2))
             heads += map(read, leaves.split(","))
-            ends.extend(range(count + 1, len(heads) + 1))
-            count = len(heads)
         for number, bracket in enumerate(closed_by[tail]):
             if not above or brackets.pop() != bracket:
                 raise _stray_bracket(tidy, item.start(4), number, bool(above))
-            ends[above.pop()] = count
-        if not above or tail[-1:] != "," or item.end() == len(tidy.text):
+            ends[above.pop()] = len(heads)
+        if not (above and tail and tail[-1] == ",") or item.end() == size:
             break
     _check_ending(tidy, item.end(), above)
+    del ends[len(heads) :]
     return ends
 
 

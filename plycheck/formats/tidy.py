@@ -68,7 +68,8 @@ class Tidy:
         text = _TRAILING_COMMA.sub(" ", text)
         if _BARE_BRACKET.search(text):
             text = _TUPLE.sub(_brace_tuple, text)
-        if sum(map(text.count, ",([")) >= limits.NODES:
+        self.most_nodes = 1 + sum(map(text.count, ",(["))
+        if self.most_nodes > limits.NODES:
             raise too_many_nodes()
         self.text = text
 
