@@ -10,11 +10,11 @@ from plycheck.answers.intervals import EVERYWHERE, Condition, by_case
 from plycheck.answers.probes import Probe, Site, sweep
 from plycheck.answers.survey import Budget, Survey, agreed
 from plycheck.answers.values import piecewise, settled
-from plycheck.answers.views import has_leaves_of, stand_in, with_leaves
+from plycheck.answers.views import has_leaves_of, paired, stand_in, with_leaves
 from plycheck.answers.working import Working
 from plycheck.crosscheck import Only
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import END, Belief, Player, Value
+from plycheck_spec.game import END, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Range, Tree, Unknown
 
@@ -32,7 +32,7 @@ class Cuts:
     def __init__(
         self, tree: Tree, pruning: Pruning, only: Only, name: str, asked: int | None = None
     ) -> None:
-        if {Player, Belief} & set(map(type, tree.turns)):
+        if has_leaves_of(paired(tree), tuple):
             raise InputError("alpha-beta needs one number per node, so not tuples or beliefs")
         self.tree, self.pruning, self.only, self.name, self.asked = tree, pruning, only, name, asked
         self._doubtful = [

@@ -7,7 +7,7 @@ each comparison notes where it would flip. The run stands for every Y between th
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 from plycheck.answers.intervals import EVERYWHERE, Interval
 from plycheck_spec.game import Number, Value
@@ -71,14 +71,22 @@ class Probe:
         """Something with the sign of self − other."""
         if isinstance(other, float):
             return -other  # the infinite end of a window, which is beyond even M
-        gap = self - other
-        if not isinstance(gap, Probe):
-            return gap
-        if gap.huge or gap.site is None:
-            return gap.huge
-        flip = Fraction(-gap.constant, gap.slope)
-        gap.site.flips_at(flip)
-        return (gap.site.point - flip) * gap.slope
+        constant, slope, huge = self.constant, self.slope, self.huge
+        if isinstance(other, Probe):
+            constant, slope, huge = (
+                constant - other.constant,
+                slope - other.slope,
+                huge - other.huge,
+            )
+        else:
+            constant -= other
+        if huge or not slope:
+            return huge or constant
+        site = self.site or cast(Probe, other).site
+        assert site is not None
+        flip = Fraction(-constant, slope)
+        site.flips_at(flip)
+        return 0 if flip == site.point else slope if flip < site.point else -slope
 
     def __lt__(self, other: "Operand | float") -> bool:
         return self._excess(other) < 0

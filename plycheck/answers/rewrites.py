@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TypeVar
 
-from plycheck.answers.views import has_leaves_of, names_unknown
+from plycheck.answers.views import has_leaves_of, names_unknown, paired
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Number, Value
 from plycheck_spec.limits import bounded
@@ -22,6 +22,7 @@ def within(tree: Tree, depth: int) -> list[int]:
 def cut_off(tree: Tree, depth: int) -> Tree:
     """The top of the tree, with evaluations for leaves. Paths stay as they were."""
     kept, depths = within(tree, depth), tree.depths
+    values = paired(tree).values  # now, since the belief nodes may all be cut away
     for node in kept:
         if depths[node] == depth and tree.values[node] is None:
             raise InputError(
@@ -38,7 +39,7 @@ def cut_off(tree: Tree, depth: int) -> Tree:
         tree,
         ends=[int(renumbered[tree.ends[node]]) for node in kept],
         turns=[END if depths[node] == depth else tree.turns[node] for node in kept],
-        values=[tree.values[node] for node in kept],
+        values=[values[node] for node in kept],
         arcs=of_kept(tree.arcs, depth - 1),
         names=of_kept(tree.names),
         actions=of_kept(tree.actions),

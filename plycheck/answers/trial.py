@@ -111,14 +111,14 @@ class Trial:
         u, n = Fraction(records.u[node]), records.n[node]
         if node == 0:
             return Record(u, n, None)
-        parent = records.parents[node]
-        total = records.n[parent]
-        if isinstance(self.formula, Lesson):
-            total = sum(records.n[sibling] for sibling in records.children(parent))
-        tally = Tally(records.u[node], n, total)
+        tally = Tally(records.u[node], n, self._totals(records)[records.parents[node]])
         if tally not in self._scores:
             self._scores[tally] = Score(tally, self.formula, self.only)
         return Record(u, n, self._scores[tally])
+
+    def _totals(self, records: Records) -> list[int]:
+        """By node, the count that its children are measured against."""
+        return records.visits_below if isinstance(self.formula, Lesson) else records.n
 
     @cached_property
     def on_path(self) -> set[int]:

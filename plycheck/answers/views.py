@@ -40,7 +40,7 @@ def has_leaves_of(tree: Tree, kind: type) -> bool:
 
 
 def is_minimax(tree: Tree) -> bool:
-    return all(turn in (END, MAX, MIN) for turn in tree.turns)
+    return all(turn in (END, MAX, MIN) for turn in tree.turns) and not has_leaves_of(tree, tuple)
 
 
 def preference(turn: Turn) -> Callable[[Value], Value] | None:
