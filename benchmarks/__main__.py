@@ -13,6 +13,7 @@ ROWS = {
     "minimax": games.minimax,
     "uct": games.uct,
     "bushy": trees.bushy,
+    "decimals": trees.decimals,
     "binary": trees.binary,
     "nine": trees.nine,
 }

@@ -19,12 +19,16 @@ from open_spiel.python.algorithms.minimax import expectiminimax
 game = pyspiel.load_game("efg_game", {"filename": sys.argv[1]})
 print(expectiminimax(game.new_initial_state(), 99, None, 0)[0])
 """
+TEN_WEIGHTS = ["0.05", "0.15", "0.1", "0.02", "0.18", "0.2", "0.07", "0.03", "0.12", "0.08"]
 NINE = "max(min(3, 12, 8), min(2, 4, 6), min(14, 5, 2))"
 
 
 def bushy(repeats: int) -> Iterator[Line]:
-    weights = ["0.05", "0.15", "0.1", "0.02", "0.18", "0.2", "0.07", "0.03", "0.12", "0.08"]
-    return _large("10⁶ leaves, ten-way", _layered(6, weights), repeats)
+    return _large("10⁶ leaves, ten-way", _layered(6, TEN_WEIGHTS), repeats)
+
+
+def decimals(repeats: int) -> Iterator[Line]:
+    return _large("10⁶ decimal leaves, ten-way", _layered(6, TEN_WEIGHTS, places=4), repeats)
 
 
 def binary(repeats: int) -> Iterator[Line]:
@@ -43,10 +47,10 @@ def _large(work: str, notation: str, repeats: int) -> Iterator[Line]:
     yield Line(f"{work}: both implementations", both.seconds, theirs.seconds, 1 / 3, decimals=2)
 
 
-def _layered(depth: int, weights: list[str]) -> str:
+def _layered(depth: int, weights: list[str], places: int = 0) -> str:
     """Layers of max, chance and min in turn, with one child per weight, over random leaves."""
     stream, width = Random(0), len(weights)
-    nodes = [str(stream.randint(-999, 999)) for _ in range(width**depth)]
+    nodes = [f"{stream.uniform(-999, 999):z.{places}f}" for _ in range(width**depth)]
     for level in reversed(range(depth)):
         kind = ("max", "chance", "min")[level % 3]
         if kind == "chance":
