@@ -1,30 +1,16 @@
 """One cross-checked search of a tree, and what its steps say about each node."""
 
-import gc
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from plycheck.collector import collector_paused
 from plycheck.crosscheck import CHUNK, Implementation, Only, check
 from plycheck_spec.game import Found, Number
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
 from plycheck_spec.tree import Tree
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A search makes no cycles, yet its steps would have Python scan the tree for them often."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class Working:
@@ -41,7 +27,7 @@ class Working:
         self.pruned: list[int] = []
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
-        with _collector_paused():
+        with collector_paused():
             checked = check(self._search, only=only, emit=self._record, long=len(game) > CHUNK)
         self.nodes, self.checked_by = checked.result.nodes, checked.checked_by
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from plycheck.collector import collector_paused
 from plycheck.formats import notation, records
 from plycheck.formats.files import STDIN, FilePath, check_size, read_file, read_stdin, write_file
 from plycheck.formats.refusals import LAYERS_UNUSED, NOT_A_GAME_TREE, NOT_RECORDS, no_tree
@@ -103,6 +104,7 @@ def _holds_records(given: object) -> bool:
     return given.format == "notation" and bool(_FIRST_RECORD.match(given.text))
 
 
+@collector_paused()
 def _problem(given: object, layers: Layers) -> Problem:
     if isinstance(given, Records):
         raise InputError(NOT_A_GAME_TREE)
