@@ -13,7 +13,7 @@ from plycheck.render.page.model import Cell, Json, present
 from plycheck.render.tidy import tidy
 
 MARGIN, GAP, PADDING = 14, 9, 8
-HEAD, LINE, BOX_LINE = 16, 21, 32
+HEAD, LINE, BOX_LINE, FOOT = 16, 20, 32, 2
 NARROWEST, WIDEST, UNTRIED = 32, 220, 20
 LEAST_BAND, MOST_BAND, SLOPE = 36, 120, 0.16
 LONGEST_POSITIONS = 9
@@ -89,7 +89,7 @@ def board(
     xs = [round(MARGIN + x) for x in tidy(parents, halves, halves, GAP)]
     line = BOX_LINE if boxes else LINE
     nodes = [_node(*parts, line) for parts in zip(cards, xs, widths, strict=True)]
-    band = LEAST_BAND + 14 * labelled + 14 * (cuts and boxes) + 12 * (cuts and labelled)
+    band = LEAST_BAND + 14 * labelled + 22 * (cuts and boxes) + 12 * (cuts and labelled)
     height = _stack(nodes, parents, band) + MARGIN + 6
     width = ceil(max(x + half for x, half in zip(xs, halves, strict=True)) + MARGIN)
     return present(
@@ -110,7 +110,7 @@ def _node(card: Card, x: int, width: int, line: int) -> Json:
         open=card.open,
         x=x,
         width=width,
-        height=HEAD + line * len(card.rows) if card.rows else 0,
+        height=HEAD + line * len(card.rows) + FOOT if card.rows else 0,
     )
 
 

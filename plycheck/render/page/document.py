@@ -52,7 +52,7 @@ def document(
         key=key,
         problems=problems,
         slips=pool.slips,
-        glyphs={kind: [glyph_path(kind), f"#{glyph.tint}"] for kind, glyph in GLYPHS.items()},
+        glyphs={kind: {"d": glyph_path(kind), "fill": f"#{g.tint}"} for kind, g in GLYPHS.items()},
         pool=pool.items,
     )
     styles, scripts = list(map(_asset, STYLES)), [_asset(f"{name}.js") for name in SCRIPTS]

@@ -43,13 +43,13 @@ def mistakes(result: Solution | Trial, right: Walk) -> Iterator[Mistake]:
             base = _counterpart(slip, result)
         except DEAD_ENDS:
             continue
-        told = right if base is result else walks(base)
-        parts = _parting(found.steps, walks(base, voice).steps if slip.step else told.steps)
+        told = _beside(found, right if base is result else walks(base))
+        parts = _parting(found.steps, walks(base, voice).steps if slip.step else told)
         # Up to there the slip has played no part, so the fuller sentences are true of it too.
-        for step, same in zip(found.steps[1:parts], told.steps[1:parts], strict=True):
+        for step, same in zip(found.steps[1:parts], told[1:parts], strict=True):
             step.say, step.set = same.say, same.set
-        _flag(found.steps, told.steps, parts)
-        yield Mistake(slip, found, parts, told.steps[parts].say)
+        _flag(found.steps, told, parts)
+        yield Mistake(slip, found, parts, told[parts].say)
 
 
 def _made(slip: Slip, result: Solution | Trial) -> Solution | Trial | None:
@@ -63,6 +63,14 @@ def _counterpart(slip: Slip, result: Solution | Trial) -> Solution | Trial:
     if slip.step and slip.rules and isinstance(result, Solution):
         return solve(result.written, replace(result.question, **slip.rules(result.question)))
     return result
+
+
+def _beside(slipped: Walk, right: Walk) -> list[Step]:
+    """The right steps, less those for a missing weight that the slip has no use for."""
+    unused = [
+        [blank] for blank in right.answers.keys() - slipped.answers.keys() if blank[1] == "weight"
+    ]
+    return [step for step in right.steps if step.settles[:1] not in unused]
 
 
 def _outcome(one: Walk) -> object:

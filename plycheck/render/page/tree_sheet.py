@@ -6,7 +6,6 @@ from math import inf
 from typing import Any
 
 from plycheck.answers.solution import Place, Solution
-from plycheck.answers.solve import solve
 from plycheck.answers.values import Expression, Span
 from plycheck.answers.views import is_minimax
 from plycheck.render.narration import equation, name
@@ -15,9 +14,16 @@ from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet, present
 from plycheck.render.page.tree_board import cards, givens
 from plycheck.render.solution import ORDERS
 from plycheck.render.wording import address, counted, value_text
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Value
+from plycheck.slips import report
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 from plycheck_spec.tree import Tree
 
+NODE_RULES = {
+    Player: "Each player maximises their own component.",
+    Belief: "A belief[p] node maximises, but is believed to minimise with probability p. "
+    "Each value is a pair (believed, actual), and a leaf x stands for (x, x).",
+    Noisy: "A noisy[p] node minimises with probability p, and otherwise moves at random.",
+}
 ASKED = {
     "chooses": "is strictly best",
     "may_choose": "is best or ties",
@@ -45,9 +51,8 @@ def rules(solution: Solution) -> str:
     text = ", ".join(parts) + "."
     if solution.assumes_uniform:
         text += " A chance node with no weights is taken as uniform."
-    if any(isinstance(turn, Belief) for turn in kinds):
-        text += " Each value is a pair (believed, actual), and a leaf x stands for (x, x)."
-    return text
+    types = set(map(type, kinds))
+    return " ".join([text, *(rule for kind, rule in NODE_RULES.items() if kind in types)])
 
 
 def bound_signs(place: Place) -> str:
@@ -57,7 +62,7 @@ def bound_signs(place: Place) -> str:
         return ""
     known, value = place.value, place.returned
     low, high = (known.low, known.high) if isinstance(known, Span) else (known, known)
-    return "≤" * (high <= value <= opened[2]) + "≥" * (low >= value >= opened[3])
+    return "≤" * bool(high <= value <= opened[2]) + "≥" * bool(low >= value >= opened[3])
 
 
 def _answer(value: Value, unknown: str | None = None, bound: str = "") -> Json:
@@ -77,8 +82,8 @@ def _answer(value: Value, unknown: str | None = None, bound: str = "") -> Json:
 def answers(solution: Solution, *, bounds: bool) -> dict[Blank, Json]:
     tree = solution.tree
     found: dict[Blank, Json] = {
-        (WHOLE, called): _answer(tree.arcs[tree.parents[child]][tree.positions[child]])
-        for child, called in tree.arc_names.items()
+        (child, "weight"): _answer(tree.arcs[tree.parents[child]][tree.positions[child]])
+        for child in tree.arc_names
     }
     unknown = None if solution.working else tree.free
     for node, turn in enumerate(tree.turns):
@@ -102,16 +107,16 @@ def answers(solution: Solution, *, bounds: bool) -> dict[Blank, Json]:
 
 def with_tied_moves(solution: Solution, found: dict[Blank, Json]) -> dict[Blank, Json]:
     """Alpha-beta keeps the first best move, but one that is truly as good is no mistake."""
-    if solution.pruning and (WHOLE, "move") in found:
-        tied = solve(solution.tree).best_moves or [solution.move]
+    if solution.pruning and solution.move is not None:
+        tied = report(solution).best_moves or [solution.move]
         return found | {(WHOLE, "move"): [str(move) for move in tied]}
     return found
 
 
 def tree_sheet(solution: Solution, found: dict[Blank, Json]) -> Sheet:
     tree, cutting = solution.tree, bool(solution.pruning and solution.working)
-    unknowns = dict.fromkeys(tree.arc_names.values())
-    asks = [Ask((WHOLE, unknown), "text", f"The weight {unknown}") for unknown in unknowns]
+    unknowns = {called: child for child, called in tree.arc_names.items()}
+    asks = [Ask((child, "weight"), "text", f"The weight {x}") for x, child in unknowns.items()]
     asks += _in_order(Place(solution, 0), found, cutting)
     asks += _conclusions(solution, found)
     cells, drawn = list(givens(solution, assumed=False)), cards(solution)
@@ -119,7 +124,9 @@ def tree_sheet(solution: Solution, found: dict[Blank, Json]) -> Sheet:
     for card in drawn:
         if card.glyph:
             card.rows = [row for row in card.rows if row == ["kind"] or (card.id, row[0]) in boxed]
-            card.rows = card.rows or [["value"]]
+            if not card.rows:
+                card.rows = [["kind"]]
+                cells.append((card.id, "kind", "not asked"))
             card.least = _box_width(solution) if (card.id, "value") in boxed else card.least
     figure = board(drawn, cells, boxes=True, cuts=cutting)
     large = any(_is_large(value) for value in tree.values)
@@ -134,7 +141,7 @@ def _box_width(solution: Solution) -> int:
 
 def _is_large(value: Value) -> bool:
     parts = value if isinstance(value, tuple) else (value,)
-    return any(isinstance(part, int | Fraction) and abs(part) >= 1000 for part in parts)
+    return any(isinstance(part, int | Fraction) and not -1000 < part < 1000 for part in parts)
 
 
 def _task(solution: Solution, asks: list[Ask], cutting: bool) -> str:

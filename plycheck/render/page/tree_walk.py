@@ -6,8 +6,8 @@ from typing import Any
 from plycheck.answers.cuts import Cuts
 from plycheck.answers.solution import Place, Solution
 from plycheck.answers.values import Span, span
-from plycheck.render.figure import _signs
 from plycheck.render.figure import _value as value_lines
+from plycheck.render.figure import signs
 from plycheck.render.narration import equation, name, narrate
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk
@@ -25,17 +25,21 @@ OUTCOME = ("Answer", "Value", "Move", "Pruned")
 def tree_walk(solution: Solution, voice: Voice) -> Walk:
     # The page has a switch for what the note on the other cut rule would say.
     summary = [
-        (head, _signs(text).replace("   ", " "))
+        (head, signs(text).replace("   ", " "))
         for head, text in solution_fields(solution)
         if text and head != "Note" and (head in OUTCOME or voice == "right")
     ]
-    upshot = " ".join(f"{head}: {text}." for head, text in summary if head in OUTCOME)
+    upshot = "\n".join(f"{head}: {text}." for head, text in summary if head in OUTCOME)
     line = [(node, "edge", "line") for node in solution.line_nodes[1:]]
     steps = [
         Step(rules(solution), set=list(givens(solution, assumed=True))),
         *_weights(solution),
         *_search(solution, voice == "plain"),
-        Step(upshot, set=line, settles=[(WHOLE, "move"), (WHOLE, "condition"), (0, "value")]),
+        Step(
+            upshot.replace("\n", " "),
+            set=line,
+            settles=[(WHOLE, "move"), (WHOLE, "condition"), (0, "value")],
+        ),
     ]
     cells = [cell for step in steps for cell in step.set]
     drawn = cards(solution)
@@ -55,7 +59,7 @@ def _weights(solution: Solution) -> Iterator[Step]:
         weight = f"{unknown} = {weights_text(weights)[tree.positions[children[0]]]}"
         say = sentence if sum(weights) == 1 else f"{unknown} is left out, as if it were 0"
         cells = [(child, "arc", arc(solution, child, weight)) for child in children]
-        yield Step(f"{say}.", parent, cells, settles=[(WHOLE, unknown)])
+        yield Step(f"{say}.", parent, cells, settles=[(child, "weight") for child in children])
 
 
 def _search(solution: Solution, plain: bool) -> Iterator[Step]:
@@ -71,9 +75,9 @@ def _search(solution: Solution, plain: bool) -> Iterator[Step]:
             place = Place(solution, node)
             cells = [(node, "state", "done"), *_value(node, value_lines(place.value))]
             say = plain_equation(place) if plain else equation(place)
-            yield Step(_signs(say) + ".", node, cells, settles=[(node, "value")])
+            yield Step(signs(say) + ".", node, cells, settles=[(node, "value")])
     if working := "\n".join(_rivals(solution)):
-        yield Step(_signs(working) + ".", settles=[(WHOLE, "condition")])
+        yield Step(signs(working) + ".", settles=[(WHOLE, "condition")])
 
 
 def _value(node: int, lines: list[str]) -> list[Cell]:
@@ -125,10 +129,10 @@ def _cases(solution: Solution, cuts: Cuts) -> Iterator[Step]:
     tree, undo = solution.tree, list[Cell]()
     for skipped, where in cuts.pruned_by_case().items():
         nodes = listed(skipped, lambda node: name(Place(solution, node))) or "nothing"
-        case = f"If {_signs(str(where))}" if cuts.name else "As far as the leaves are given"
+        case = f"If {signs(str(where))}" if cuts.name else "As far as the leaves are given"
         cells = undo + [cell for top in skipped for cell in _cut(tree, top)]
         undo = [cell for top in skipped for cell in _cut(tree, top, on=False)]
         yield Step(f"{case}, alpha-beta skips {nodes}.", set=cells)
     if solution.value is not None:
         cells = undo * (solution.pruned_nodes is None) + _value(0, value_lines(solution.value))
-        yield Step(_signs(f"root = {value_text(solution.value)}."), 0, cells)
+        yield Step(signs(f"root = {value_text(solution.value)}."), 0, cells)

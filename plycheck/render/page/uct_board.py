@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from plycheck.answers.trial import Record, Trial
+from plycheck.answers.trial import Trial
 from plycheck.render.page.board import Card
 from plycheck.render.wording import address
 
@@ -27,9 +27,8 @@ def cards(trial: Trial, grown: Container[int]) -> list[Card]:
         scored = node or (trial.root.before and trial.root.before.ucb is not None)
         rows = [["record"], ["score"], ["change"]][: 2 + bool(trial.iterations) if scored else 1]
         name = address(records, node) + " · end" * (not untried and not drawn)
-        found.append(
-            Card(ids[node], parent, name, kind, rows, open=(untried and not drawn) or None)
-        )
+        dangling = bool(untried and not drawn) or None
+        found.append(Card(ids[node], parent, name, kind, rows, open=dangling))
         for child in drawn:
             add(child, ids[node])
         for _ in range(min(untried, MOST_DANGLING) if drawn else 0):
@@ -37,9 +36,3 @@ def cards(trial: Trial, grown: Container[int]) -> list[Card]:
 
     add(0, None)
     return found
-
-
-def label(trial: Trial, record: Record | None) -> str:
-    if record is None or record.ucb is None:
-        return ""
-    return "+∞" if record.ucb.infinite else record.ucb.label(trial.digits)

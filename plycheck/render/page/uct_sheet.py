@@ -1,41 +1,29 @@
 """What practice asks of a figure of records, and the answers."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import pairwise
-from math import trunc
 
-from plycheck.answers.scoring import Score
-from plycheck.answers.trial import Row, Trial
+from plycheck.answers.trial import Trial
+from plycheck.render.figure import _label as label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet
-from plycheck.render.page.uct_board import cards, label
+from plycheck.render.page.uct_board import cards
+from plycheck.render.page.uct_rows import Kept, entries
 from plycheck.render.trial import CREDITED, _selected, formula_text, score_text
 from plycheck.render.wording import address, listed, value_text
 
-PLACES = 24
+# A card has room for its record with a radio button on either side.
+RADIO, WIDEST_DIGIT = 38, 9
 DIRECTIONS = [(way, way) for way in ("up", "down", "same")]
-
-
-def _digits(score: Score) -> str:
-    """An irrational score is cut off, not rounded, so that any shorter rounding is still right."""
-    if score.infinite:
-        return "inf"
-    exact, scale = score.exact(), 10**PLACES
-    if exact is not None:
-        return str(exact)
-    return str(score.certain(lambda end: Fraction(trunc(end * scale), scale), PLACES + 8))
 
 
 def answers(trial: Trial) -> dict[Blank, Json]:
     found: dict[Blank, Json] = {(WHOLE, "selected"): [str(trial.origins[trial.descent[-1]])]}
-    digits: dict[object, str] = {}
-    for row, origin in zip(trial.nodes, trial.origins, strict=True):
-        if origin and row.before and (score := row.before.ucb) is not None:
-            digits[score.tally] = digits.get(score.tally) or _digits(score)
-            found[origin, "score"] = {"number": digits[score.tally]}
-            found[origin, "change"] = [row.change]
+    for row in entries(trial):
+        if row.origin and row.before and isinstance(row.before.ucb, Kept):
+            found[row.origin, "score"] = {"number": row.before.ucb.digits}
+            found[row.origin, "change"] = [row.change]
     if trial.play is not None:
         found[WHOLE, "play"] = [str(trial.play)]
     return found
@@ -51,7 +39,9 @@ def uct_sheet(trial: Trial) -> Sheet:
     given = trial.before
     cells = [(node, "record", record_text(given, node)) for node in range(len(given))]
     drawn = cards(trial, ())
-    large = max(abs(trial.low), abs(trial.high)) >= 1000
+    for card in drawn:
+        card.least = RADIO + WIDEST_DIGIT * len(record_text(given, max(card.id, 0)))
+    large = trial.low <= -1000 or trial.high >= 1000
     return Sheet(_task(trial), board(drawn, cells, boxes=True), cells, list(_asks(trial)), large)
 
 
@@ -73,7 +63,7 @@ def _task(trial: Trial) -> str:
 
 def _asks(trial: Trial) -> Iterator[Ask]:
     given = trial.before
-    rows = [(row, origin) for row, origin in zip(trial.nodes, trial.origins, strict=True) if origin]
+    rows = [(row, row.origin) for row in entries(trial) if row.origin]
     for row, origin in rows:
         assert row.before is not None
         assert row.before.ucb is not None
@@ -96,8 +86,8 @@ def _asks(trial: Trial) -> Iterator[Ask]:
 
 def _why_selected(trial: Trial) -> str:
     ways = [
-        f"At {address(trial.after, parent)} the best score is {label(trial, Row(trial, child).before)}"
-        f", that of {address(trial.after, child)}."
+        f"At {address(trial.after, parent)} the best score is "
+        f"{label(trial, entries(trial)[child].before)}, that of {address(trial.after, child)}."
         for parent, child in pairwise(trial.descent)
     ]
     return " ".join([*ways, f"Selection stops at {_selected(trial)}."])

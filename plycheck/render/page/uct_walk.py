@@ -5,24 +5,24 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from plycheck.answers.scoring import Score
-from plycheck.answers.trial import DIRECTIONS, Record, Row, Trial
+from plycheck.answers.trial import Record, Trial
+from plycheck.render.figure import _label as label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
-from plycheck.render.page.model import WHOLE, Cell, Json, Step, Voice, Walk
-from plycheck.render.page.uct_board import card_ids, cards, label
+from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk
+from plycheck.render.page.uct_board import card_ids, cards
+from plycheck.render.page.uct_changes import change_table, why
+from plycheck.render.page.uct_rows import Entry, entries, kept
 from plycheck.render.page.uct_sheet import answers
+from plycheck.render.trial import _fields as trial_fields
 from plycheck.render.trial import (
-    REASONS,
     _play,
-    _result,
     _selected,
     formula_text,
     narrate_step,
     score_text,
 )
-from plycheck.render.trial import _fields as trial_fields
-from plycheck.render.wording import address, listed
+from plycheck.render.wording import address, listed, value_text
 
 PHASES = {
     "select": "Selection",
@@ -30,21 +30,20 @@ PHASES = {
     "rollout": "Simulation",
     "backup": "Back-propagation",
 }
-MOVES = {1: "rises", 0: "stays", -1: "falls"}
-MARKS = ("edge", "state")
+MARKS = ("edge", "state", "pill")
 
 
 def uct_walk(trial: Trial, voice: Voice) -> Walk:
     summary = _outcome(trial)
-    upshot = " ".join(f"{head}: {text}." for head, text in summary)
+    upshot = "\n".join(f"{head}: {text}." for head, text in summary)
     if voice == "right":
         summary = [(head, text) for head, text in trial_fields(trial) if text]
     steps = _Replay(trial, voice == "plain").steps()
-    return Walk(steps, summary, upshot, answers(trial), _table(trial))
+    return Walk(steps, summary, upshot, answers(trial), change_table(trial))
 
 
 def _outcome(trial: Trial) -> list[tuple[str, str]]:
-    records, changes = trial.after, [row.change for row in trial.nodes]
+    records, changes = trial.after, [row.change for row in entries(trial)]
     found = [] if trial.marked else [("Selected", address(records, trial.descent[-1]))]
     if trial.iterations:
         counts = (f"{changes.count(way)} {way}" for way in ("up", "down", "same"))
@@ -67,7 +66,7 @@ class _Replay:
         )
         self.grown: set[int] = set()
         # The scores on the board, which lag behind the records during a back-up.
-        self.shown = {row.node: row.before for row in trial.nodes if label(trial, row.before)}
+        self.shown = {row.node: row.before for row in entries(trial) if label(trial, row.before)}
 
     def steps(self) -> list[Step]:
         trial = self.trial
@@ -126,7 +125,8 @@ class _Replay:
             yield Step(say, self.ids[max(parent, 0)], self._labels(nodes), "Scores", settles=blanks)
 
     def _between(self, done: int) -> Step:
-        self.shown = {n: self.trial.record(self.records, n) for n in [*self.shown, *self.grown]}
+        nodes = sorted({*self.shown, *self.grown})
+        self.shown = {node: kept(self.trial.record(self.records, node)) for node in nodes}
         cleared = [(self.ids[node], slot, "") for node in [0, *self.shown] for slot in MARKS]
         say = f"Iteration {done + 1} starts from the scores as they now stand."
         return Step(say, set=cleared + self._labels(self.shown))
@@ -143,7 +143,11 @@ class _Replay:
         kind, node = event[:2]
         step = Step(narrate_step(self.trial, event), self.ids[node], phase=PHASES[kind])
         if kind == "backup":
-            if self.records.n[node] == event[3]:
+            u, n = self.records.u[node], self.records.n[node]
+            share = value_text(event[2] - u)
+            step.say += f"\nUtility {value_text(u)} + {f'({share})' if '-' in share else share}"
+            step.say += f", visits {n} + 1."
+            if n == event[3]:
                 step.say = f"Back up: {self._name(node)} is left as it was."
             self.records.u[node], self.records.n[node] = event[2:]
             step.set = [self._record(node), (self.ids[node], "state", "done")]
@@ -168,13 +172,16 @@ class _Replay:
     def _stop(self) -> Step:
         node = self.trial.descent[-1]
         say = f"Selection stops at {self._name(node) if self.plain else _selected(self.trial)}."
-        return Step(say, self.ids[node], phase=PHASES["select"], settles=[(WHOLE, "selected")])
+        cells = [(self.ids[node], "pill", "selected")]
+        return Step(say, self.ids[node], cells, PHASES["select"], settles=[(WHOLE, "selected")])
 
     def _changes(self) -> Iterator[Step]:
-        rows = [row for row in self.trial.nodes if row.change]
-        untouched = [row for row in rows if row.reason == "untouched" and row.change == "same"]
+        rows = [row for row in entries(self.trial) if row.change]
+        untouched = []
         for row in rows:
-            if row not in untouched:
+            if (row.reason, row.change) == ("untouched", "same"):
+                untouched.append(row)
+            else:
                 say = f"{self._working(row.node, row.after)}\n{why(row)}"
                 yield self._rescored(Step(say, self.ids[row.node]), [row])
         if untouched:
@@ -182,7 +189,7 @@ class _Replay:
             say = f"No change at {names}: their own counts and their parents' are as they were."
             yield self._rescored(Step(say), untouched)
 
-    def _rescored(self, step: Step, rows: list[Row]) -> Step:
+    def _rescored(self, step: Step, rows: list[Entry]) -> Step:
         step.phase = "New scores"
         for row in rows:
             card = self.ids[row.node]
@@ -194,49 +201,11 @@ class _Replay:
     def _play(self) -> Iterator[Step]:
         if self.trial.play is not None:
             child = self.records.children(0)[self.trial.play]
-            say = f"If the search ends here, play {self._name(child) if self.plain else _play(self.trial)}."
-            yield Step(say, self.ids[child], settles=[(WHOLE, "play")])
-
-
-def why(row: Row) -> str:
-    """What happened to each term of a score."""
-    before, after = (record.ucb if record else None for record in (row.before, row.after))
-    if after is None:
-        return "The root has no parent, and so no score."
-    place = REASONS[row.reason].capitalize()
-    if before is None:
-        return f"{place}: a new node."
-    if row.change != DIRECTIONS[after.compare(before)]:
-        return f"{place}: it is taken to go {row.change}, though its numbers say otherwise."
-    if before.tally == after.tally:
-        untouched = row.reason == "untouched"
-        return f"{place}: {'none of its counts changes' if untouched else 'it is left as it was'}."
-    if before.infinite:
-        return f"{place}: {'still no' if after.infinite else 'its first'} visit."
-    return f"{place}: {_terms(before, after)}."
-
-
-def _terms(before: Score, after: Score) -> str:
-    mean = MOVES[(after.rate > before.rate) - (after.rate < before.rate)]
-    bonus = MOVES[after.exploration.compare(before.exploration)]
-    (_, n, total), (_, new_n, new_total) = before.tally, after.tally
-    own = f"its visits stay at {n}" if n == new_n else f"its visits go from {n} to {new_n}"
-    above = f"stays at {total}" if total == new_total else f"goes from {total} to {new_total}"
-    return f"{own} and N {above}, so the exploration term {bonus}; the mean {mean}"
-
-
-def _table(trial: Trial) -> Json:
-    if not trial.iterations:
-        return None
-    rows = [
-        [
-            address(trial.after, row.node),
-            ["" if origin is None else record_text(trial.before, origin), label(trial, row.before)],
-            [record_text(trial.after, row.node), label(trial, row.after)],
-            row.change or "",
-            why(row),
-        ]
-        for row, origin in zip(trial.nodes, trial.origins, strict=True)
-    ]
-    results = listed(trial.iterations, lambda iteration: _result(trial, iteration), most=4)
-    return {"title": f"What changes after {results}", "rows": rows}
+            move = self._name(child) if self.plain else _play(self.trial)
+            both = child == self.trial.descent[-1] and len(self.trial.iterations) < 2
+            cells = [
+                (self.ids[child], "pill", "selected, " * (both and not self.trial.marked) + "play")
+            ]
+            yield Step(
+                f"If the search ends here, play {move}.", set=cells, settles=[(WHOLE, "play")]
+            )

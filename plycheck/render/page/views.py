@@ -66,8 +66,8 @@ def setting(result: Solution | Trial) -> list[str]:
     """How the switches stand for this very result."""
     if isinstance(result, Solution):
         return [result.question.prune or "full"] * len(switches(result))
-    results = tuple(iteration.result for iteration in result.iterations)
-    word = {(result.high,): "win", (result.low,): "loss"}.get(results, "given")
+    results = [iteration.result for iteration in result.iterations]
+    word = "win" if results == [result.high] else "loss" if results == [result.low] else "given"
     return [word, result.credit or "parent"]
 
 

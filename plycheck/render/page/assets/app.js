@@ -26,7 +26,7 @@ class Screen {
       problem.text && html("p", { class: "lead" }, problem.text),
       views.length > 0 && html("div", { class: "toolbar" }, picker, this.modes, this.switches),
       this.body, this.claims);
-    if (views.length) this.open(index, setting, { step: claim ? Infinity : 0 });
+    if (views.length) this.open(index, setting, { step: claim?.view ? Infinity : 0 });
     else this.listClaims();
   }
 
@@ -73,7 +73,11 @@ class Screen {
 
   listClaims() {
     const hidden = practising && this.view;
-    show(this.claims, !hidden && claimList("What the source says", this.problem.claims));
+    show(this.claims, !hidden && [
+      this.problem.note && html("p", { class: "lead aside" }, this.problem.note),
+      claimList("Claims", this.problem.claims),
+    ]);
+    if (hidden) document.getElementById("cited")?.remove();
   }
 }
 
@@ -109,12 +113,10 @@ function markInContents(problem) {
 }
 
 function arrive(claim, moved) {
-  const item = claim && [...main.querySelectorAll(".claim")].find((one) => one.dataset.claim === claim.id);
-  if (item) {
+  if (claim) {
     // The claim is repeated above its tree, so that both can be seen at once.
     const copy = html("ul", { class: "claims panel", id: "cited" }, claimItem(claim));
     (main.querySelector(".toolbar") ?? current.body).before(copy);
-    item.setAttribute("aria-current", true);
   }
   scrollTo(0, 0);
   if (moved) main.querySelector("h1").focus({ preventScroll: true });

@@ -21,6 +21,10 @@ function placed(element, { left, top, width, height }) {
   return element;
 }
 
+const direction = (change) => html("span", { class: `direction ${change ?? ""}` }, ARROWS[change]);
+
+const outline = (glyph) => svg("path", DATA.glyphs[glyph]);
+
 class Board {
   /** A board with controls on it is never shrunk unasked, so that they stay easy to hit. */
   constructor({ controls = false } = {}) {
@@ -36,7 +40,8 @@ class Board {
       this.resize();
       this.follow();
     }, { class: "quiet zoom", "aria-label": "Fit the whole tree" });
-    this.element = html("div", { class: "easel" }, this.scroller, this.zoom);
+    this.legend = html("div", { class: "legend", "aria-hidden": true });
+    this.element = html("div", { class: "easel" }, this.scroller, this.legend, this.zoom);
     new ResizeObserver(() => requestAnimationFrame(() => this.refit())).observe(this.element);
   }
 
@@ -74,6 +79,10 @@ class Board {
         parts.map((part) => this.edge(...part)), parts.map((part) => this.shape(...part))),
       html("ul", {}, parts.map((part) => this.card(...part))),
       parts.map((part) => this.arc(...part)));
+    show(this.legend, [...new Set(figure.nodes.map(({ glyph }) => glyph))].map((glyph) =>
+      glyph && html("span", {},
+        svg("svg", { viewBox: "-19 -17 38 34", class: "shape" }, outline(glyph)),
+        glyph.replace(/^m..$/, (word) => word.toUpperCase()))));
     this.resize();
   }
 
@@ -114,9 +123,8 @@ class Board {
       return svg("path", { class: "untried", d: "M-9 13L0 0L9 13", transform: foot });
     }
     const state = `shape ${cell.state ?? ""} ${focus ? "focus" : ""}`;
-    const [outline, tint] = DATA.glyphs[node.glyph] ?? [];
-    return outline && svg("g", { class: state, transform: at((node.y + node.top) / 2 - 1) },
-      svg("path", { d: outline, fill: tint }),
+    return node.glyph && svg("g", { class: state, transform: at((node.y + node.top) / 2 - 1) },
+      outline(node.glyph),
       node.letter && svg("text", {}, node.letter));
   }
 
@@ -124,7 +132,7 @@ class Board {
     if (!node.rows) return null;
     const slot = (name) => html("span", { class: `slot ${name}`, title: cell[name] },
       SLOT_NAMES[name] && html("i", {}, `${SLOT_NAMES[name]} `),
-      name === "change" ? ARROWS[cell[name]] : cell[name]);
+      name === "change" ? direction(cell.change) : cell[name]);
     const { head, line } = this.figure;
     const where = node.parent === undefined ? "" : ` under ${this.nodes.get(node.parent).name}`;
     const state = `card ${cell.state ?? ""} ${focus ? "focus" : ""} ${cell.off ? "off" : ""}`;
@@ -133,6 +141,7 @@ class Board {
       unseen(`, ${node.kind}${where}${cell.arc ? ` by ${cell.arc}` : ""}`),
       unseen(cell.state === "cut" ? ", skipped: " : ": "),
       node.rows.map((row) => placed(html("div", { class: "row" }, row.map(slot)), { height: line })),
+      cell.pill && html("span", { class: "pill" }, cell.pill),
       cell.off && html("b", { class: "flag", title: "Differs from the right working" }, "≠"));
     const { top, width, height } = node;
     return placed(card, { left: node.x - width / 2, top, width, height });

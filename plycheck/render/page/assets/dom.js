@@ -48,9 +48,9 @@ function facts(rows) {
 
 /**
  * Buttons of which one is pressed. They are not radio buttons, which would take the arrow keys.
- * `options` holds [value, label, heading]; a heading stands before the first option that has it.
+ * `options` holds [value, label] pairs.
  */
-function chooser(label, options, chosen, choose, style = "segments") {
+function chooser(label, options, chosen, choose) {
   const buttons = options.map(([value, text]) =>
     button(text, (event) => {
       for (const other of buttons) other.setAttribute("aria-pressed", other === event.currentTarget);
@@ -58,10 +58,7 @@ function chooser(label, options, chosen, choose, style = "segments") {
     }, { "aria-pressed": value === chosen }));
   return html("div", { class: "chooser", role: "group", "aria-label": label },
     html("span", { class: "eyebrow", "aria-hidden": true }, label),
-    html("div", { class: style }, options.map(([, , heading], at) => [
-      heading !== options[at - 1]?.[2] && heading && html("span", { class: "eyebrow" }, heading),
-      buttons[at],
-    ])));
+    html("div", { class: "segments" }, buttons));
 }
 
 /** Scroll a box, and never the page, until this element in it can be seen. */

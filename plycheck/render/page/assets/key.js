@@ -43,13 +43,13 @@ function contents() {
 }
 
 function claimItem(claim) {
-  return html("li", { class: "claim", "data-claim": claim.id, tabindex: -1 },
+  return html("li", { class: "claim", "data-claim": claim.id },
     html("div", {},
       html("p", {}, claim.what),
-      html("p", { class: "id" }, linkTo(claim.id, claim.id)),
-      claim.notes.map((note) => html("p", { class: "note" }, note))),
+      claim.notes.map((note) => html("p", { class: "note" }, note)),
+      html("p", { class: "cite" }, linkTo(claim.id, claim.id), ` · ${claim.where}`)),
     facts(claim.facts),
-    html("div", { class: "verdict" }, badge(claim.verdict), claim.inferred && html("small", {}, "inferred")));
+    html("div", { class: "verdict" }, badge(claim.verdict), claim.remark && html("small", {}, claim.remark)));
 }
 
 const claimList = (title, claims) =>
@@ -58,17 +58,17 @@ const claimList = (title, claims) =>
 function overview() {
   const claims = DATA.problems.flatMap((problem) => problem.claims);
   const judged = (verdict) => claims.filter((claim) => claim.verdict === verdict);
-  const totals = Object.entries(DATA.key.verdicts).filter(([verdict]) => judged(verdict).length);
   return [
     html("h1", { tabindex: -1 }, DATA.title),
     html("p", { class: "lead" }, DATA.key.lead),
-    html("ul", { class: "totals" }, totals.map(([verdict, meaning]) =>
+    html("ul", { class: "totals" }, DATA.key.totals.map(([verdict, count, meaning]) =>
       html("li", { class: "panel" },
-        html("strong", {}, String(judged(verdict).length)), badge(verdict),
+        html("strong", {}, String(count)), badge(verdict),
         html("span", { class: "muted" }, meaning)))),
     html("p", { class: "narrow-only" },
       button("Go to the problems", () => document.querySelector("#contents input").focus())),
     claimList("Failed", judged("failed")),
     claimList("Errata", judged("erratum")),
+    html("p", { class: "cite edition" }, DATA.key.edition),
   ];
 }

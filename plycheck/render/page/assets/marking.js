@@ -20,8 +20,8 @@ function answered(sheet, replies) {
     .filter(({ index, reply }) => isGiven(reply) || (reply === false && index < last));
 }
 
-function fitUnderSlip(slip, { question, index, reply }, sheet) {
-  const answers = shared(slip.answers);
+/** `answers` holds, by index, those that take the place of the right ones. */
+function fitUnder(answers, { question, index, reply }, sheet) {
   const answer = index in answers ? answers[index] : question.answer;
   try {
     return fitOfReply(question, reply, answer, sheet);
@@ -31,15 +31,22 @@ function fitUnderSlip(slip, { question, index, reply }, sheet) {
   }
 }
 
-/** The slips that give every reply up to this one; of those, the ones that give most of the rest. */
+/**
+ * The slips that give every reply up to this one, and of those the ones that give most of the rest.
+ * The one that strays least from the right answers comes first.
+ */
 function culprits(slips, entries, upTo, sheet, least) {
   const scored = slips.flatMap((slip) => {
-    const fits = entries.map((entry) => fitUnderSlip(slip, entry, sheet));
+    const fits = entries.map((entry) => fitUnder(shared(slip.answers), entry, sheet));
     const explains = fits[upTo] >= least && !fits.slice(0, upTo).includes(WRONG);
     return explains ? [{ slip, count: fits.filter(Boolean).length }] : [];
   });
-  const most = Math.max(...scored.map(({ count }) => count));
-  return scored.filter(({ count }) => count === most).map(({ slip }) => slip);
+  // A slip that explains fewer replies than the right answers do is only a coincidence.
+  const unaided = entries.filter((entry) => fitUnder({}, entry, sheet)).length;
+  const most = Math.max(unaided, ...scored.map(({ count }) => count));
+  const strays = (slip) => Object.keys(shared(slip.answers)).length;
+  return scored.filter(({ count }) => count === most).map(({ slip }) => slip)
+    .sort((a, b) => strays(a) - strays(b));
 }
 
 /**

@@ -11,6 +11,32 @@ const ICONS = {
 
 const withIt = ({ name }) => `With this ${DATA.slips[name].convention ? "convention" : "mistake"}`;
 
+/** The slips, of which one at a time is on: a list beside a wide board, a menu under a narrow. */
+class SlipMenu {
+  constructor(slips, choose) {
+    const label = "Switch on a mistake";
+    this.slips = [null, ...slips];
+    const titles = this.slips.map((slip) => DATA.slips[slip?.name]?.title ?? "None: the right working");
+    const others = this.slips.filter((slip) => DATA.slips[slip?.name]?.convention).length;
+    const split = (items) => [items.slice(0, items.length - others), items.slice(items.length - others)];
+    this.buttons = titles.map((title, at) => button(title, () => choose(this.slips[at])));
+    const [mistakes, conventions] = split(this.buttons);
+    this.wide = html("div", { class: "slip-list", role: "group", "aria-label": label }, html("div", {},
+      html("h2", { class: "eyebrow" }, label), mistakes,
+      others > 0 && html("h2", { class: "eyebrow" }, "Or another convention"), conventions));
+    const [first, rest] = split(titles.map((title) => html("option", {}, title)));
+    this.select = html("select", { change: () => choose(this.slips[this.select.selectedIndex]) },
+      first, others > 0 && html("optgroup", { label: "Or another convention" }, rest));
+    this.narrow = html("label", { class: "chooser slip-menu" },
+      html("span", { class: "eyebrow" }, label), this.select);
+  }
+
+  point(slip) {
+    this.select.selectedIndex = this.slips.indexOf(slip);
+    this.buttons.forEach((one, at) => one.setAttribute("aria-pressed", this.slips[at] === slip));
+  }
+}
+
 class Player {
   /** `run` is the right working, with its slips. */
   constructor(run, { step = 0, slip = null } = {}) {
@@ -22,21 +48,18 @@ class Player {
     this.list = html("ol", { class: "steps" });
     this.outcome = html("div", { id: "outcome" });
     this.changes = html("div", { id: "changes" });
-    const slips = run.slips.map((one) => {
-      const { title, convention } = DATA.slips[one.name];
-      return [one, title, convention && "Or another convention"];
-    });
-    const chosen = run.slips.find((one) => one.name === slip) ?? null;
+    // The same step stays on show when a slip is switched off, so that the two can be compared.
+    this.menu = new SlipMenu(run.slips, (one) => this.load(one, one?.parts ?? this.at));
     this.element = html("div", {},
-      html("section", { class: "panel theatre", "aria-label": "Step by step" },
-        this.board.element, this.transport(),
-        html("div", { class: "caption" }, this.phases, this.sentence),
-        slips.length > 0 && html("div", { class: "mistakes" },
-          chooser("Switch on a mistake", [[null, "None"], ...slips], chosen,
-            (one) => this.load(one, one?.parts ?? this.working.parts ?? this.at), "chips"),
-          this.parting)),
+      html("section", { class: "panel theatre player", "aria-label": "Step by step" },
+        html("div", { class: "replay" },
+          this.board.element, this.transport(),
+          html("div", { class: "caption" }, this.phases, this.sentence),
+          run.slips.length > 0 && this.menu.narrow, this.parting),
+        run.slips.length > 0 && this.menu.wide),
       this.changes,
       html("div", { class: "pair" }, this.outcome, panel("Working", this.list)));
+    const chosen = run.slips.find((one) => one.name === slip) ?? null;
     this.start = () => this.load(chosen, chosen?.parts ?? step);
   }
 
@@ -73,6 +96,7 @@ class Player {
     this.steps = working.steps.map(shared);
     this.last = this.slider.max = this.steps.length - 1;
     this.phaseNames = [...new Set(this.steps.map(({ phase }) => phase).filter(Boolean))];
+    this.menu.point(slip);
     this.element.classList.toggle("slipped", Boolean(slip));
     show(this.list, this.steps.map(({ say }, index) =>
       html("li", { class: index === working.parts ? "parts" : null, click: () => this.jump(index) },
@@ -125,8 +149,8 @@ class Player {
 
   key(event) {
     const { key, target } = event;
-    const scrolls = target.matches?.("input, select, .board[tabindex='0'], .wide");
-    if (scrolls || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const taken = target.matches?.("input, select, .board[tabindex='0']");
+    if (taken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const step = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: Infinity }[key];
     if (step === undefined) return;
     event.preventDefault();
@@ -142,5 +166,5 @@ function changeTable({ title, rows }) {
     html("tbody", {}, rows.map(shared).map(([name, before, after, change, why]) =>
       html("tr", {},
         html("th", { scope: "row" }, name), record(before), record(after),
-        html("td", { class: `direction ${change}` }, ARROWS[change]), html("td", {}, why))))));
+        html("td", {}, direction(change)), html("td", {}, why))))));
 }

@@ -126,8 +126,8 @@ class Practice {
     const gone = new Set(struck);
     for (const { id, parent } of shared(figure).nodes) if (gone.has(parent)) gone.add(id);
     this.board.draw(shared(figure), cellsAfter([...set, ...[...gone].map((id) => [id, "state", "cut"])]));
-    questions.forEach(({ type, node }, index) => {
-      const off = gone.has(type === "cut" ? this.board.nodes.get(node).parent : node);
+    questions.forEach(({ type, node, slot }, index) => {
+      const off = type === "cut" ? gone.has(this.board.nodes.get(node).parent) : Boolean(slot) && gone.has(node);
       for (const control of this.fields[index].controls) {
         control.disabled = off;
         control.removeAttribute("aria-invalid");
@@ -170,15 +170,25 @@ class Practice {
         html("p", {}, `${counted(blanks.length, "answer")} to go. Next: ${question.label}.`),
       ];
     }
-    const link = (text, where) => button(text, () => this.openWorking(where), { class: "link" });
+    const why = question.why ?? shared(this.run.steps[question.step]).say;
     return [
       heading(`✗ First wrong step: ${question.label}`),
-      html("p", {}, question.why ?? shared(this.run.steps[question.step]).say, " ", link("See this step", { step: question.step })),
-      slips.slice(0, 3).map(({ name }, place) => html("p", { class: "culprit" },
-        `${place ? "It also fits" : "Your answer fits"} `,
-        DATA.slips[name].convention ? "another convention: " : "a known slip: ",
-        html("strong", {}, DATA.slips[name].title), ". ", DATA.slips[name].explanation, " ",
-        link("Replay it", { slip: name }))),
+      html("p", {}, why, " ", this.link("See this step", { step: question.step })),
+      slips.length > 0 && this.diagnosis(slips.map(({ name }) => name)),
     ];
+  }
+
+  diagnosis([first, ...others]) {
+    const { title, explanation, convention } = DATA.slips[first];
+    return [
+      html("p", { id: "culprit" }, `Your answer fits ${convention ? "another convention" : "a known slip"}: `,
+        html("strong", {}, title), `. ${explanation} `, this.link("Replay it", { slip: first })),
+      others.length > 0 && html("p", {}, "So far it also fits: ", others.slice(0, 4).map((slip, at) =>
+        [at > 0 && "; ", this.link(DATA.slips[slip].title, { slip })]), "."),
+    ];
+  }
+
+  link(text, where) {
+    return button(text, () => this.openWorking(where), { class: "link" });
   }
 }
