@@ -68,10 +68,10 @@ def check_size(shape: Shape) -> None:
         raise LimitError(f"a figure holds at most {MOST_NODES} nodes, not {len(shape):,}")
 
 
-def figure(subject: Drawable, question: bool = False) -> Figure:
-    """A bare tree, like a question, shows only what is given."""
+def figure(subject: Drawable, question: bool = False, *, windows: bool = True) -> Figure:
+    """A bare tree, like a question, shows only what is given. `windows` adds each α and β."""
     if isinstance(subject, Solution):
-        return _tree(subject.written) if question else _solution(subject)
+        return _tree(subject.written) if question else _solution(subject, windows)
     if isinstance(subject, Trial):
         return _records(subject.before) if question else _trial(subject)
     return _tree(subject) if isinstance(subject, Tree) else _records(subject)
@@ -114,7 +114,7 @@ def _given(tree: Tree, node: int) -> Mark:
     return mark
 
 
-def _solution(solution: Solution) -> Figure:
+def _solution(solution: Solution, windows: bool) -> Figure:
     tree, search = solution.tree, solution.search
     check_size(tree)
     marks = [_given(tree, node) for node in range(len(tree))]
@@ -123,26 +123,27 @@ def _solution(solution: Solution) -> Figure:
         mark.unread = isinstance(search, Cuts) and search.whole and place.reached is False
         mark.cut = mark.unread and not marks[mark.parent].unread
         if place.turn is not END and (value := place.value) is not None:
-            mark.right[:0] = [_line(text, "strong") for text in _value(value)]
+            mark.right[:0] = [_line(text, "strong") for text in value_lines(value)]
         for child, weight in zip(place.children, weights_text(place.weights or ()), strict=False):
             name = tree.arc_names.get(child.node)
             marks[child.node].arc.append(_line(f"{name} = {weight}" if name else weight, "small"))
     for node in solution.line_nodes[1:]:
         marks[node].chosen = True
-    for step in (solution.steps or ()) if solution.pruning else ():
+    windows = windows and bool(solution.pruning and solution.working)
+    for step in (solution.steps or ()) if windows else ():
         if step[0] == "open":
             window = f"α = {value_text(step[2])}", f"β = {value_text(step[3])}"
             marks[step[1]].left += [_line(end, "small") for end in window]
     worth = "" if solution.value is None else f" with the value {value_text(solution.value)}"
     title = _line(f"A solved game tree{worth}", longest=LONGEST_CAPTION).text
-    return Figure(title, marks, _caption(_about(solution)))
+    return Figure(title, marks, _caption(_about(solution, windows)))
 
 
-def _value(value: Value) -> list[str]:
+def value_lines(value: Value) -> list[str]:
     """A bound shows as a bound, and a value that depends on the unknown takes a line a case."""
     if not isinstance(value, Piecewise):
         return [relation(value) if isinstance(value, Span) else value_text(value)]
-    cases = [f"{_value(part)[0]} if {signs(at.text(value.name))}" for at, part in value.pieces]
+    cases = [f"{value_lines(part)[0]} if {signs(at.text(value.name))}" for at, part in value.pieces]
     return cases if len(cases) <= MOST_PIECES else [*cases[: MOST_PIECES - 1], "…"]
 
 
@@ -150,7 +151,7 @@ def signs(condition: object) -> str:
     return str(condition).replace("<=", "≤").replace(">=", "≥")
 
 
-def _about(solution: Solution) -> Iterator[str]:
+def _about(solution: Solution, windows: bool) -> Iterator[str]:
     question, pruning = solution.question, solution.pruning
     for asked, outcome in (
         (question.chooses, "strictly best"),
@@ -165,8 +166,8 @@ def _about(solution: Solution) -> Iterator[str]:
     if pruning:
         rule = "strictly" if pruning.strict else "on equality"
         yield f"Alpha-beta, {ORDERS[question.order]}, cutting {rule}."
-        if solution.working:
-            yield "α and β are as each node is entered."
+    if windows:
+        yield "α and β are as each node is entered."
 
 
 def _records(records: Records) -> Figure:
@@ -222,7 +223,7 @@ def _scored(row: Row) -> Mark:
     elif row.reason == "path":
         change = f"{record_text(trial.before, origin)} → {record_text(trial.after, row.node)}"
         mark.inside = [_line(change, "strong")]
-    before, after = _label(trial, row.before), _label(trial, row.after)
+    before, after = score_label(trial, row.before), score_label(trial, row.after)
     if before and after and (row.change != "same" or row.reason == "path"):
         mark.inside.append(_line(f"{before} {ARROWS[row.change or '']} {after}", "small"))
     elif before or after:
@@ -230,7 +231,7 @@ def _scored(row: Row) -> Mark:
     return mark
 
 
-def _label(trial: Trial, record: Record | None) -> str:
+def score_label(trial: Trial, record: Record | None) -> str:
     if record is None or record.ucb is None:
         return ""
     return "+∞" if record.ucb.infinite else record.ucb.label(trial.digits)
@@ -242,4 +243,4 @@ def _legend(trial: Trial) -> Iterator[str]:
         yield f"Before → after {counted(len(trial.iterations), 'iteration')}."
 
 
-_signs = signs
+_value, _label = value_lines, score_label

@@ -48,7 +48,8 @@ RULES = {
         "box. But Alice believes that, at each of his moves, Bob minimises with probability 0.5 "
         "and maximises with probability 0.5, and Bob knows that she does. The value of a node is "
         "a pair: what Alice expects, and what will really happen. A box that holds x is worth "
-        "(x, x). Alice chooses by the first number of a pair, and Bob by the second."
+        "(x, x). Alice chooses by the first number of a pair, and expects Bob to minimise or "
+        "maximise that number. Bob really chooses by the second."
     ),
     "uct": (
         "UCT has grown this tree. Each node shows its wins and visits, u/n, and a dashed edge is "
@@ -84,7 +85,7 @@ def task(kind: str, result: Solution | Trial) -> Task:
     if isinstance(result, Trial):
         rules = f"{RULES[kind]} {WINS[result.credit or 'root']}"
         return Task(TITLES[kind], rules, _uct_parts(result), _changes(result), [*_scores(result)])
-    working = working_lines(result)
+    working = [signs(line) for line in working_lines(result)]
     if result.pruning:
         working.insert(0, "[2.1] is the first child of the root's second child, and so on.")
     return Task(TITLES[kind], RULES[kind], [*_parts(result)], _values(result), working)
@@ -174,7 +175,7 @@ def _changes(trial: Trial) -> list[list[str]]:
     return [
         ["node", *map(called, rows)],
         ["record", *(record_text(trial.after, row.node) for row in rows)],
-        ["score", *(row.change if row.change and row.before else DASH for row in rows)],
+        ["change", *(row.change if row.change and row.before else DASH for row in rows)],
     ]
 
 

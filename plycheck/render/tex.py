@@ -75,9 +75,16 @@ def spelled(text: str) -> str:
 def tex(text: str) -> str:
     first, *rest = ROOT.split(text)
     return _plain(first) + "".join(
-        rf"\ensuremath{{\sqrt{{\mbox{{{_plain(bracketed or number)}}}}}}}{_plain(after)}"
+        _root(bracketed or number) + _plain(after)
         for bracketed, number, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
     )
+
+
+def _root(text: str) -> str:
+    """Under a bar, `ln N / n` would leave unsaid what the logarithm takes, so it is stacked."""
+    parts = [rf"\mbox{{{_plain(part)}}}" for part in text.split(" / ", 1)]
+    inside = parts[0] if len(parts) == 1 else rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
+    return rf"\ensuremath{{\sqrt{{{inside}}}}}"
 
 
 def _plain(text: str) -> str:

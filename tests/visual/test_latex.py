@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from plycheck import solve
+from plycheck.exercises.recipe import SHAPES
 from plycheck.render.latex import DEEPEST, figure_latex
 from plycheck.render.tex import ACCENTS, KNOWN
 from tests.figures.samples import LARGE, SAMPLES, overlapping, solved
@@ -71,3 +72,23 @@ def test_the_deepest_tree(tmp_path):
     chain = solve("max(" * DEEPEST + "7" + ")" * DEEPEST)
     text = printed(tmp_path, ARTICLE % ("", figure_latex(chain, standalone=False)))
     assert text.count("MAX") == DEEPEST
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        *SHAPES,
+        "alphabeta --deep-cut --values -99,99",
+        "alphabeta --shape 3x3x3",
+        "expectiminimax --shape 2x2x2x2",
+        "players --shape 3x3x3 --values -99,99",
+        "uct --iterations 30 --credit parent",
+    ],
+)
+def test_sheets(cli, tmp_path, args):
+    assert cli("generate", *args.split(), "--count", 3, "-o", tmp_path).exit_code == 0
+    questions, solutions = map(compiled, sorted(tmp_path.glob("*.tex")))
+    assert "Exercise 3" in questions
+    assert solutions.count("What each common slip gives") == 3
+    if args in SHAPES:
+        assert questions.count("\f") == 3

@@ -1,0 +1,114 @@
+"""The command, and the files that it writes."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from plycheck import InputError, verify
+from plycheck.exercises.folder import write_folder
+from plycheck.exercises.generate import generate
+from plycheck.exercises.recipe import SHAPES, Recipe
+from plycheck.render.tasks import task
+from plycheck.render.wrong_answers import wrong_answers
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.is_file() and p.read_bytes() for p in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("kind", SHAPES)
+def test_a_set_is_whole_and_verifies(cli, tmp_path, kind):
+    result = cli("generate", kind, "--seed", 7, "--count", 2, "-o", tmp_path, "--json")
+    ends = "questions.tex", "solutions.tex", "practice.html", "1.toml", "2.toml"
+    assert json.loads(result.stdout)["files"] == [str(tmp_path / f"{kind}-7-{e}") for e in ends]
+    assert len(contents(tmp_path)) == 5
+    report = verify(tmp_path)
+    assert report.ok
+    assert len(report.claims) >= 10
+    questions, solutions = ((tmp_path / f"{kind}-7-{end}").read_text() for end in ends[:2])
+    for giveaway in r"\answer{", r"\step{", ", chosen", ", unread", f"{kind}-7":
+        assert giveaway not in questions
+    assert solutions.count(r"\exercise{") == questions.count(r"\exercise{") == 2
+
+
+def test_a_changed_answer_fails_to_verify(cli, tmp_path):
+    cli("generate", "minimax", "--count", 1, "-o", tmp_path)
+    path = tmp_path / "minimax-1-1.toml"
+    path.write_text(re.sub('expected = "[0-9]+"', 'expected = "99"', path.read_text(), count=1))
+    assert [finding.id for finding in verify(tmp_path).failures] == ["minimax-1-1.value"]
+
+
+def test_the_words_of_an_exercise():
+    [exercise] = generate(Recipe("alphabeta", shape="2x2", values="1,4"), 3, 1)
+    # Of the trees with a cut, all have this form: the third leaf is below the first two.
+    a, b, c, d = (leaf.written for leaf in exercise.result.leaves)
+    words, least = task("alphabeta", exercise.result), min(a, b)
+    assert words.table == [
+        ["node", "A", "B", "C"],
+        ["α", "-∞", "-∞", f"{least}"],
+        ["β", "+∞", "+∞", "+∞"],
+        ["value", f"{least}", f"{least}", f"≤ {c}"],
+    ]
+    assert [part.answer for part in words.parts] == [None, f"leaf {d}", f"{least}, by moving to B"]
+    gives = dict(wrong_answers(exercise.result, exercise.traps))
+    assert gives["Nothing is ever cut"] == "prunes nothing"
+    assert gives["The opponent maximises too"] == "A = 4"
+    assert gives["A bound is written as the node's value"] == f"C = {c}"
+
+
+def test_the_command_at_the_head_of_a_sheet_gives_the_same_bytes_in_another_process(cli, tmp_path):
+    one, other = tmp_path / "one", tmp_path / "other"
+    cli("generate", "Alpha-Beta", "--deep-cut", "--values", "-9,9", "--count", 1, "-o", one)
+    command = shlex.split((one / "alphabeta-1-questions.tex").read_text().splitlines()[0][2:])
+    environment = os.environ | {"PYTHONHASHSEED": "5"}
+    subprocess.run([sys.executable, "-m", *command, "-o", other], check=True, env=environment)
+    assert contents(one) == contents(other)
+
+
+def test_other_files_are_never_replaced_unasked(cli, tmp_path):
+    args = "generate", "minimax", "--count", 1, "-o", tmp_path
+    (tmp_path / "notes.txt").write_text("mine")
+    assert cli(*args).exit_code == cli(*args).exit_code == 0
+    first = contents(tmp_path)
+    (tmp_path / "minimax-1-solutions.tex").write_text("edited")
+    (tmp_path / "minimax-1-questions.tex").unlink()
+    before, refused = contents(tmp_path), cli(*args)
+    assert (refused.exit_code, contents(tmp_path)) == (2, before)
+    assert "minimax-1-solutions.tex holds something else" in refused.stderr
+    assert cli(*args, "--force").exit_code == 0
+    assert contents(tmp_path) == first
+
+
+@pytest.mark.parametrize("args", [["--count", 0], ["--seed", -1], ["--shape", "2"]])
+def test_a_refusal_makes_no_folder(cli, tmp_path, args):
+    assert cli("generate", "minimax", *args, "-o", tmp_path / "new").exit_code == 2
+    assert contents(tmp_path) == {}
+
+
+def test_a_file_in_place_of_the_folder(cli, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    result = cli("generate", "minimax", "--count", 1, "-o", tmp_path / "file" / "below")
+    assert (result.exit_code, contents(tmp_path)) == (2, {"file": b"mine"})
+    assert "a file is in the way" in result.stderr
+
+
+@pytest.mark.parametrize("place", [".", "new/deeper"])
+def test_a_failure_half_way_leaves_the_folder_as_it_was(tmp_path, monkeypatch, place):
+    (tmp_path / "a").write_text("old")
+    rename = Path.rename
+
+    def failing(source, target):
+        if source.name == "c":
+            raise OSError(28, "No space left on device")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", failing)
+    with pytest.raises(InputError, match="no space left"):
+        write_folder(tmp_path / place, dict.fromkeys("abc", "new"), force=True)
+    assert contents(tmp_path) == {"a": b"old"}
