@@ -102,20 +102,21 @@ class Call:
         from plycheck.games import NAMES
         from plycheck.games.mazes import MAZES
 
-        if self.source not in NAMES:
-            raise Malformed(f"a fixture's game is one of {', '.join(NAMES)}")
+        if "(" not in self.source and self.source not in NAMES:
+            raise Malformed(f"a fixture's game is one of {', '.join(NAMES)}, or a tree")
+        game: Any = self.source if self.source in NAMES else self.tree()
         if self.options.get("maze", "small") not in MAZES:
             raise Malformed(f"a fixture's maze is one of {', '.join(MAZES)}")
         if self.options.get("iterations", 0) > MOST_ITERATIONS:
             raise Malformed(f"a fixture is held to the limit of {MOST_ITERATIONS:,} iterations")
         if self.function == "search":
-            return search(self.source, **self.options)
-        size = count(self.source, **{k: v for k, v in self.options.items() if k != "evaluation"})
+            return search(game, **self.options)
+        size = count(game, **{k: v for k, v in self.options.items() if k != "evaluation"})
         if self.function == "count":
             return size
         if size.nodes > MOST_UNFOLDED:
             raise Malformed(f"a fixture unfolds at most {MOST_UNFOLDED:,} nodes; give a depth")
-        tree = unfold(self.source, **self.options)
+        tree = unfold(game, **self.options)
         tree.actions.clear()
         return write_tree(tree)
 

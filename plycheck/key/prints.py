@@ -11,13 +11,19 @@ from plycheck.formats import parse_tree
 from plycheck.formats.numbers import parse_number, plain_typography, quote
 from plycheck.key.expressions import formula
 from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _TEENS = "fifteen sixteen seventeen eighteen nineteen twenty"
 WORDS = {word: str(number) for number, word in enumerate(f"{_UNITS} {_TEENS}".split())}
 WORDS |= {"a": "1", "single": "1", "twice": "2", "half": "1/2"}
 # Words that scale the one before them.
-SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "half": Fraction(1, 2)}
+SCALES: dict[str, Number] = {
+    "hundred": 100,
+    "thousand": 1000,
+    "million": 10**6,
+    "half": Fraction(1, 2),
+}
 SCALES |= {"third": Fraction(1, 3), "quarter": Fraction(1, 4), "tenth": Fraction(1, 10)}
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "×": "x", "∞": "inf", "\xa0": " ", "\u202f": " "})
 _NAME = r"[^\W\d]\w*"

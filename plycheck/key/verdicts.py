@@ -125,10 +125,7 @@ class Judge:
 
 def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
     written = value_json(answer.value)
-    try:
-        reason = _fault(claim, answer.value)
-    except InputError as error:
-        reason = str(error)
+    reason = fault(claim, answer.value)
     verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
     checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
     others = [basis for basis in (COUNTED, READ) if basis in answer.rests_on]
@@ -146,7 +143,15 @@ def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
     )
 
 
-def _fault(claim: Claim, value: Any) -> str | None:
+def fault(claim: Claim, value: Any) -> str | None:
+    """Why the claim fails, given what its question gave; None if it holds."""
+    try:
+        return _mismatch(claim, value)
+    except InputError as unreadable:
+        return str(unreadable)
+
+
+def _mismatch(claim: Claim, value: Any) -> str | None:
     # `expected` is exact wherever it can be, unless it is the only text that `rounded` could mean.
     loosely = claim.rounded and (is_irrational(value) or not claim.printed)
     if claim.expected and not matches(claim.expected, value, loosely):

@@ -47,7 +47,7 @@ def _folded(pair: str) -> str:
     key, quote, text = pair.partition(' = "')
     if len(pair) <= WIDTH or not quote or key not in PROSE or text.startswith(" "):
         return pair
-    lines = re.findall(r"(?:.{1,95}(?: +(?! )|$)|\S+ *)", text[:-1])
+    lines = re.findall(r"(?:.{1,95}(?: +(?! )|$)|[^ ]+ *)", text[:-1])
     return "\\\n  ".join([f'{key} = """', *lines]) + '"""'
 
 

@@ -63,7 +63,7 @@ def claim_text(finding: Finding) -> str:
         ),
         ("Expected", claim.expected if finding.reason else None),
         ("Computed", value_text(finding)),
-        ("Why", claim.erratum and claim.erratum.why),
+        ("Why", claim.erratum.why if claim.erratum else None),
         ("Note", claim.note),
         ("Source", source_text(problem, claim.where)),
         ("Asked", claim.ask),

@@ -108,8 +108,8 @@ def failure_text(finding: Finding) -> str:
 
 def report_text(report: Report) -> str:
     """All but the headline, which comes last so that it is still on the screen."""
-    failures, blocks = report.failures, []
-    blocks += map(failure_text, failures[:MOST_FAILURES_IN_FULL])
+    failures = report.failures
+    blocks = [failure_text(finding) for finding in failures[:MOST_FAILURES_IN_FULL]]
     blocks.append("\n".join(f"{f.id}: {f.reason}" for f in failures[MOST_FAILURES_IN_FULL:]))
     if errata := [finding for finding in report.claims if finding.verdict == "erratum"]:
         rows = [[f.id, f.printed or "", value_text(f), weight_text(f)] for f in errata]
