@@ -11,6 +11,7 @@ from plycheck.diff.puzzles import Puzzle, plain_tree
 from plycheck.diff.searches import Search
 from plycheck.diff.task import Verdict, is_wrong
 from plycheck.diff.trees import Kinds, random_tree
+from plycheck.slips import Slip
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Kind
 from plycheck_spec.shape import Path
@@ -49,6 +50,9 @@ class Agent(Search):
         kinds = Kinds((MAX, *[self.ghost] * (agents - 1)), cycle=True, evaluated=True)
         plies = agents * rounds + rng.choice((0, 1, agents + 1))
         return Puzzle(random_tree(source, kinds, plies), agents, rounds)
+
+    def witness(self, slip: Slip) -> None:
+        """A witness has no rounds."""
 
     def given(self, tree: Tree, depth: int | None = None, agents: int | None = None) -> Puzzle:
         self.check(tree)

@@ -26,10 +26,12 @@ class _Grower:
         rng = source.rng
         self.source, self.rule, self.rng = source, rule, rng
         self.records = Records(ends=[], u=[], n=[], untried=[])
-        self.plies = 1 + int(source.size * rng.choice((1, 2, 3)) + rng.random() / 2)
+        self.plies = 1 + int(source.size * rng.choice((1, 1, 2, 2, 3)) + rng.random() / 2)
         self.widths = rng.choice([(2,), (1, 2), (2, 3), (0, 1, 2, 3), (0, 2, 4)])
         # Few different records make exact ties.
-        self.visits = rng.choice([(0,), (0, 1), range(5), range(7), range(7), (0, 1, 2, 7)])
+        self.visits = rng.choice(
+            [(0,), (0, 1), range(5), range(7), range(7), range(8), (0, 1, 2, 7)]
+        )
         self.rates = rng.choice([(0, 8), (0, 4, 8), RATES, RATES])
         self.open, self.finished = rng.choice((0, 0.1, 0.3)), rng.choice((0, 0.2, 0.6))
 

@@ -117,8 +117,6 @@ class Iteration(Generated[Rollout]):
     c: str = DEFAULT_C
     log: str = "e"
 
-    default_cases = 300
-
     @property
     def name(self) -> str:
         return "uct"
@@ -126,6 +124,10 @@ class Iteration(Generated[Rollout]):
     def generate(self, source: Source) -> Rollout:
         result = source.pick(RESULTS)
         return Rollout(random_records(source, self.credit), result)
+
+    def witness(self, slip: Slip) -> Rollout:
+        [result] = UctQuestion(result=slip.options.get("result", "draw")).results
+        return Rollout(formats.parse_records(slip.witness), result)
 
     def given(self, records: Records, result: Number) -> Rollout:
         replies.check_size(records)

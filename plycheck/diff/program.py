@@ -116,7 +116,7 @@ class Program:
         elif more := process.unread.strip():
             fault = self._unwanted(process, bytes(more.splitlines()[0]))
         else:
-            return _opened(reply)
+            return public(reply) if isinstance(self.command, str) else _opened(reply)
         self.stop()
         return fault
 
@@ -156,6 +156,11 @@ def _decoded(line: bytes) -> Message | None:
     except (ValueError, RecursionError):
         return None
     return reply if isinstance(reply, dict) else None
+
+
+def public(reply: Message) -> Message:
+    """Without the notes that the host of Python code adds."""
+    return {name: value for name, value in reply.items() if not name.startswith("$")}
 
 
 def _opened(reply: Message) -> Message | Fault:

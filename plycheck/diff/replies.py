@@ -2,10 +2,11 @@
 
 import json
 import math
+import sys
 from fractions import Fraction
 from typing import Any
 
-from plycheck.diff.program import QUOTED, Message
+from plycheck.diff.program import QUOTED, Message, public
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import Number
 from plycheck_spec.shape import Path, Shape
@@ -33,11 +34,6 @@ def check_size(shape: Shape) -> None:
         )
 
 
-def public(reply: Message) -> Message:
-    """Without the notes that the host of Python code adds."""
-    return {name: value for name, value in reply.items() if not name.startswith("$")}
-
-
 def brief(thing: Any) -> str:
     text = json.dumps(thing, ensure_ascii=False)
     return text if len(text) <= QUOTED else text[:QUOTED] + "…"
@@ -59,6 +55,8 @@ def number(reply: Any, name: str) -> int | float:
         raise Malformed(f'"{name}" is {brief(value)}, not a number{hint}')
     if isinstance(value, float) and math.isnan(value):
         raise Malformed(f'"{name}" is NaN, not a number')
+    if isinstance(value, int) and value.bit_length() > sys.float_info.max_exp - 1:
+        raise Malformed(f'"{name}" is too large for a double')
     return value
 
 

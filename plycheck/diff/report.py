@@ -5,8 +5,7 @@ import shlex
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from plycheck.diff.program import Fault, Message
-from plycheck.diff.replies import public
+from plycheck.diff.program import Fault, Message, public
 from plycheck.diff.task import C, Task, Verdict, words
 
 
@@ -35,6 +34,8 @@ class Report(Generic[C]):
     wrong: int
     checked: list[str]
     unchecked: list[str]
+    # False if the cases tried cannot tell the conventions that count as right apart.
+    settled: bool
     failure: Failure[C] | None = None
 
     @property

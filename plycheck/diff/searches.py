@@ -46,6 +46,9 @@ class Search(Generated[Puzzle]):
         turns = TURNS[self.algorithm]
         return Puzzle(random_tree(source, Kinds(turns, weighted=CHANCE in turns, dyadic=True)))
 
+    def witness(self, slip: Slip) -> Puzzle | None:
+        return Puzzle(formats.parse_tree(slip.witness))
+
     def given(self, tree: Tree, depth: int | None = None) -> Puzzle:
         """The case for a tree that the user gave."""
         tree = tree if depth is None else cut_off(tree, depth)
@@ -165,6 +168,6 @@ def _moves_alike(case: Puzzle, slipped: Solution, move: int | None) -> bool:
         return True
     if slipped.tree.turns[0] is CHANCE:
         return True
-    if slipped.pruning or move not in range(len(slipped.children)):
+    if slipped.pruning or move is None or move not in range(len(slipped.children)):
         return False
     return replies.close(slipped.children[int(move)].returned, slipped.value, case.tolerance)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations, islice
 from typing import TypeAlias
 
 from plycheck.diff.choices import Drawn, Source, draws, shrink
@@ -32,9 +32,16 @@ class Generated(Task[C]):
     def shows(self, slip: Slip, case: C) -> bool:
         """Would a program that has this slip get this case wrong?"""
 
+    @abstractmethod
+    def witness(self, slip: Slip) -> C | None:
+        """The catalogue's own small case for this slip, if this task can send it."""
+
     def cases(self, seed: int, count: int) -> Iterator[Drawn[C]]:
+        """The witnesses come after the smallest cases, so that no known bug needs luck."""
         seen: set[int] = set()
-        for drawn in draws(self.generate, seed, min(WARM_UP, count // 2)):
+        generated = draws(self.generate, seed, min(WARM_UP, count // 2))
+        witnesses = (Drawn(case) for case in map(self.witness, self.slips) if case)
+        for drawn in chain(islice(generated, WARM_UP), witnesses, generated):
             if len(seen) == count:
                 return
             if (mark := hash(repr(drawn.case))) not in seen:

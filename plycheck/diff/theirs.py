@@ -176,5 +176,6 @@ def _report(run: _Run[C], failure: Failure[C] | None) -> Report[C]:
         wrong=run.wrong[run.closest],
         checked=[aspect for aspect, always in aspects.items() if always],
         unchecked=[aspect for aspect, always in aspects.items() if not always],
+        settled=run.wrong.count(0) < 2,
         failure=failure,
     )

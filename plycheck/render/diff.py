@@ -7,8 +7,8 @@ from typing import Any
 
 from plycheck.diff.agents import Agent
 from plycheck.diff.players import Player
-from plycheck.diff.program import Fault
-from plycheck.diff.replies import brief, public
+from plycheck.diff.program import Fault, public
+from plycheck.diff.replies import brief
 from plycheck.diff.report import Failure, Report
 from plycheck.diff.searches import Search
 from plycheck.diff.task import Task, words
@@ -150,7 +150,11 @@ def _passed(report: Report[Any]) -> str:
     if unchecked:
         text += f"; {_and(unchecked)} {'was' if unchecked == ['pruning'] else 'were'} not checked"
     lines = [f"{text}."]
-    if {"visited", "generated", "tree"} & set(report.checked) and task.convention():
+    if (
+        {"visited", "generated", "tree"} & set(report.checked)
+        and task.convention()
+        and report.settled
+    ):
         lines.append(f"The program {_convention(task.convention())}.")
     if unchecked:
         lines.append(
@@ -179,9 +183,7 @@ def _heading(report: Report[Any], failure: Failure[Any]) -> str:
         if isinstance(task, Agent) and options.get("prune") == "equal":
             lines.append("The course's autograder accepts only strict cuts.")
         if options.get("credit") == "root":
-            lines.append(
-                "Figures are often drawn so, but such a player expects its opponent's help."
-            )
+            lines.append("Figures are often drawn so, but it does not converge to minimax.")
     return "\n".join(lines + ["The simplest failure that was found:"] * (not alone))
 
 
@@ -189,12 +191,9 @@ def _drawn(task: Task[Any], failure: Failure[Any]) -> str:
     if isinstance(task, Player):
         return drawing(task, failure.case)
     written = textwrap.shorten(task.write(failure.case), 3 * WIDTH, placeholder=" …")
-    rule = (
-        f", searched with {shlex.join(words(task.convention()))}"
-        if isinstance(task, Search) and task.prune
-        else ""
-    )
-    return f"{written}{rule}\n\n{drawing(task, failure.case)}"
+    if isinstance(task, Search) and task.prune:
+        written += f", searched with {shlex.join(words(task.convention()))}"
+    return f"{written}\n\n{drawing(task, failure.case)}"
 
 
 def _causes(report: Report[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
@@ -208,12 +207,10 @@ def _causes(report: Report[Any], failure: Failure[Any]) -> list[tuple[str, str]]
         return []
     if found:
         return [("Cause" if name == found[0] else "Or", _explained(name)) for name in found]
-    near = (
-        f"\nIt fails on much the same cases as this one.\n{_explained(failure.resembles)}"
-        if failure.resembles
-        else ""
-    )
-    return [("Cause", f"No known bug gives all of its replies.{near}")]
+    lines = ["No known bug gives all of its replies."]
+    if failure.resembles:
+        lines += ["This one goes wrong on much the same cases:", _explained(failure.resembles)]
+    return [("Cause", "\n".join(lines))]
 
 
 def _explained(bug: str) -> str:

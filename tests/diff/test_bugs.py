@@ -40,8 +40,8 @@ PATCHES = {
     "min-root-taken-for-max": ("alphabeta", MAXIMISING, f"{MAXIMISING} or not path"),
     "layers-assumed-to-alternate": (
         "minimax",
-        "search(child)[0]",
-        'search(child if "value" in child else {**child, "kind": {"max": "min", "min": "max"}[kind]})[0]',
+        "search(child)",
+        'search(child if "value" in child else dict(child, kind=dict(max="min", min="max")[kind]))',
     ),
     "turn-taken-from-depth": ("alphabeta", MAXIMISING, "maximising = len(path) % 2 == 0"),
     "min-averaged": (
@@ -94,7 +94,7 @@ PATCHES = {
     "rate-flipped-for-opponent": (
         "uct",
         SCORE,
-        '[ucb({**child, "u": child["n"] - child["u"]} if len(selected) % 2 else child, node, c) for',
+        '[ucb(dict(child, u=child["n"] - child["u"]) if len(selected) % 2 else child, node, c) for',
     ),
     "descends-past-open-node": ("uct", ' and not node["open"]', ""),
     "finished-game-expanded": ("uct", 'node["open"] and node["n"] > 0', 'node["n"] > 0'),
@@ -114,7 +114,7 @@ PATCHES = {
     "best-score-played": ("uct", VISITS, "visits = [ucb(child, root, c) for"),
     "most-wins-played": ("uct", VISITS, 'visits = [child["u"] for'),
 }
-QUICK = ("bound-taken-for-tie", "deep-cuts-missed", "sum-divided-by-count", "log-of-own-visits")
+QUICK = ("bound-taken-for-tie", "sum-divided-by-count", "log-of-own-visits")
 
 
 def leaves(written, task):

@@ -9,7 +9,7 @@ from plycheck_spec.game import END, MIN
 
 def cases(name, seed=0):
     task = make_task(name)
-    return [drawn.case for drawn in task.cases(seed, task.default_cases)]
+    return [drawn.case for drawn in task.cases(seed, task.default_cases) if drawn.tape]
 
 
 def leaves(tree):
@@ -54,8 +54,16 @@ def test_figures_have_every_feature_often_and_add_up():
     assert all("parent" in readings(figure, 0, 1) for figure in figures)
 
 
+@pytest.mark.parametrize("name", ["minimax", "alphabeta", "expectimax", "uct"])
+def test_known_bugs_are_caught_whatever_the_seed(name):
+    task = make_task(name)
+    fixed = [drawn.case for drawn in task.cases(0, 150) if drawn.tape is None]
+    missed = [slip for slip in task.slips if not any(task.shows(slip, case) for case in fixed)]
+    assert {slip.name for slip in missed} <= {"cuts-on-equality", "parent-credited"}
+
+
 @pytest.mark.parametrize("name", ["minimax", "uct"])
 def test_a_seed_fixes_the_cases_and_none_comes_twice(name):
     first = cases(name)
     assert first == cases(name) != cases(name, seed=1)
-    assert len(set(map(make_task(name).write, first))) == len(first)
+    assert len({str(make_task(name).request(case)) for case in first}) == len(first)

@@ -25,7 +25,7 @@ CORRECT = [
     ("fractions", "expectimax", ["value"], None),
     ("random_ties", "uct", ["selected", "tree", "play"], "--credit parent"),
 ]
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 9))]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

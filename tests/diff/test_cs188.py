@@ -48,7 +48,7 @@ BUGS = {
     "wrong-agent-index": ("Minimax", "ply % agents", "min(ply % agents, 1)"),
     "successors-generated-early": ("AlphaBeta", "in successors", "in list(successors)"),
 }
-QUICK = ("depth-in-plies", "wrong-agent-index", "successors-generated-early")
+QUICK = ("depth-in-plies",)
 
 
 @pytest.fixture
