@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -54,7 +55,7 @@ class _Table:
         if not all(isinstance(part, str | int) for part in parts):
             raise self.refusal(f"{key} must be text in quotes", key)
         words = (str(part).lower() if isinstance(part, bool) else str(part) for part in parts)
-        return ", ".join(words).strip() or None
+        return unicodedata.normalize("NFC", ", ".join(words).strip()) or None
 
     def needed(self, key: str) -> str:
         if (text := self.text(key)) is None:
@@ -85,6 +86,7 @@ def read_fixture(path: Path) -> Problem:
 
 def parse_fixture(text: str, path: Path) -> Problem:
     """`path` only names the text in messages."""
+    text = re.sub("\r\n?", "\n", text)
     top = _Table(Origin(path, text), (), _toml(text, path)).only(PROBLEM_KEYS)
     name = top.needed("id")
     if not re.fullmatch(PROBLEM_ID, name):
@@ -129,7 +131,9 @@ def _toml(text: str, path: Path) -> dict[str, Any]:
         lines = text.split("\n")
         line = int(found[0]) if (found := re.search("[0-9]+", position)) else len(lines)
         hint = ""
-        if cause.startswith(("Cannot", "Duplicate")):
+        if "\xa0" in lines[line - 1]:
+            hint = "; the line has a no-break space, so type its spaces again"
+        elif cause.startswith(("Cannot", "Duplicate")):
             hint = "; a name may be used once, and a dotted one is best put in quotes"
         elif cause.startswith(("Invalid value", "Expected newline", "Unclosed inline")):
             hint = '; put text and fractions in straight quotes, as in printed = "1/3"'

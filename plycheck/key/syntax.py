@@ -100,6 +100,8 @@ class _Checker:
                 raise Malformed(f"there is no function {quote(name)}{hint}")
             case ast.Call(called) if not isinstance(called, ast.Name | ast.Attribute):
                 raise Malformed("only a function can be called; write a product with *")
+            case ast.Call(_, _, options) if len({one.arg for one in options}) < len(options):
+                raise Malformed("an option is given twice")
             case ast.keyword(arg=None):
                 raise Malformed("write each option by its name, not with **")
             case ast.FormattedValue() if node.format_spec or node.conversion != -1:

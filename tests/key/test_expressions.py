@@ -86,6 +86,7 @@ GROWING = {"a0": "'ab'"} | {f"a{i + 1}": f"f'{{a{i}}}{{a{i}}}'" for i in range(6
         ("search('pacman', maze='maze.txt').value", {}, "maze is one of"),
         ("search('nim', algorithm='uct', iterations=10 ** 6).value", {}, "10,000 iterations"),
         ("solve(unfold('tic-tac-toe')).value", {}, "10,000 nodes"),
+        ("ucb(1, 2, 3, c=1, c=2)", {}, "given twice"),
         ("len()", {}, "does not take these arguments"),
         ("9.5", {}, "only states an answer"),
         ("[-a, 2]", {"a": "1"}, "only states an answer"),

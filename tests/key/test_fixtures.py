@@ -44,6 +44,7 @@ def save(tmp_path, monkeypatch):
     [
         ("id =", "\ufeffid ="),
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ("\n", "  # checked\n"),
         ('"-2.2"', "-2.2"),
         ('"-2.2"', '" −2.20 "'),
@@ -81,6 +82,7 @@ def test_a_claim_may_stand_under_another(cli, save):
         ("[claims]", "[claim]", "line 7: there is no key 'claim'; did you mean 'claims'?"),
         ('"-0.73"', "-11/15", "line 12: not TOML"),
         ('"-0.73"', "“-0.73”", "straight quotes"),
+        ("rounded = ", "rounded =\xa0", "the line has a no-break space"),
         ("true", '"maybe"', "line 13: rounded is true or false"),
         ("tree.value /", "treee.value /", "line 11: 'treee' is not defined; did you mean 'tree'?"),
         ("tree.value /", "tree.vlaue /", "line 11: there is no field 'vlaue'"),
