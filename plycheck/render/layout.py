@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import atan2, ceil, degrees
+from math import atan2, ceil, degrees, fsum
 
 from plycheck.render import glyphs
 from plycheck.render.figure import Figure, Line, Mark, Style
@@ -66,9 +66,10 @@ class Layout:
 
 
 def text_width(lines: Sequence[Line], spell: Spelling = str) -> float:
+    """`sum` rounds floats otherwise from Python 3.12 on, and a figure's bytes must not vary."""
     return max(
         (
-            sum(map(_ems, spell(text))) * SIZES[style] * (BOLD if style == "strong" else 1)
+            fsum(map(_ems, spell(text))) * SIZES[style] * (BOLD if style == "strong" else 1)
             for text, style in lines
         ),
         default=0,
@@ -82,7 +83,7 @@ def _ems(character: str) -> float:
 
 
 def text_height(lines: Sequence[Line]) -> float:
-    return sum(SIZES[style] * LEADING for _, style in lines)
+    return fsum(SIZES[style] * LEADING for _, style in lines)
 
 
 def lay_out(figure: Figure, spell: Spelling = str) -> Layout:

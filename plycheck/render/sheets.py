@@ -25,7 +25,7 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength\parindent{0pt}
 \setlength\parskip{6pt}
 \setlength\headheight{14pt}
-\setlength\multicolsep{0pt}
+\setlength\multicolsep{8pt plus 2pt minus 8pt}
 \setlength\maxbalancingoverflow{0pt}
 \raggedcolumns
 \setlist[enumerate]{label=(\alph*), leftmargin=*, topsep=2pt}
@@ -114,7 +114,7 @@ def _working(words: Task, entry: Entry) -> Iterator[str]:
         for title, gives in wrong_answers(entry.result, entry.traps)
     ]
     for heading, lines in ("Working", steps), ("What each common slip gives", slips):
-        look = r"\raggedright\setlength\parskip{1pt}"
+        look = r"\raggedright\setlength\parskip{1pt plus 1pt minus 1pt}"
         body = "\n".join(lines)
         if len(lines) > 10:
             head = rf"\begin{{multicols}}{{2}}[\heading{{{heading}}}][8\baselineskip]"
