@@ -14,7 +14,8 @@ from plycheck_spec.steps import Emit, Step
 
 T = TypeVar("T")
 
-CHUNK = 20_000
+# Steps compared at a time in a long run: few enough to stay in the processor's cache.
+CHUNK = 2_000
 
 
 class Implementation(Protocol):
