@@ -1,9 +1,5 @@
 """The layout only estimates the width of text. Here a browser measures it."""
 
-import shutil
-
-from playwright.sync_api import sync_playwright
-
 from plycheck.render.svg import figure_svg
 from tests.figures.samples import SAMPLES, overlapping, solved
 
@@ -17,21 +13,21 @@ def within(inner, outer):
     return outer[0] <= inner[0] and inner[2] <= outer[2] and outer[1] <= inner[1] <= outer[3]
 
 
-def test_text_keeps_to_its_room():
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name in SAMPLES:
-            page.set_content(figure_svg(solved(name)))
-            [frame], nodes, inside, beside = (
-                page.evaluate(BOXES, selector)
-                for selector in (
-                    "svg",
-                    ".node",
-                    "[text-anchor=middle]",
-                    "text:not([text-anchor=middle])",
-                )
+def test_text_keeps_to_its_room(browser):
+    page = browser.new_page()
+    for name in SAMPLES:
+        page.set_content(figure_svg(solved(name)))
+        [frame], nodes, inside, beside = (
+            page.evaluate(BOXES, selector)
+            for selector in (
+                "svg",
+                ".node",
+                "[text-anchor=middle]",
+                "text:not([text-anchor=middle])",
             )
-            # The box of a line of text is a little taller than its letters.
-            assert overlapping(nodes + beside, slack=2) == [], name
-            assert all(within(box, frame) for box in beside), name
-            assert all(any(within(box, node) for node in nodes) for box in inside), name
+        )
+        # The box of a line of text is a little taller than its letters.
+        assert overlapping(nodes + beside, slack=2) == [], name
+        assert all(within(box, frame) for box in beside), name
+        assert all(any(within(box, node) for node in nodes) for box in inside), name
+    page.close()
