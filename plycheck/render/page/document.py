@@ -16,7 +16,7 @@ from plycheck.render.page.model import Json, Pool, compact, present
 from plycheck.render.page.views import view
 
 STYLES = ("page.css", "board.css")
-SCRIPTS = ("dom", "numbers", "marking", "board", "player", "practice", "key", "app")
+SCRIPTS = ("dom", "numbers", "conditions", "marking", "board", "player", "practice", "key", "app")
 # What could end the data's element early, and what UTF-8 cannot hold.
 UNSAFE = re.compile("[<\ud800-\udfff]")
 
@@ -53,7 +53,7 @@ def document(
         problems=problems,
         slips=pool.slips,
         glyphs={kind: {"d": glyph_path(kind), "fill": f"#{g.tint}"} for kind, g in GLYPHS.items()},
-        pool=pool.items,
+        pool=pool.packed(),
     )
     styles, scripts = list(map(_asset, STYLES)), [_asset(f"{name}.js") for name in SCRIPTS]
     policy = (

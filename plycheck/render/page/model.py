@@ -1,6 +1,8 @@
 """What the page's script is given: steps to replay, and questions with their answers."""
 
 import json
+import zlib
+from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -78,7 +80,6 @@ class Pool:
     """Variants share most of their steps, so each thing is stored once and named by its index."""
 
     def __init__(self) -> None:
-        self.items: list[Json] = []
         self._indices: dict[str, int] = {}
         # The title and the explanation of each slip that the page names.
         self.slips: dict[str, Json] = {}
@@ -86,7 +87,9 @@ class Pool:
     def add(self, item: Json) -> int | None:
         if item is None:
             return None
-        index = self._indices.setdefault(compact(item), len(self.items))
-        if index == len(self.items):
-            self.items.append(item)
-        return index
+        return self._indices.setdefault(compact(item), len(self._indices))
+
+    def packed(self) -> str:
+        """A tenth of the size, and no answer can be read off the page's source."""
+        text = f"[{','.join(self._indices)}]"
+        return b64encode(zlib.compress(text.encode(errors="replace"))).decode()

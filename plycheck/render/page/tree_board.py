@@ -23,7 +23,7 @@ def _card(solution: Solution, node: int) -> Card:
     if turn is not END:
         card.kind, card.glyph, card.least = f"{turn_text(turn)} node", kind_of(turn), 46
         card.letter = f"P{turn.index + 1}" if isinstance(turn, Player) else None
-        card.rows[:0] = [["alpha", "beta"]] if solution.pruning else []
+        card.rows[:0] = [["alpha", "beta"]] if solution.pruning and solution.working else []
         card.rows[:0] = [["kind"]] if isinstance(turn, Belief | Noisy) else []
     return card
 

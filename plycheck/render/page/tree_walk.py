@@ -6,8 +6,7 @@ from typing import Any
 from plycheck.answers.cuts import Cuts
 from plycheck.answers.solution import Place, Solution
 from plycheck.answers.values import Span, span
-from plycheck.render.figure import _value as value_lines
-from plycheck.render.figure import signs
+from plycheck.render.figure import signs, value_lines
 from plycheck.render.narration import equation, name, narrate
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk

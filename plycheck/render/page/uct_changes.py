@@ -2,7 +2,7 @@
 
 from plycheck.answers.scoring import Score
 from plycheck.answers.trial import DIRECTIONS, Trial
-from plycheck.render.figure import _label as label
+from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.model import Json
 from plycheck.render.page.uct_rows import Entry, entries
@@ -45,8 +45,8 @@ def change_table(trial: Trial) -> Json:
     rows = [
         [
             address(trial.after, row.node),
-            [_given(trial, row), label(trial, row.before)],
-            [record_text(trial.after, row.node), label(trial, row.after)],
+            [_given(trial, row), score_label(trial, row.before)],
+            [record_text(trial.after, row.node), score_label(trial, row.after)],
             row.change or "",
             why(row),
         ]

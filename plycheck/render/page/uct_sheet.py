@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from plycheck.answers.trial import Trial
-from plycheck.render.figure import _label as label
+from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet
@@ -87,7 +87,7 @@ def _asks(trial: Trial) -> Iterator[Ask]:
 def _why_selected(trial: Trial) -> str:
     ways = [
         f"At {address(trial.after, parent)} the best score is "
-        f"{label(trial, entries(trial)[child].before)}, that of {address(trial.after, child)}."
+        f"{score_label(trial, entries(trial)[child].before)}, that of {address(trial.after, child)}."
         for parent, child in pairwise(trial.descent)
     ]
     return " ".join([*ways, f"Selection stops at {_selected(trial)}."])

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from plycheck.answers.trial import Record, Trial
-from plycheck.render.figure import _label as label
+from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk
@@ -66,7 +66,9 @@ class _Replay:
         )
         self.grown: set[int] = set()
         # The scores on the board, which lag behind the records during a back-up.
-        self.shown = {row.node: row.before for row in entries(trial) if label(trial, row.before)}
+        self.shown = {
+            row.node: row.before for row in entries(trial) if score_label(trial, row.before)
+        }
 
     def steps(self) -> list[Step]:
         trial = self.trial
@@ -93,7 +95,9 @@ class _Replay:
         return self.ids[node], "record", record_text(self.records, node)
 
     def _labels(self, nodes: Iterable[int]) -> list[Cell]:
-        return [(self.ids[node], "score", label(self.trial, self.shown[node])) for node in nodes]
+        return [
+            (self.ids[node], "score", score_label(self.trial, self.shown[node])) for node in nodes
+        ]
 
     def _working(self, node: int, record: Record | None) -> str:
         assert record is not None
@@ -166,7 +170,9 @@ class _Replay:
 
     def _rivals(self, node: int) -> str:
         rivals = [child for child in self.records.children(node) if child in self.shown]
-        scores = listed(rivals, lambda n: f"[{self._name(n)}] {label(self.trial, self.shown[n])}")
+        scores = listed(
+            rivals, lambda n: f"[{self._name(n)}] {score_label(self.trial, self.shown[n])}"
+        )
         return f"\nThe scores there: {scores}." if len(rivals) > 1 else ""
 
     def _stop(self) -> Step:
@@ -193,7 +199,7 @@ class _Replay:
         step.phase = "New scores"
         for row in rows:
             card = self.ids[row.node]
-            step.set += [(card, "score", label(self.trial, row.after))]
+            step.set += [(card, "score", score_label(self.trial, row.after))]
             step.set += [(card, "change", row.change or "")]
             step.settles.append((card, "change"))
         return step

@@ -99,9 +99,10 @@ def _runs(result: Solution | Trial, found: list[Switch], pool: Pool) -> Iterator
             variant = _variant(result, options)
         except InputError as error:
             cause = str(error).partition(";")[0]
-            yield " ".join(names), {"refused": f"There is no answer under this rule: {cause}."}
+            run = {"refused": f"There is no answer under this rule: {cause}."}
         else:
-            yield " ".join(names), _run(variant, pool)
+            run = _run(variant, pool)
+        yield " ".join(names), pool.add(run)
 
 
 def _variant(result: Solution | Trial, options: dict[str, Any]) -> Solution | Trial:

@@ -53,7 +53,7 @@ class Screen {
 
   render(where) {
     this.mode?.stop?.();
-    const run = this.view.runs[this.setting.join(" ")];
+    const run = shared(this.view.runs[this.setting.join(" ")]);
     const openWorking = (target) => {
       practising = false;
       this.offerModes();
@@ -141,6 +141,8 @@ if (DATA.key || DATA.problems.length > 1) {
   home.hidden = nav.hidden = false;
   show(nav, contents());
 }
-addEventListener("hashchange", route);
 addEventListener("keydown", (event) => current?.mode?.key?.(event));
-route();
+unpack().then(() => {
+  addEventListener("hashchange", route);
+  route();
+}, () => show(main, html("p", { class: "callout" }, "This browser is too old to unpack the page.")));

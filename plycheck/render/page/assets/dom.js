@@ -3,8 +3,15 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 
-/** Figures, steps and tables recur among the variants, so each is stored once. */
-const shared = (index) => DATA.pool[index];
+/** Figures, steps and tables recur among the variants, so each is stored once, and deflated. */
+let pool;
+const shared = (index) => pool[index];
+
+async function unpack() {
+  const bytes = Uint8Array.from(atob(DATA.pool), (character) => character.charCodeAt(0));
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  pool = await new Response(stream).json();
+}
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

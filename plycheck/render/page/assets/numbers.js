@@ -10,17 +10,20 @@ const ZERO = { top: 0n, bottom: 1n };
 const ONE = { top: 1n, bottom: 1n };
 
 const negated = (a) => ({ ...a, top: -a.top });
+const times = (a, b) => ({ top: a.top * b.top, bottom: a.bottom * b.bottom });
 const plus = (a, b) => ({ top: a.top * b.bottom + b.top * a.bottom, bottom: a.bottom * b.bottom });
 
 function divided(a, b) {
   if (!b.top) throw new Unreadable("That divides by zero.");
-  return { top: a.top * b.bottom, bottom: a.bottom * b.top };
+  return times(a, b.top < 0n ? { top: -b.bottom, bottom: -b.top } : { top: b.bottom, bottom: b.top });
 }
 
-function equal(a, b) {
-  if (!a.bottom || !b.bottom) return a.bottom === b.bottom && a.top === b.top;
-  return a.top * b.bottom === b.top * a.bottom;
+function compare(a, b) {
+  const gap = a.bottom || b.bottom ? a.top * b.bottom - b.top * a.bottom : a.top - b.top;
+  return (gap > 0n) - (gap < 0n);
 }
+
+const equal = (a, b) => compare(a, b) === 0;
 
 /** Half goes away from zero, as on paper. */
 function rounded({ top, bottom }, places) {
@@ -38,6 +41,7 @@ function plainly(text) {
     .replace(/[×·⋅]/g, "*")
     .replace(/<=|=<|[⩽≦]/g, "≤")
     .replace(/>=|=>|[⩾≧]/g, "≥")
+    .replace(/!=/g, "≠")
     .replace(/\s+/g, " ")
     .trim();
 }
@@ -71,17 +75,17 @@ function readSize(text, thousands) {
   return plus(readDecimal(whole), fraction);
 }
 
-/** a + bY as [a, b], with its terms in any order: 0.3Y, 3/10*Y, (3/10)Y, 3Y/10. */
+/** a + bY as [a, b], with its terms in any order: 0.3Y, 3/10*Y, (3/10)Y, 3Y/10, Y*0.3. */
 function readLinear(text, name, thousands) {
   const parts = [null, null];
   const marked = text.split(name).join("§");
   const terms = (marked.includes("§") ? marked : text.split(name.toLowerCase()).join("§"))
     .split(/(?<=[^-+(*\s]) ?(?=[-+])/);
   for (const term of terms) {
-    const [, sign, factor, divisor] = /^([-+]?) ?([^§]*?) ?\*? ?§(?: ?\/(.+))?$/.exec(term) ?? [];
+    const [, sign, factor, by, operand] = /^([-+]?) ?([^§]*?) ?\*? ?§(?: ?([*/])(.+))?$/.exec(term) ?? [];
     const slot = factor === undefined ? 0 : 1;
     let number = slot && !factor ? ONE : readTerm(slot ? factor : term, name, thousands);
-    if (divisor) number = divided(number, readSize(divisor.trim(), thousands));
+    if (by) number = (by === "*" ? times : divided)(number, readTerm(operand, name, thousands));
     if (sign === "-") number = negated(number);
     parts[slot] = parts[slot] ? plus(parts[slot], number) : number;
   }
@@ -89,12 +93,10 @@ function readLinear(text, name, thousands) {
 }
 
 function readTerm(text, name, thousands) {
-  try {
-    return readNumber(text, thousands);
-  } catch (error) {
-    if (!/^Write/.test(error.message)) throw error;
+  if (!/\d/.test(text) || /[\p{L}§*∞]|\(.*\(/u.test(text)) {
     throw new Unreadable(`Write a number, or a sum such as 1.5 + 0.25${name}.`);
   }
+  return readNumber(text, thousands);
 }
 
 function readTuple(text, size) {
@@ -105,45 +107,10 @@ function readTuple(text, size) {
   return parts.map((part) => part.trim());
 }
 
-const MIRRORED = { "<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=" };
-
-/** One interval, as [its lower end, whether that is in it, its upper end, whether that is]. */
-function readInterval(text, name, thousands) {
-  const interval = [readNumber("-inf"), false, readNumber("inf"), false];
-  if (/^always$/i.test(text)) return interval;
-  const parts = text.split(/ ?([<>≤≥=]) ?/);
-  const at = parts.findIndex((part) => part.toLowerCase() === name.toLowerCase());
-  const limits = [[MIRRORED[parts[at - 1]], parts[at - 2]], [parts[at + 1], parts[at + 2]]]
-    .filter(([sign]) => sign);
-  const sides = limits.map(([sign]) => ("<≤".includes(sign) ? "up" : sign === "=" ? "both" : "down"));
-  const fits = limits.length === 1 || ["up,down", "down,up"].includes(String(sides));
-  if (at < 0 || parts.length !== 2 * limits.length + 1 || !fits) {
-    const examples = `${name} > 1, 1 <= ${name} < 2, always or never`;
-    throw new Unreadable(`Write a condition such as ${examples}; join intervals with “or”.`);
-  }
-  for (const [sign, written] of limits) {
-    const end = readNumber(written, thousands);
-    const closed = !"<>".includes(sign) && end.bottom !== 0n;
-    if (">≥=".includes(sign)) interval.splice(0, 2, end, closed);
-    if ("<≤=".includes(sign)) interval.splice(2, 2, end, closed);
-  }
-  return interval;
-}
-
-function readCondition(text, name, thousands) {
-  if (/^never$/i.test(text)) return [];
-  return text.split(/ or /i).map((part) => readInterval(part, name, thousands));
-}
-
 // How well what was typed fits what is expected. The fit of a whole is that of its worst part.
 const [WRONG, ROUNDED, EXACT] = [0, 1, 2];
 
 function fitOf(typed, wanted) {
-  if (typeof typed === "boolean") return typed === wanted ? EXACT : WRONG;
-  if (Array.isArray(typed)) {
-    if (typed.length !== wanted.length) return WRONG;
-    return Math.min(EXACT, ...typed.map((part, index) => fitOf(part, wanted[index])));
-  }
   if (equal(typed, wanted)) return EXACT;
   const near = typed.places && wanted.bottom && equal(typed, rounded(wanted, typed.places));
   return near ? ROUNDED : WRONG;
@@ -151,7 +118,7 @@ function fitOf(typed, wanted) {
 
 /**
  * Compare typed text with an answer, which is one of
- *   { number: "59/10", bound: "≤" }    `bound` if the number is only one, and may be written so
+ *   { number: "59/10", bound: "≤" }    `bound` has the signs that may stand before it
  *   { linear: ["47/10", "3/10"], name }
  *   { tuple: [answers] }
  *   { condition: "Y < 4", name }
@@ -162,17 +129,14 @@ function fit(written, answer, thousands) {
     const parts = readTuple(text, answer.tuple.length);
     return Math.min(...parts.map((part, index) => fit(part, answer.tuple[index], thousands)));
   }
-  if (answer.condition) {
-    const wanted = readCondition(plainly(answer.condition), answer.name);
-    const typed = readCondition(text, answer.name, thousands);
-    const best = (one) => Math.max(WRONG, ...typed.map((other) => fitOf(other, one)));
-    return typed.length === wanted.length ? Math.min(EXACT, ...wanted.map(best)) : WRONG;
-  }
-  // In `59/10 = 5.9` every side must be right.
-  const [, bound, sides] = /^([≤≥]?) ?[=≈~]? ?(.*)$/.exec(text);
-  const fits = sides.split(/ ?[=≈] ?/).map((side) => (answer.linear
-    ? fitOf(readLinear(side, answer.name, thousands), answer.linear.map((part) => readNumber(part)))
-    : fitOf(readNumber(side, thousands), readNumber(answer.number))));
-  if (fits.includes(WRONG) || (bound && bound !== answer.bound)) return WRONG;
+  if (answer.condition) return fitOfCondition(text, answer, thousands);
+  // A name may stand first, as in `v ≤ 2`. In `59/10 = 5.9` every side must be right.
+  const [, bound, sides] = /^(?:\p{L} ?(?=[=≈≤≥]))?([≤≥]?) ?[=≈~]? ?(.*)$/u.exec(text);
+  const fits = sides.split(/ ?[=≈] ?/).map((side) => {
+    if (!answer.linear) return fitOf(readNumber(side, thousands), readNumber(answer.number));
+    const parts = readLinear(side, answer.name, thousands);
+    return Math.min(...parts.map((part, index) => fitOf(part, readNumber(answer.linear[index]))));
+  });
+  if (fits.includes(WRONG) || (bound && !answer.bound?.includes(bound))) return WRONG;
   return Math.max(...fits);
 }

@@ -64,11 +64,12 @@ class Player {
   }
 
   transport() {
-    const mover = (name, label, target) => button(
+    const mover = (name, label, key) => button(
       svg("svg", { viewBox: "0 0 20 20", "aria-hidden": true }, svg("path", { d: ICONS[name] })),
-      () => this.jump(target()), { id: name, class: "icon", "aria-label": label, title: label });
-    this.backwards = [mover("first", "First step", () => 0), mover("back", "Back", () => this.at - 1)];
-    this.forwards = [mover("next", "Next", () => this.at + 1), mover("last", "Last step", () => Infinity)];
+      () => this.jump(this.stepFor(key)),
+      { id: name, class: "icon", title: `${label} (${key.replace("Arrow", "")} key)`, "aria-label": label, "aria-keyshortcuts": key });
+    this.backwards = [mover("first", "First step", "Home"), mover("back", "Back", "ArrowLeft")];
+    this.forwards = [mover("next", "Next", "ArrowRight"), mover("last", "Last step", "End")];
     this.slider = html("input", {
       type: "range", min: 0, "aria-label": "Step", input: () => this.jump(this.slider.valueAsNumber),
     });
@@ -147,11 +148,15 @@ class Player {
     reveal(this.list, this.list.children[at], 40);
   }
 
+  stepFor(key) {
+    return { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: Infinity }[key];
+  }
+
   key(event) {
     const { key, target } = event;
     const taken = target.matches?.("input, select, .board[tabindex='0']");
     if (taken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const step = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: Infinity }[key];
+    const step = this.stepFor(key);
     if (step === undefined) return;
     event.preventDefault();
     this.jump(step);

@@ -1,0 +1,60 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Chromium would otherwise call its maker at every start.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    wanted = [os.environ["PLYCHECK_CHROMIUM"]] if "PLYCHECK_CHROMIUM" in os.environ else NAMES
+    path = next(filter(None, map(shutil.which, wanted)), None)
+    if path is None:
+        pytest.fail(f"no {' or '.join(wanted)}: install Chromium, or name it in PLYCHECK_CHROMIUM")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. The test fails on any console message, script error or further request."""
+    contexts, faults = [], []
+
+    def open_file(path, fragment="", width=1280, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+        page, url = contexts[-1].new_page(), path.as_uri()
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", lambda request: request.url == url or faults.append(request.url))
+        page.goto(f"{url}#{fragment}" if fragment else url)
+        page.locator("h1").wait_for()
+        return page
+
+    yield open_file
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def view(cli, visit, tmp_path):
+    """Run `plycheck view ARGS...` and open the page."""
+
+    def run(*args, **options):
+        assert cli("view", *args, "-o", tmp_path / "page.html").exit_code == 0
+        return visit(tmp_path / "page.html", **options)
+
+    return run
