@@ -5,6 +5,7 @@ import keyword
 import re
 import tomllib
 import unicodedata
+from collections import ChainMap
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -73,9 +74,9 @@ class _Table:
             raise self.refusal(f"{key} is one of {', '.join(choices)}, not {quote(text)}", key)
         return text
 
-    def expression(self, key: str, names: Collection[str]) -> ast.expr:
+    def expression(self, key: str, lets: dict[str, Any]) -> ast.expr:
         try:
-            return parse(self.text(key) or "", [*names, *CONSTANTS], FUNCTIONS, FIELD_NAMES)
+            return parse(self.text(key) or "", ChainMap(lets, CONSTANTS), FUNCTIONS, FIELD_NAMES)
         except Malformed as error:
             raise self.refusal(error, key) from None
 

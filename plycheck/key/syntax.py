@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Collection
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -56,15 +57,18 @@ def parse(
         raise Malformed(f"cannot read {quote(text.strip())}: {cause}") from None
     except (ValueError, RecursionError, MemoryError):
         raise Malformed(f"cannot read {quote(text.strip())}") from None
-    _Checker(source.encode().splitlines(), functions, fields).check(tree, frozenset(names), 0)
+    _Checker(source.encode().splitlines(), names, functions, fields).check(tree, frozenset(), 0)
     return tree
 
 
+@dataclass
 class _Checker:
-    def __init__(
-        self, lines: list[bytes], functions: Collection[str], fields: Collection[str]
-    ) -> None:
-        self.lines, self.functions, self.fields = lines, functions, fields
+    """The `names` that its methods pass down are those of the enclosing loops."""
+
+    lines: list[bytes]
+    defined: Collection[str]
+    functions: Collection[str]
+    fields: Collection[str]
 
     def check(self, node: ast.AST, names: frozenset[str], depth: int) -> None:
         if depth > DEEPEST:
@@ -91,8 +95,9 @@ class _Checker:
         match node:
             case ast.Constant():
                 node.value = self._exact(node)
-            case ast.Name(name) if name not in names:
-                raise Malformed(f"{quote(name)} is not defined{suggestion(name, names)}")
+            case ast.Name(name) if name not in names and name not in self.defined:
+                hint = suggestion(name, [*names, *self.defined])
+                raise Malformed(f"{quote(name)} is not defined{hint}")
             case ast.Attribute(attr=name) if name not in self.fields:
                 raise Malformed(f"there is no field {quote(name)}{suggestion(name, self.fields)}")
             case ast.Call(ast.Name(name)) if name not in self.functions:

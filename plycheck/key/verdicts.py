@@ -21,6 +21,7 @@ from plycheck_spec.game import Number
 VERDICTS = ("confirmed", "erratum", "answered", "reported", "failed")
 ARITHMETIC, ONE_SIDED = "arithmetic", "oracle alone"
 SECONDS = 10.0
+DEEP = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,9 +126,13 @@ class Judge:
 
 def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
     written = value_json(answer.value)
-    reason = fault(claim, answer.value)
     verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
     checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
+    calls = tuple(sorted((call for call in answer.rests_on if isinstance(call, Call)), key=repr))
+    reason = fault(claim, answer.value)
+    # The cross-check excuses the reference when it overflows, which a runaway recursion does too.
+    if len(checked_by) == 1 and all(max(call.tree().depths) < DEEP for call in calls):
+        reason = "the reference ran out of stack, so nothing was cross-checked"
     others = [basis for basis in (COUNTED, READ) if basis in answer.rests_on]
     bases = [SEARCHED] * (len(checked_by) > 1) + [ONE_SIDED] * len(checked_by) + others
     return Finding(
@@ -138,7 +143,7 @@ def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
         written=written,
         checked_by=checked_by,
         basis=bases[0] if bases else ARITHMETIC,
-        calls=tuple(sorted((c for c in answer.rests_on if isinstance(c, Call)), key=repr)),
+        calls=calls,
         reason=reason,
     )
 

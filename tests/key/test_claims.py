@@ -27,7 +27,7 @@ def test_claim(report, claim):
 def test_no_claim_of_the_course_is_lost():
     counts = Counter(problem.document for problem in PROBLEMS for _ in problem.claims)
     del counts["plycheck"]
-    assert counts == {"fai8": 299, "cs188": 75, "mcts2": 16, "gts": 55}
+    assert counts == {"fai8": 299, "cs188": 76, "mcts2": 16, "gts": 55}
 
 
 def test_a_checkout_uses_its_own_fixtures():

@@ -65,6 +65,14 @@ def test_a_crash_fails_the_claims_that_rest_on_it(cli, monkeypatch):
     assert cli("verify", "fai8-p11").exit_code == 1
 
 
+def test_a_runaway_recursion_is_not_taken_for_a_deep_tree(monkeypatch):
+    def endless(*args, **options):
+        return endless(*args, **options)
+
+    monkeypatch.setattr(plycheck_reference, "evaluate", endless)
+    assert "ran out of stack" in verify("fai8-p15")["fai8-p15.value"].reason
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer")
 def test_an_endless_loop_fails_its_claim():
     script = (
