@@ -163,7 +163,7 @@ def test_a_teachers_words_stay_text(cli, save):
     assert "plycheck authors" not in bibtex
 
 
-def test_show_gives_every_problem_and_claim_its_working(cli):
+def test_show_gives_the_working(cli):
     listed = cli("show").stdout
     assert "fai8-ex3" in listed
     assert "X = 1 - (0.4 + 0.3)" in cli("show", "fai8-ex3").stdout
