@@ -6,9 +6,10 @@ Hypothesis, and handed to it for shrinking once it has failed.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -70,6 +71,21 @@ class _StillFails(Exception):
     pass
 
 
+@contextmanager
+def _scratch_home() -> Iterator[None]:
+    """Hypothesis would keep its caches in the user's folder."""
+    from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+
+    # A path in older versions, and an object with one in newer.
+    home: Any = storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(getattr(home, "path", home))
+
+
 def shrink(generate: Generator[C], drawn: Drawn[C], fails: Callable[[C], bool]) -> C:
     """The simplest case that Hypothesis can reach from this one, and that still fails."""
     if drawn.tape is None:
@@ -114,6 +130,6 @@ def shrink(generate: Generator[C], drawn: Drawn[C], fails: Callable[[C], bool]) 
             raise _StillFails
 
     # A program that answers at random makes Hypothesis give up; its last failure stands.
-    with suppress(_StillFails, HypothesisException):
+    with _scratch_home(), suppress(_StillFails, HypothesisException):
         attempt()
     return smallest

@@ -133,7 +133,7 @@ class _Checked(NamedTuple):
 
 def _batch(task: str | None, seed: int, size: int, number: int) -> list[_Checked]:
     found = []
-    for drawn in islice(draws(partial(random_job, task), f"{seed}/{number}"), size):
+    for drawn in islice(draws(partial(random_job, task), f"{seed}/{number}", warm_up=size), size):
         job = drawn.case
         mark = crc32(repr(job).encode()) % MARK_BITS
         found.append(_Checked(mark, job.family, drawn if _differs(job) else None))

@@ -47,13 +47,15 @@ class Search(Generated[Puzzle]):
         return Puzzle(random_tree(source, Kinds(turns, weighted=CHANCE in turns, dyadic=True)))
 
     def witness(self, slip: Slip) -> Puzzle | None:
-        return Puzzle(formats.parse_tree(slip.witness))
+        return self.given(formats.parse_tree(slip.witness))
 
     def given(self, tree: Tree, depth: int | None = None) -> Puzzle:
-        """The case for a tree that the user gave."""
+        """The case for a tree that was not generated."""
         tree = tree if depth is None else cut_off(tree, depth)
         self.check(tree)
-        return Puzzle(tree)
+        # A program is always sent weights, so a slip must see them too.
+        chances = (node for node, turn in enumerate(tree.turns) if turn is CHANCE)
+        return Puzzle(replace(tree, arcs={node: tuple(tree.weights(node)) for node in chances}))
 
     def check(self, tree: Tree) -> None:
         replies.check_size(tree)

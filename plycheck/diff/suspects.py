@@ -15,7 +15,7 @@ Tried: TypeAlias = Sequence[tuple[C, Message]]
 WARM_UP = 100
 # With fewer replies than this, some two slips would fit by luck.
 ENOUGH = 50
-# A slip resembles a program if, of the cases that either gets wrong, both get this share wrong.
+# Of the cases that a slip or a program gets wrong, both must get this share wrong, beyond luck.
 OVERLAP = 1 / 3
 SAMPLE = 200
 
@@ -82,4 +82,6 @@ class Generated(Task[C]):
 
         overlaps = {slip.name: overlap(slip) for slip in self.slips}
         best = max(overlaps, key=overlaps.__getitem__)
-        return best if overlaps[best] >= OVERLAP else None
+        # A slip that is wrong nearly everywhere overlaps this much by luck.
+        luck = len(wrong) / len(verdicts)
+        return best if overlaps[best] > luck + OVERLAP * (1 - luck) else None

@@ -158,6 +158,12 @@ def test_another_spelling_of_a_bug_is_said_to_resemble_it(diff, example):
     assert (report["diagnosis"], report["resembles"]) == ([], "small-sentinel")
 
 
+def test_no_bug_is_offered_for_nonsense(diff, example):
+    name = example("search.py", "values.index(best)", "99")
+    report = diff("--task", "minimax", f"{name}:answer", "--cases", 60)
+    assert (report["diagnosis"], report.get("resembles")) == ([], None)
+
+
 @pytest.mark.parametrize(
     ("bug", "case", "first"),
     [

@@ -52,18 +52,19 @@ def test_bad_usage_is_refused_with_its_cause(cli, example, arguments, message):
     assert message in result.stderr
 
 
-def test_a_failing_run_writes_nothing_and_repeats_itself(example, folder):
-    example("search.py", "values.index(best)", "0")
+def test_a_failing_run_writes_nothing_and_repeats_itself(example, folder, monkeypatch):
+    monkeypatch.delenv("HYPOTHESIS_STORAGE_DIRECTORY", raising=False)
+    example("search.py", "value > best if", "value >= best if")
     command = [
         sys.executable,
         "-m",
         "plycheck",
         "diff",
         "--task",
-        "minimax",
+        "alphabeta",
         FUNCTION,
         "--cases",
-        "50",
+        "100",
     ]
     first, second = (subprocess.run(command, capture_output=True, text=True) for _ in range(2))
     assert (first.returncode, first.stderr, first.stdout) == (1, "", second.stdout)
