@@ -19,7 +19,7 @@ def press(page, name):
 def test_stepping_by_button_key_and_slider(view):
     page = view(CLASSIC, "--prune", "equal")
     sentence = page.locator("#sentence")
-    expect(sentence).to_contain_text("Alpha-beta, left to right")
+    expect(sentence).to_contain_text("Alpha-beta, cutting on equality")
     press(page, "Next")
     expect(sentence).to_have_text("Enter root, a MAX node, with α = -∞, β = +∞.")
     page.keyboard.press("ArrowRight")

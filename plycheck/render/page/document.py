@@ -15,7 +15,7 @@ from plycheck.render.glyphs import GLYPHS, glyph_path
 from plycheck.render.page.model import Json, Pool, compact, present
 from plycheck.render.page.views import view
 
-STYLES = ("page.css", "board.css")
+STYLES = ("page.css", "board.css", "narrow.css")
 SCRIPTS = ("dom", "numbers", "conditions", "marking", "board", "player", "practice", "key", "app")
 # What could end the data's element early, and what UTF-8 cannot hold.
 UNSAFE = re.compile("[<\ud800-\udfff]")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from plycheck.answers.solution import Solution
@@ -37,19 +38,27 @@ def mistakes(result: Solution | Trial, right: Walk) -> Iterator[Mistake]:
     for slip in sorted(CATALOGUE.values(), key=lambda slip: bool(slip.convention)):
         voice: Voice = "plain" if slip.step else "slipped"
         try:
-            slipped = _made(slip, result) if slip.by_hand else None
-            if slipped is None or _outcome(found := walk(slipped, voice)) == _outcome(right):
+            if not slip.by_hand or (slipped := _made(slip, result)) is None:
                 continue
-            base = _counterpart(slip, result)
+            found, base = walk(slipped, voice), _counterpart(slip, result)
         except DEAD_ENDS:
             continue
-        told = _beside(found, right if base is result else walks(base))
-        parts = _parting(found.steps, walks(base, voice).steps if slip.step else told)
-        # Up to there the slip has played no part, so the fuller sentences are true of it too.
-        for step, same in zip(found.steps[1:parts], told[1:parts], strict=True):
-            step.say, step.set = same.say, same.set
-        _flag(found.steps, told, parts)
-        yield Mistake(slip, found, parts, told[parts].say)
+        told = right if base is result else walks(base)
+        # Only workings that are worded alike can be compared.
+        alike = walks(base, voice) if slip.step else told
+        if _outcome(found) != _outcome(alike):
+            yield _set_beside(slip, found, _matching(found, told), _matching(found, alike))
+
+
+def _set_beside(slip: Slip, found: Walk, told: list[Step], alike: list[Step]) -> Mistake:
+    # Another convention may word a step otherwise, and still do the same.
+    read = attrgetter("node", "set") if slip.convention else attrgetter("say")
+    parts = _parting(list(map(read, found.steps)), list(map(read, alike)))
+    # Up to there the slip has played no part, so the fuller sentences are true of it too.
+    for n in range(1, parts) if slip.step else ():
+        found.steps[n] = replace(found.steps[n], say=told[n].say, set=told[n].set)
+    _flag(found.steps, told + alike, parts)
+    return Mistake(slip, found, parts, told[parts].say)
 
 
 def _made(slip: Slip, result: Solution | Trial) -> Solution | Trial | None:
@@ -65,7 +74,7 @@ def _counterpart(slip: Slip, result: Solution | Trial) -> Solution | Trial:
     return result
 
 
-def _beside(slipped: Walk, right: Walk) -> list[Step]:
+def _matching(slipped: Walk, right: Walk) -> list[Step]:
     """The right steps, less those for a missing weight that the slip has no use for."""
     unused = [
         [blank] for blank in right.answers.keys() - slipped.answers.keys() if blank[1] == "weight"
@@ -78,10 +87,10 @@ def _outcome(one: Walk) -> object:
     return one.upshot, {(node, slot): text for node, slot, text in cells if slot in WRITTEN}
 
 
-def _parting(ours: list[Step], theirs: list[Step]) -> int:
+def _parting(ours: list[object], theirs: list[object]) -> int:
     """Step 0 only sets the question."""
     last = min(len(ours), len(theirs)) - 1
-    differing = (n for n in range(1, last) if ours[n].say != theirs[n].say)
+    differing = (n for n in range(1, last) if ours[n] != theirs[n])
     return next(differing, last)
 
 

@@ -6,6 +6,8 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from plycheck_spec.errors import LimitError
+
 Json: TypeAlias = Any
 # A node, one of its slots, and what the slot now holds. board.js shows the slots.
 Cell: TypeAlias = tuple[int, str, str]
@@ -16,6 +18,7 @@ Blank: TypeAlias = tuple[int, str]
 Voice: TypeAlias = Literal["right", "slipped", "plain"]
 
 WHOLE = -1
+MOST_DATA = 64 << 20
 
 
 @dataclass
@@ -81,13 +84,18 @@ class Pool:
 
     def __init__(self) -> None:
         self._indices: dict[str, int] = {}
+        self._size = 0
         # The title and the explanation of each slip that the page names.
         self.slips: dict[str, Json] = {}
 
     def add(self, item: Json) -> int | None:
         if item is None:
             return None
-        return self._indices.setdefault(compact(item), len(self._indices))
+        text = compact(item)
+        self._size += 0 if text in self._indices else len(text)
+        if self._size > MOST_DATA:
+            raise LimitError(f"the workings are past the page's limit of {MOST_DATA >> 20} MB")
+        return self._indices.setdefault(text, len(self._indices))
 
     def packed(self) -> str:
         """A tenth of the size, and no answer can be read off the page's source."""

@@ -31,7 +31,7 @@ def _given(place: Place, value: Value, values: Sequence[Value]) -> str:
 
 class _Plain(_Narrator):
     def update(self, place: Place, v: Value) -> str:
-        return f"{name(place)}: after {value_text(self.child)}, v = {value_text(v)}."
+        return f"{name(place)}: v is now {value_text(v)}."
 
     def bracket(self, place: Place, floor: Value, ceiling: Value) -> str:
         return super().bracket(place, floor, ceiling).replace("will lie", "is taken to lie")
@@ -44,6 +44,5 @@ class _Plain(_Narrator):
         return f"{name(place)} stops here, and strikes out {listed(skipped, name)}."
 
     def leave(self, place: Place, value: Value, _move: int | None) -> str:
-        self.child = value
         values = [child.returned for child in place.children if child.returned is not None]
         return _given(place, value, values) + "."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import inf
 from typing import Any
 
 from plycheck.answers.solution import Place, Solution
@@ -12,8 +11,8 @@ from plycheck.render.narration import equation, name
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet, present
 from plycheck.render.page.tree_board import cards, givens
-from plycheck.render.solution import ORDERS
-from plycheck.render.wording import address, counted, value_text
+from plycheck.render.solution import _search as search_text
+from plycheck.render.wording import address, value_text
 from plycheck.slips import report
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 from plycheck_spec.tree import Tree
@@ -33,22 +32,12 @@ ASKED = {
 
 def rules(solution: Solution) -> str:
     """How the tree is to be searched. It tells no answer."""
-    tree, question, pruning = solution.tree, solution.question, solution.pruning
-    numbered = question.order == "best" or question.deepen
-    order = "in the order numbered" if numbered else ORDERS[question.order]
-    kinds = set(tree.turns) - {END}
-    search = "Minimax" if is_minimax(tree) else "Full search"
+    kinds = set(solution.tree.turns) - {END}
+    search = "minimax" if is_minimax(solution.tree) else "full search"
     if CHANCE in kinds and kinds <= {MAX, MIN, CHANCE}:
-        search = "Expectiminimax" if MIN in kinds else "Expectimax"
-    parts = [f"{'Alpha-beta' if pruning else search}, {order}"]
-    if pruning:
-        parts.append("cutting strictly" if pruning.strict else "cutting on equality")
-        parts.append("fail-hard" if pruning.hard else "fail-soft")
-        if (pruning.low, pruning.high) != (-inf, inf):
-            parts.append(f"unread leaves in {value_text(pruning.low)}..{value_text(pruning.high)}")
-    if question.depth is not None:
-        parts.append(f"to a depth of {counted(question.depth, 'ply', 'plies')}")
-    text = ", ".join(parts) + "."
+        search = "expectiminimax" if MIN in kinds else "expectimax"
+    text = ", ".join(filter(None, [None if solution.pruning else search, search_text(solution)]))
+    text = f"{text[0].upper()}{text[1:]}."
     if solution.assumes_uniform:
         text += " A chance node with no weights is taken as uniform."
     types = set(map(type, kinds))

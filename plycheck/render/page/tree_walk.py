@@ -128,7 +128,8 @@ def _cases(solution: Solution, cuts: Cuts) -> Iterator[Step]:
     tree, undo = solution.tree, list[Cell]()
     for skipped, where in cuts.pruned_by_case().items():
         nodes = listed(skipped, lambda node: name(Place(solution, node))) or "nothing"
-        case = f"If {signs(str(where))}" if cuts.name else "As far as the leaves are given"
+        case = f"Whatever {cuts.name} is" if str(where) == "always" else f"If {signs(where)}"
+        case = case if cuts.name else "As far as the leaves are given"
         cells = undo + [cell for top in skipped for cell in _cut(tree, top)]
         undo = [cell for top in skipped for cell in _cut(tree, top, on=False)]
         yield Step(f"{case}, alpha-beta skips {nodes}.", set=cells)

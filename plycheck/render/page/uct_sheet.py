@@ -86,8 +86,8 @@ def _asks(trial: Trial) -> Iterator[Ask]:
 
 def _why_selected(trial: Trial) -> str:
     ways = [
-        f"At {address(trial.after, parent)} the best score is "
-        f"{score_label(trial, entries(trial)[child].before)}, that of {address(trial.after, child)}."
+        f"At {address(trial.after, parent)} the best score is that of "
+        f"{address(trial.after, child)}, {score_label(trial, entries(trial)[child].before)}."
         for parent, child in pairwise(trial.descent)
     ]
     return " ".join([*ways, f"Selection stops at {_selected(trial)}."])
