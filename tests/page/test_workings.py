@@ -6,6 +6,7 @@ from itertools import combinations
 
 import pytest
 
+from plycheck.api import answer
 from tests.page.pages import CLASSIC, DEEP, GAMBLES, RECORDS, UNKNOWNS, data_of
 
 
@@ -148,3 +149,13 @@ def test_no_cards_overlap(source):
         for a, b in combinations(figure["nodes"], 2):
             apart = abs(a["x"] - b["x"]) > (a["width"] + b["width"]) / 2
             assert apart or a["top"] + a["height"] < b["y"] or b["top"] + b["height"] < a["y"]
+
+
+@pytest.mark.parametrize("variant", ["uct", "lesson"])
+def test_each_iteration_starts_from_the_scores_that_the_last_one_left(variant):
+    options = {"variant": variant, "credit": "root"}
+    data = data_of("1/2(1/1, 0/1)", result=["win", "loss", "win"], **options)
+    [third] = [step for step in data.steps(data.run()) if step["say"].startswith("Iteration 3")]
+    shown = sorted(text for _, slot, text in third["set"] if slot == "score")
+    rows = answer("1/2(1/1, 0/1)", result=["win", "loss"], **options).nodes[1:]
+    assert shown == sorted(row.after.ucb.label(4) for row in rows)

@@ -130,7 +130,9 @@ class _Replay:
 
     def _between(self, done: int) -> Step:
         nodes = sorted({*self.shown, *self.grown})
-        self.shown = {node: kept(self.trial.record(self.records, node)) for node in nodes}
+        # A copy, as a figure that has been scored remembers its sums of visits.
+        now = replace(self.records)
+        self.shown = {node: kept(self.trial.record(now, node)) for node in nodes}
         cleared = [(self.ids[node], slot, "") for node in [0, *self.shown] for slot in MARKS]
         say = f"Iteration {done + 1} starts from the scores as they now stand."
         return Step(say, set=cleared + self._labels(self.shown))
