@@ -2,99 +2,24 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 from plycheck import formats
 from plycheck.answers.question import ASKINGS, Address, Question, Written
-from plycheck.answers.solution import Solution
 from plycheck.answers.solve import solve as solve_tree
-from plycheck.answers.trial import Trial
 from plycheck.answers.uct import UctQuestion
 from plycheck.answers.uct import uct as iterate_records
+from plycheck.results import Iterated, Solved
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
-if TYPE_CHECKING:
-    from plycheck.slips import Marking
-
 # Notation, a file, `-`, a problem id, nested lists, a JSON tree, or what a reader returned.
 Source: TypeAlias = formats.TreeSource | Records
-R = TypeVar("R", "Solved", "Iterated")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Solved(Solution):
-    """A solution that prints as the command does, and shows as a figure in a notebook."""
-
-    marking: "Marking | None" = None
-
-    def text(self, *, steps: bool = False) -> str:
-        from plycheck.render.solution import solution_text
-
-        return _with_marking(solution_text(self, steps), self.marking)
-
-    def __str__(self) -> str:
-        return self.text()
-
-    def to_json(self) -> dict[str, Any]:
-        return super().to_json() | _marking_json(self.marking)
-
-    def _repr_svg_(self) -> str | None:
-        return _figure(self)
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Iterated(Trial):
-    """The same for a figure of records."""
-
-    marking: "Marking | None" = None
-
-    def text(self, *, steps: bool = False) -> str:
-        from plycheck.render.trial import trial_text
-
-        return _with_marking(trial_text(self, steps), self.marking)
-
-    def __str__(self) -> str:
-        return self.text()
-
-    def to_json(self) -> dict[str, Any]:
-        return super().to_json() | _marking_json(self.marking)
-
-    def _repr_svg_(self) -> str | None:
-        return _figure(self)
-
-
-def _with_marking(text: str, marking: "Marking | None") -> str:
-    if marking is None:
-        return text
-    from plycheck.render.marking import marking_text
-
-    return f"{marking_text(marking)}\n\n{text}"
-
-
-def _marking_json(marking: "Marking | None") -> dict[str, Any]:
-    return {} if marking is None else {"answer": marking.to_json()}
-
-
-def _figure(result: Solution | Trial) -> str | None:
-    """None, for a tree too large to draw, makes a notebook fall back on text."""
-    from plycheck.render.svg import figure_svg
-
-    try:
-        return figure_svg(result)
-    except InputError:
-        return None
-
-
-def _as(kind: type[R], result: Solution | Trial, marking: "Marking | None") -> R:
-    return kind(
-        **{part.name: getattr(result, part.name) for part in fields(result)}, marking=marking
-    )
 
 
 class Loaded(NamedTuple):
@@ -102,6 +27,12 @@ class Loaded(NamedTuple):
 
     tree: Tree | Records
     options: dict[str, Any]
+
+    def overridden(self, **options: Any) -> dict[str, Any]:
+        """The user's options come first, and their question replaces any that came along."""
+        options = _given(**options)
+        dropped = ASKINGS if options.keys() & ASKINGS else ()
+        return {name: v for name, v in self.options.items() if name not in dropped} | options
 
 
 def load(
@@ -137,12 +68,11 @@ def answer(source: Source, **options: Any) -> Solved | Iterated:
     options = _given(**options)
     loaded = load(source, options.pop("layers", None))
     records = isinstance(loaded.tree, Records)
-    if foreign := options.keys() - {
-        part.name for part in fields(UctQuestion if records else Question)
-    }:
+    known = {part.name for part in fields(UctQuestion if records else Question)}
+    if foreign := options.keys() - known:
         kind = "a tree of records" if records else "a game tree"
         raise InputError(f"--{min(foreign).replace('_', '-')} does not apply to {kind}")
-    return (uct if records else solve)(loaded.tree, **(loaded.options | options))
+    return (uct if records else solve)(loaded.tree, **loaded.overridden(**options))
 
 
 def solve(
@@ -171,23 +101,24 @@ def solve(
 
     Raises `InputError` for bad input, and `Disagreement` if the implementations differ.
     """
-    tree, options = load(source, layers, formats.read_problem)
-    assert isinstance(tree, Tree)
+    loaded = load(source, layers, formats.read_problem)
+    assert isinstance(loaded.tree, Tree)
     nodes = (can_prune,) if isinstance(can_prune, str) else tuple(can_prune)
-    if asked := _given(chooses=chooses, may_choose=may_choose, prunes=prunes, can_prune=nodes):
-        options = {name: value for name, value in options.items() if name not in ASKINGS} | asked
+    options = loaded.overridden(
+        chooses=chooses, may_choose=may_choose, prunes=prunes, can_prune=nodes
+    )
     options |= _given(prune=prune, fail=fail, bounds=bounds, order=order, depth=depth)
     options |= _given(deepen=deepen, map=map, given=given, only=only)
     if isinstance(options.get("map"), str):
         from plycheck.key.expressions import function_of_x
 
         options["map"] = function_of_x(options["map"])
-    solution, marking = solve_tree(tree, Question(**options)), None
+    solution, marking = solve_tree(loaded.tree, Question(**options)), None
     if said := _given(answer=answer, pruned=pruned, move=move, best=best):
         from plycheck.slips import mark_solution
 
         marking = mark_solution(solution, **said)
-    return _as(Solved, solution, marking)
+    return Solved.of(solution, marking)
 
 
 def uct(
@@ -215,4 +146,4 @@ def uct(
         from plycheck.slips import mark_trial
 
         marking = mark_trial(trial, **said)
-    return _as(Iterated, trial, marking)
+    return Iterated.of(trial, marking)

@@ -130,12 +130,14 @@ class Survey:
         self.working = low.base if high is low and not low.live else None
 
     def value(self, node: int) -> Value:
-        pieces = []
-        for case in (
-            self.cases if node in self.varying else [self.cases[0]._replace(interval=EVERYWHERE)]
-        ):
-            low, high = settled(case.low(node), self.name), settled(case.high(node), self.name)
-            pieces.append((case.interval, span(low, high)))
+        """None for a node below one that was made a leaf."""
+        everywhere = self.cases[0]._replace(interval=EVERYWHERE)
+        if everywhere.low(node) is None:
+            return None
+        pieces = [
+            (at, span(settled(low(node), self.name), settled(high(node), self.name)))
+            for at, low, high in (self.cases if node in self.varying else [everywhere])
+        ]
         return piecewise(self.name, pieces)
 
     def standings(self, node: int) -> Iterator[tuple[Interval, dict[int, Standing]]]:

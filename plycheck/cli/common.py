@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from plycheck.api import Iterated, Solved
+    from plycheck.results import Presented
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 only_option = click.option(
@@ -34,7 +34,7 @@ def say_json(data: object) -> None:
     click.echo(json.dumps(data))
 
 
-def report(result: "Solved | Iterated", *, steps: bool, as_json: bool) -> None:
+def report(result: "Presented", *, steps: bool, as_json: bool) -> None:
     """Print an answer. If the user's own was marked and is not right, a check has failed."""
     if as_json:
         say_json(result.to_json())

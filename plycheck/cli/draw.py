@@ -19,9 +19,6 @@ Examples:
 @click.option("--question", is_flag=True, help="Draw only what is given, with no answer.")
 @click.option("--fragment", is_flag=True, help="Write LaTeX to \\input, not a whole document.")
 @solve_options
-@click.option("--chooses", metavar="NODE", help="Add when this child is strictly best.")
-@click.option("--may-choose", metavar="NODE", help="Add when it is best, or tied for best.")
-@click.option("--prunes", metavar="NODE", help="Add when this node is never reached.")
 @uct_options
 def command(
     source: str, output: str, question: bool, fragment: bool, layers: str | None, **options: Any
@@ -42,10 +39,8 @@ def command(
         raise click.UsageError(f"the output's name ends in .svg or .tex, unlike {output!r}")
     if fragment and suffix != ".tex":
         raise click.UsageError("--fragment is for a .tex file")
-    tree, suggested = load(source, layers)
-    options = suggested | {
-        name: value for name, value in options.items() if value not in (None, ())
-    }
+    loaded = load(source, layers)
+    tree, options = loaded.tree, loaded.overridden(**options)
     if "depth" not in options:
         check_size(tree)  # before a long search, not after it
     subject: Drawable = tree if question else answer(tree, **options)

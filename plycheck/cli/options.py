@@ -38,6 +38,9 @@ solve_options = _together(
     _choice("--order", "reverse best", "Right to left, or the order that prunes most."),
     click.option("--depth", type=int, metavar="N", help="Stop N plies down, at the evaluations."),
     click.option("--map", metavar="EXPR", help="Transform each leaf x, as in 'x**2'."),
+    click.option("--chooses", metavar="NODE", help="When is this child strictly best?"),
+    click.option("--may-choose", metavar="NODE", help="When is it best, or tied for best?"),
+    click.option("--prunes", metavar="NODE", help="When is this node never reached?"),
     click.option("--given", metavar="Y=N", help="Set the unknown to a number."),
     click.option("--layers", metavar="KINDS", help="Layers of a nested list: max,chance,min."),
 )

@@ -21,9 +21,6 @@ Examples:
 @steps_option
 @solve_options
 @click.option("--deepen", is_flag=True, help="Search to depth 1, 2, ..., reordering each time.")
-@click.option("--chooses", metavar="NODE", help="When is this child strictly best?")
-@click.option("--may-choose", metavar="NODE", help="When is it best, or tied for best?")
-@click.option("--prunes", metavar="NODE", help="When is this node never reached?")
 @click.option("--can-prune", multiple=True, metavar="NODE...", help="Can these be cut together?")
 @click.option("--answer", metavar="VALUE", help="Mark your value, condition or 'B=2.2 C=5.9'.")
 @click.option("--move", metavar="NODE", help="Mark your move.")

@@ -21,9 +21,6 @@ Examples:
 @click.option("--practice", is_flag=True, help="Open with the answers hidden.")
 @click.option("--title", help="The heading of the page.")
 @solve_options
-@click.option("--chooses", metavar="NODE", help="Add when this child is strictly best.")
-@click.option("--may-choose", metavar="NODE", help="Add when it is best, or tied for best.")
-@click.option("--prunes", metavar="NODE", help="Add when this node is never reached.")
 @uct_options
 def command(
     source: str | None, output: str | None, practice: bool, title: str | None, **options: Any
@@ -57,11 +54,12 @@ def _tree_page(source: str, title: str | None, practice: bool, options: dict[str
     from plycheck.render.page import Exhibit, check_size, page_html
     from plycheck_spec.records import Records
 
-    tree, suggested = load(source, options.pop("layers", None))
+    loaded = load(source, options.pop("layers", None))
+    tree, options = loaded.tree, loaded.overridden(**options)
     records = isinstance(tree, Records)
-    if "depth" not in suggested | options:
+    if "depth" not in options:
         check_size(tree)  # before a long search, not after it
-    result = answer(tree, **suggested | options)
+    result = answer(tree, **options)
     title = title or ("Monte Carlo tree search" if records else "Game tree")
     return page_html([Exhibit(id="tree", title=title, result=result)], title, practice=practice)
 

@@ -11,7 +11,7 @@ from plycheck.answers.trial import Record, Row, Trial
 from plycheck.answers.values import Piecewise, Span
 from plycheck.render.glyphs import kind_of
 from plycheck.render.outline import record_text
-from plycheck.render.solution import ORDERS
+from plycheck.render.solution import ORDERS, asked_text
 from plycheck.render.trial import formula_text
 from plycheck.render.wording import address, counted, relation, value_text, weights_text
 from plycheck_spec.errors import LimitError
@@ -153,14 +153,8 @@ def signs(condition: object) -> str:
 
 def _about(solution: Solution, windows: bool) -> Iterator[str]:
     question, pruning = solution.question, solution.pruning
-    for asked, outcome in (
-        (question.chooses, "strictly best"),
-        (question.may_choose, "best or tied"),
-        (question.prunes, "pruned"),
-    ):
-        if asked is not None:
-            node = address(solution.tree, solution.tree.find(asked))
-            yield f"When {node} is {outcome}: {signs(solution.condition)}."
+    if asked := asked_text(solution):
+        yield f"When {asked}: {signs(solution.condition)}."
     if solution.can_prune is not None:
         yield f"These leaves cut all that can be cut{'' if solution.can_prune else ': not enough'}."
     if pruning:
@@ -241,6 +235,3 @@ def _legend(trial: Trial) -> Iterator[str]:
     yield f"Under each record, its score: {formula_text(trial.formula)}."
     if trial.iterations:
         yield f"Before → after {counted(len(trial.iterations), 'iteration')}."
-
-
-_value, _label = value_lines, score_label

@@ -71,12 +71,12 @@ def _belief(p: Fraction, pairs: Sequence[Value]) -> str:
 
 def narrate(solution: Solution) -> Iterator[str]:
     """One sentence for each of `solution.steps`."""
-    narrator = _Narrator(solution)
+    narrator = Narrator(solution)
     for event, node, *numbers in solution.steps or ():
         yield getattr(narrator, event)(Place(solution, node), *numbers)
 
 
-class _Narrator:
+class Narrator:
     """A method for each event."""
 
     def __init__(self, solution: Solution) -> None:

@@ -33,7 +33,7 @@ ORDERS = {
 def solution_text(solution: Solution, steps: bool = False) -> str:
     if solution.can_prune is False:
         return fields_text([("Answer", _can_prune(solution)), _checked(solution)])
-    parts = [fields_text(list(_fields(solution))), solution_outline(solution)]
+    parts = [fields_text(list(solution_fields(solution))), solution_outline(solution)]
     if solution.earlier:
         parts.append(_passes(solution))
     if steps:
@@ -41,8 +41,9 @@ def solution_text(solution: Solution, steps: bool = False) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
-    yield "Answer", _can_prune(solution) or _condition(solution)
+def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
+    asked = asked_text(solution)
+    yield "Answer", f"{solution.condition}   (when {asked})" if asked else _can_prune(solution)
     yield "Value", None if solution.value is None else value_in_full(solution.value)
     yield "Move", _move(solution)
     if len(best := solution.best_moves or ()) > 1:
@@ -54,7 +55,7 @@ def _fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Leaves", _leaves(solution)
     if solution.pruned_nodes is not None:
         yield "Pruned", _nodes(solution, solution.pruned_nodes)
-    yield "Search", _search(solution)
+    yield "Search", search_text(solution)
     yield "Note", _other_rule(solution)
     if solution.assumes_uniform:
         yield "Assumed", "a chance node with no weights is uniform"
@@ -97,7 +98,8 @@ def _move(solution: Solution) -> str | None:
     return listed(cases, sep="; ") if len(cases) > 1 else "depends on the leaves that are not given"
 
 
-def _condition(solution: Solution) -> str | None:
+def asked_text(solution: Solution) -> str | None:
+    """What the condition is the condition for."""
     question = solution.question
     for asked, outcome in (
         (question.chooses, "is strictly best"),
@@ -106,7 +108,7 @@ def _condition(solution: Solution) -> str | None:
     ):
         if asked is not None:
             node = address(solution.tree, solution.tree.find(asked))
-            return f"{solution.condition}   (when {node} {outcome})"
+            return f"{node} {outcome}"
     return None
 
 
@@ -130,7 +132,7 @@ def _leaves(solution: Solution) -> str | None:
     return f"all {total:,} read" if read == total > 1 else f"{read:,} of {total:,} read"
 
 
-def _search(solution: Solution) -> str | None:
+def search_text(solution: Solution) -> str | None:
     question, pruning, parts = solution.question, solution.pruning, []
     if pruning:
         parts += ["alpha-beta", "cutting strictly" if pruning.strict else "cutting on equality"]

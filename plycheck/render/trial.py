@@ -30,7 +30,7 @@ CREDITED = {
 
 
 def trial_text(trial: Trial, steps: bool = False) -> str:
-    parts = [fields_text(list(_fields(trial))), trial_outline(trial)]
+    parts = [fields_text(list(trial_fields(trial))), trial_outline(trial)]
     if trial.iterations:
         parts.append(_changes(trial, ROWS if steps else LINES))
     if steps:
@@ -55,12 +55,12 @@ def _root(square: Number) -> str:
     return f"√{square}" if square.denominator == 1 else f"√({square})"
 
 
-def _fields(trial: Trial) -> Iterator[tuple[str, str | None]]:
-    yield "Rollout" if trial.marked else "Selected", _selected(trial)
+def trial_fields(trial: Trial) -> Iterator[tuple[str, str | None]]:
+    yield "Rollout" if trial.marked else "Selected", selected_text(trial)
     yield "Tie", listed(list(_ties(trial)), sep="; ", most=3)
-    yield "Play", _play(trial)
+    yield "Play", play_text(trial)
     if trial.iterations:
-        yield "Results", listed(trial.iterations, lambda one: _result(trial, one))
+        yield "Results", listed(trial.iterations, lambda one: result_text(trial, one))
     if trial.flat and not trial.iterations:
         best, _, uncertain = (position + 1 for position in trial.flat)
         yield (
@@ -73,7 +73,7 @@ def _fields(trial: Trial) -> Iterator[tuple[str, str | None]]:
     yield "Checked", checked_text(trial.checked_by, alone=bool(trial.only))
 
 
-def _selected(trial: Trial) -> str:
+def selected_text(trial: Trial) -> str:
     node, records = trial.descent[-1], trial.before
     origin = trial.origins[node] or 0
     if trial.marked:
@@ -103,7 +103,7 @@ def _ties(trial: Trial) -> Iterator[str]:
             yield f"{nodes} score exactly alike, and the first is taken"
 
 
-def _play(trial: Trial) -> str | None:
+def play_text(trial: Trial) -> str | None:
     if trial.play is None:
         return None
     records, children = trial.after, trial.after.children(0)
@@ -113,7 +113,7 @@ def _play(trial: Trial) -> str | None:
     return f"{called} ({record_text(records, child)}): the {'first of the ' * tied}most visited"
 
 
-def _result(trial: Trial, iteration: Iteration) -> str:
+def result_text(trial: Trial, iteration: Iteration) -> str:
     word = {trial.high: "a win", trial.low: "a loss"}.get(iteration.result)
     return f"{word or value_text(iteration.result)} from {address(trial.after, iteration.path[-1])}"
 

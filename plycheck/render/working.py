@@ -24,10 +24,10 @@ def working_lines(solution: Solution) -> list[str]:
 
 
 def _lines(solution: Solution) -> Iterator[str]:
-    yield from _missing_weights(solution.tree)
+    yield from missing_weights(solution.tree)
     if not isinstance(solution.search, Cuts):
-        yield from (equation(Place(solution, node)) for node in _bottom_up(solution.tree))
-        yield from _rivals(solution)
+        yield from (equation(Place(solution, node)) for node in bottom_up(solution.tree))
+        yield from inequalities(solution)
     elif solution.steps is None:
         yield from _cases(solution.search)
     else:
@@ -38,7 +38,7 @@ def _lines(solution: Solution) -> Iterator[str]:
             yield "  " * min(depth, DEEPEST_INDENT) + sentence
 
 
-def _missing_weights(tree: Tree) -> Iterator[str]:
+def missing_weights(tree: Tree) -> Iterator[str]:
     """Sum-to-one, at the first node where each unknown weight stands with no other unsettled."""
     settled: set[str] = set()
     for parent in dict.fromkeys(tree.parents[child] for child in tree.arc_names):
@@ -54,7 +54,7 @@ def _missing_weights(tree: Tree) -> Iterator[str]:
             yield f"{unknown} = {share} = {texts[names.index(unknown)]}, as the weights sum to 1"
 
 
-def _bottom_up(tree: Tree) -> Iterator[int]:
+def bottom_up(tree: Tree) -> Iterator[int]:
     waiting: list[int] = []
     for node, turn in enumerate(tree.turns):
         if turn is not END:
@@ -63,7 +63,7 @@ def _bottom_up(tree: Tree) -> Iterator[int]:
             yield waiting.pop()
 
 
-def _rivals(solution: Solution) -> Iterator[str]:
+def inequalities(solution: Solution) -> Iterator[str]:
     """The inequalities behind `--chooses`, each with the child at its worst and a rival at best."""
     question, tree = solution.question, solution.tree
     asked = question.may_choose if question.chooses is None else question.chooses

@@ -108,3 +108,8 @@ def test_a_problem_id_is_an_input(cli):
     found = json.loads(cli("solve", "fai8-ex3", "--may-choose", "D", "--json").stdout)
     assert found["condition"] == "Y <= 4"
     assert json.loads(cli("uct", "fai8-ex5", "--json").stdout)["selected"] == [1, 0]
+
+
+def test_a_new_question_replaces_that_of_the_problem(cli, tmp_path):
+    cli("draw", "fai8-ex3", "--may-choose", "D", "-o", tmp_path / "figure.svg")
+    assert "Y ≤ 4" in (tmp_path / "figure.svg").read_text(encoding="utf-8")

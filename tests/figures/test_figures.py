@@ -50,7 +50,7 @@ def test_a_pruned_subtree_is_struck_once_and_has_no_value():
 def test_a_cut_that_depends_on_the_unknown_is_not_struck():
     drawn = figure(solved("pruned when"))
     assert flagged(drawn, "cut") == []
-    assert drawn.caption[0].text == "When 2.2 is pruned: Y ≤ 3."
+    assert drawn.caption[0].text == "When 2.2 is never reached: Y ≤ 3."
 
 
 def test_unknowns():

@@ -83,3 +83,8 @@ def test_an_unknown_name_gets_a_suggestion(cli):
     result = cli("slips", "min-at-chanse")
     assert result.exit_code == 2
     assert "did you mean min-at-chance" in result.stderr
+
+
+def test_a_node_below_a_struck_out_child_has_no_value():
+    tree = parse_tree("max(5, min(max(C=min(1, 2), 3), 9))")
+    assert CATALOGUE["evidence-cut-too"].solve(tree, Question(prune="equal")).named == {}

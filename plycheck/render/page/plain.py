@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from plycheck.answers.solution import Place, Solution
-from plycheck.render.narration import _Narrator, name
+from plycheck.render.narration import Narrator, name
 from plycheck.render.wording import listed, value_text, weights_text
 from plycheck_spec.game import Value
 
@@ -29,7 +29,7 @@ def _given(place: Place, value: Value, values: Sequence[Value]) -> str:
     return f"{text} with the weights {listed(weights_text(weights))}" if weights else text
 
 
-class _Plain(_Narrator):
+class _Plain(Narrator):
     def update(self, place: Place, v: Value) -> str:
         return f"{name(place)}: v is now {value_text(v)}."
 

@@ -11,7 +11,7 @@ from plycheck.render.narration import equation, name
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet, present
 from plycheck.render.page.tree_board import cards, givens
-from plycheck.render.solution import _search as search_text
+from plycheck.render.solution import search_text
 from plycheck.render.wording import address, value_text
 from plycheck.slips import report
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value

@@ -13,9 +13,9 @@ from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk
 from plycheck.render.page.plain import narrate_plainly, plain_equation
 from plycheck.render.page.tree_board import arc, cards, givens
 from plycheck.render.page.tree_sheet import answers, bound_signs, rules
-from plycheck.render.solution import _fields as solution_fields
+from plycheck.render.solution import solution_fields
 from plycheck.render.wording import listed, value_text, weights_text
-from plycheck.render.working import _bottom_up, _missing_weights, _rivals
+from plycheck.render.working import bottom_up, inequalities, missing_weights
 from plycheck_spec.tree import Tree
 
 OUTCOME = ("Answer", "Value", "Move", "Pruned")
@@ -50,7 +50,7 @@ def tree_walk(solution: Solution, voice: Voice) -> Walk:
 
 def _weights(solution: Solution) -> Iterator[Step]:
     tree = solution.tree
-    for sentence in _missing_weights(tree):
+    for sentence in missing_weights(tree):
         unknown = sentence.partition(" = ")[0]
         children = [child for child, called in tree.arc_names.items() if called == unknown]
         parent = tree.parents[children[0]]
@@ -70,12 +70,12 @@ def _search(solution: Solution, plain: bool) -> Iterator[Step]:
     elif isinstance(solution.search, Cuts):
         yield from _cases(solution, solution.search)
     else:
-        for node in _bottom_up(solution.tree):
+        for node in bottom_up(solution.tree):
             place = Place(solution, node)
             cells = [(node, "state", "done"), *_value(node, value_lines(place.value))]
             say = plain_equation(place) if plain else equation(place)
             yield Step(signs(say) + ".", node, cells, settles=[(node, "value")])
-    if working := "\n".join(_rivals(solution)):
+    if working := "\n".join(inequalities(solution)):
         yield Step(signs(working) + ".", settles=[(WHOLE, "condition")])
 
 

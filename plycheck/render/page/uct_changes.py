@@ -6,7 +6,7 @@ from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.model import Json
 from plycheck.render.page.uct_rows import Entry, entries
-from plycheck.render.trial import REASONS, _result
+from plycheck.render.trial import REASONS, result_text
 from plycheck.render.wording import address, listed
 
 MOVES = {1: "rises", 0: "stays", -1: "falls"}
@@ -52,7 +52,7 @@ def change_table(trial: Trial) -> Json:
         ]
         for row in entries(trial)
     ]
-    results = listed(trial.iterations, lambda iteration: _result(trial, iteration), most=4)
+    results = listed(trial.iterations, lambda iteration: result_text(trial, iteration), most=4)
     return {"title": f"What changes after {results}", "rows": rows}
 
 

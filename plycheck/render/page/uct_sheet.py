@@ -10,7 +10,7 @@ from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet
 from plycheck.render.page.uct_board import cards
 from plycheck.render.page.uct_rows import Kept, entries
-from plycheck.render.trial import CREDITED, _selected, formula_text, score_text
+from plycheck.render.trial import CREDITED, formula_text, score_text, selected_text
 from plycheck.render.wording import address, listed, value_text
 
 # A card has room for its record with a radio button on either side.
@@ -90,4 +90,4 @@ def _why_selected(trial: Trial) -> str:
         f"{address(trial.after, child)}, {score_label(trial, entries(trial)[child].before)}."
         for parent, child in pairwise(trial.descent)
     ]
-    return " ".join([*ways, f"Selection stops at {_selected(trial)}."])
+    return " ".join([*ways, f"Selection stops at {selected_text(trial)}."])

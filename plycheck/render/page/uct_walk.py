@@ -14,13 +14,13 @@ from plycheck.render.page.uct_board import card_ids, cards
 from plycheck.render.page.uct_changes import change_table, why
 from plycheck.render.page.uct_rows import Entry, entries, kept
 from plycheck.render.page.uct_sheet import answers
-from plycheck.render.trial import _fields as trial_fields
 from plycheck.render.trial import (
-    _play,
-    _selected,
     formula_text,
     narrate_step,
+    play_text,
     score_text,
+    selected_text,
+    trial_fields,
 )
 from plycheck.render.wording import address, listed, value_text
 
@@ -179,7 +179,7 @@ class _Replay:
 
     def _stop(self) -> Step:
         node = self.trial.descent[-1]
-        say = f"Selection stops at {self._name(node) if self.plain else _selected(self.trial)}."
+        say = f"Selection stops at {self._name(node) if self.plain else selected_text(self.trial)}."
         cells = [(self.ids[node], "pill", "selected")]
         return Step(say, self.ids[node], cells, PHASES["select"], settles=[(WHOLE, "selected")])
 
@@ -209,7 +209,7 @@ class _Replay:
     def _play(self) -> Iterator[Step]:
         if self.trial.play is not None:
             child = self.records.children(0)[self.trial.play]
-            move = self._name(child) if self.plain else _play(self.trial)
+            move = self._name(child) if self.plain else play_text(self.trial)
             both = child == self.trial.descent[-1] and len(self.trial.iterations) < 2
             cells = [
                 (self.ids[child], "pill", "selected, " * (both and not self.trial.marked) + "play")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import tee
 
 from plycheck.slips.catalogue.turns import relabelled
 from plycheck.slips.needs import has, known, tuples
@@ -15,8 +16,8 @@ TWO_PLAYERS = "p1(p2((3, 1), (1, 2)), p2((2, 1), (0, 0)))"
 
 class MixesTuples(FullSearch):
     def max_value(self, state: State, values: Iterator[Value], index: int = 0) -> Outcome:
-        found = list(values)
-        move = super().max_value(state, iter(found), index).move
+        values, found = tee(values)
+        move = super().max_value(state, values, index).move
         return Outcome(tuple(map(max, zip(*found, strict=True))), move)
 
 
