@@ -1,5 +1,5 @@
 from fractions import Fraction as F
-from math import log
+from math import log, sqrt
 
 import pytest
 
@@ -57,6 +57,13 @@ def test_best_child(visits, records, formula, best):
 def test_twins_and_clear_leads_need_no_exact_arithmetic(monkeypatch):
     monkeypatch.setattr(mcts, "compare", None)
     assert mcts.best_child(record(0, 7, record(0, 2), record(1, 2), record(1, 2)), Ucb1()) == 1
+    root = record(0, 4, record(0, 2, turn=END), record(1, 2, turn=END))
+    assert steps(uct, root, 1)[0] == ("select", None, 1)
+
+
+def test_uct_selects_exactly_where_floats_cannot_tell():
+    root = record(0, 3, *[record(10**17 + more, 1, turn=END) for more in (0, 1, 1)])
+    assert steps(uct, root, 1)[0] == ("select", None, 1)
 
 
 @pytest.fixture
@@ -69,8 +76,33 @@ def short_tables(monkeypatch):
 def test_the_tables_keep_up_with_a_search():
     for visits in range(4, 17):
         assert mcts.best_child(record(0, visits, record(0, 3), record(0, 1)), Ucb1()) == 1
-    assert estimates.LOGS[1:] == pytest.approx([log(n) for n in range(1, 32)])
-    assert estimates.INVERSE_ROOTS[1:] == pytest.approx([n**-0.5 for n in range(1, 32)])
+    assert_tables_hold(32)
+
+
+def assert_tables_hold(size):
+    assert estimates.LOGS[1:] == pytest.approx([log(n) for n in range(1, size)])
+    assert estimates.INVERSE_ROOTS[1:] == pytest.approx([n**-0.5 for n in range(1, size)])
+
+
+def test_the_full_tables_grow_in_step(monkeypatch):
+    for name in ("LOGS", "INVERSE_ROOTS"):
+        monkeypatch.setattr(estimates, name, getattr(estimates, name).copy())
+    size = len(estimates.LOGS)
+    assert mcts.best_child(record(0, size, record(0, size - 1), record(0, 1)), Ucb1()) == 1
+    assert_tables_hold(2 * size)
+
+
+@pytest.mark.usefixtures("short_tables")
+def test_a_thread_that_is_overtaken_leaves_the_tables_right(monkeypatch):
+    def overtaken(n):
+        monkeypatch.setattr(estimates, "sqrt", sqrt)
+        estimates._tabulate(4)
+        estimates._tabulate(8)
+        return sqrt(n)
+
+    monkeypatch.setattr(estimates, "sqrt", overtaken)
+    estimates._tabulate(4)
+    assert_tables_hold(16)
 
 
 @pytest.mark.usefixtures("short_tables")
@@ -165,6 +197,12 @@ def test_the_lesson_expands_every_move_and_picks_among_the_best():
 def test_the_lesson_picks_only_in_a_tie():
     root = record(0, 2, record(0, 1, turn=END), record(1, 1, turn=END), state="r")
     assert steps(lesson, root, 0, pick=None)[0] == ("select", "r", 1)
+
+
+def test_the_lesson_sees_a_tie_between_unlike_records():
+    """0 + √4/1 = 1 + √4/2."""
+    root = record(0, 4, *[record(*r, turn=END) for r in [(0, 0), (0, 3), (1, 1)]], state="r")
+    assert steps(lesson, root, 0, pick={2: 1}.get)[0] == ("select", "r", 2)
 
 
 def test_uct_converges_to_minimax():

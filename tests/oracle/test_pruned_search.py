@@ -137,6 +137,23 @@ def test_weights_of_zero_and_one():
 
 
 @pytest.mark.parametrize(
+    ("pruning", "floor", "ceiling"), [(Pruning(low=0), 0, inf), (Pruning(high=0), -inf, 0)]
+)
+def test_a_weight_too_small_for_a_float_leaves_a_bound_infinite(pruning, floor, ceiling):
+    rare = F(1, 10**400)
+    assert only("bracket", chance(0, 0, weights=[1 - rare, rare]), pruning)[0][1:] == (
+        floor,
+        ceiling,
+    )
+
+
+def test_the_first_whole_number_past_the_limit_is_refused():
+    assert alphabeta(Drawn(chance(10**4000 - 1)), SOFT).value == 10**4000 - 1
+    with pytest.raises(LimitError):
+        alphabeta(Drawn(chance(10**4000)), SOFT)
+
+
+@pytest.mark.parametrize(
     ("root", "soft", "hard"),
     [(top(7, chance(2, 0)), 6, 7), (bottom(3, chance(8, 0)), 4, 3), (top(1, chance(2, 4)), 3, 3)],
 )
@@ -161,7 +178,7 @@ def test_noisy_ignores_its_window():
 @pytest.mark.parametrize("turn", [Player(0), Belief(HALF)])
 def test_other_turns_are_refused_unless_cut_off(turn):
     root = top(1, node(turn, (1, 1), evaluation=4), evaluation=9)
-    with pytest.raises(InputError, match="only max, min, chance and noisy"):
+    with pytest.raises(InputError, match=r"^alpha-beta can prune only .* and noisy nodes$"):
         alphabeta(Drawn(root), SOFT)
     assert alphabeta(Drawn(root), SOFT, 1) == (4, 1, 3)
     assert alphabeta(Drawn(root), SOFT, 0) == (9, None, 1)

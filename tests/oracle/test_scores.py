@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from plycheck_oracle import mcts, scores
+from plycheck_oracle import enclosures, estimates, mcts, scores
 from plycheck_oracle.scores import compare, enclose, ln, sqrt
 from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
@@ -49,6 +49,15 @@ def test_rational_results_are_points():
     assert sqrt(HUGE**2, 5) == (HUGE, HUGE)
 
 
+def test_decimals_defaults_have_no_effect(monkeypatch):
+    usual = ln(F(2, HUGE), 34)
+    enclosures._ln_whole.cache_clear()
+    monkeypatch.setattr(decimal.DefaultContext, "Emin", 0)
+    monkeypatch.setattr(decimal.DefaultContext, "Emax", 0)
+    monkeypatch.setitem(decimal.DefaultContext.traps, decimal.Inexact, True)
+    assert ln(F(2, HUGE), 34) == usual
+
+
 def test_the_callers_decimal_context_has_no_effect():
     with decimal.localcontext(prec=2, traps=[decimal.Inexact]):
         assert_tight(ln(2, 33), LN_2, 33)
@@ -88,6 +97,11 @@ def test_a_large_c_costs_no_accuracy(total, base, log, c):
         low, high = enclose(Tally(0, 1, total), Ucb1(c**2, base), digits)
         assert low**2 < c**2 * log < high**2
         assert high - low <= F(2, 10**digits)
+
+
+def test_nor_does_a_c_of_300_digits():
+    low, high = enclose(Tally(0, 1, 2), Ucb1(10**600), 5)
+    assert 0 < high - low <= F(2, 10**5)
 
 
 def assert_order(a, b, formula, order):
@@ -151,6 +165,8 @@ def test_ties(a, b, formula):
         ((0, 1, 99), (9, 2, 99), Ucb1(10**308)),
         ((0, 1, 5), (F(1, 10**250), 2, 5), Ucb1(F(1, 10**400))),
         ((0, 1, HUGE), (9, 2, HUGE), Lesson()),
+        ((0, 1, 2), (0, 10**6, 99), Ucb1(10**308)),
+        ((0, HUGE, 2), (0, 1, 1), UCB),
     ],
 )
 def test_order(above, below, formula):
@@ -174,6 +190,19 @@ def test_equal_rates_tie_just_when_the_powers_are_equal():
         assert compare(Tally(10**20 * m, m, x), Tally(10**20 * n, n, y), UCB) == order
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "formula"),
+    [
+        ((1 + F(1, 2**34), 1, 1), (1, 1, 1), UCB),
+        ((F(1, 2**497), 1, 1), (0, 1, 1), UCB),
+        ((F(1, 2**35), 1, 1), (-1, 1, 2), Ucb1(1, 2)),
+    ],
+)
+def test_floats_decide_nothing_within_their_proven_error(a, b, formula):
+    """Each score may err by 2^-35·(|score| + bonus) + 2^-498."""
+    assert estimates.clear_order(Tally(*a), Tally(*b), formula) is None
+
+
 def test_scores_that_are_clearly_apart_need_no_enclosure(monkeypatch):
     monkeypatch.setattr(scores, "enclose", None)
     assert compare(Tally(500, 1000, 2001), Tally(500, 1001, 2001), UCB) == 1
@@ -182,5 +211,5 @@ def test_scores_that_are_clearly_apart_need_no_enclosure(monkeypatch):
 def test_scores_that_do_not_part_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "PRECISION", 100)
     assert compare(Tally(F(1, 10**98), 1, 2), Tally(0, 1, 2), UCB) == 1
-    with pytest.raises(LimitError, match="100 digits"):
+    with pytest.raises(LimitError, match=r"limit of 100 digits but are not provably equal$"):
         compare(Tally(F(1, 10**102), 1, 2), Tally(0, 1, 2), UCB)

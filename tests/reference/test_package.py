@@ -72,6 +72,29 @@ def test_any_ordered_type_can_stand_in_for_a_number():
     assert alphabeta(game, Pruning(low=0, high=10)).value.number == F(9, 2)
 
 
+class Sums:
+    """MAX adds 1 or 2 to the state, for as long as the search goes on."""
+
+    def start(self):
+        return 10
+
+    def turn(self, state):
+        return MAX
+
+    def moves(self, state):
+        return [1, 2]
+
+    def play(self, state, move):
+        return state + move
+
+    def value(self, state):
+        return state
+
+
+def test_a_move_is_played_from_its_own_state():
+    assert evaluate(Sums(), 2) == alphabeta(Sums(), Pruning(), 2) == (14, 1, 7)
+
+
 class Shallow(AlphaBeta):
     def child_window(self, child, ply, window):
         maximises = self.game.turn(child) is MAX
