@@ -45,7 +45,7 @@ def _one_of(choices: str) -> Any:
 @click.option("--seed", type=int, metavar="N", help="Which cases.  [default: 0]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 10]")
 @click.option("--export", "-o", metavar="FILE", help="Write requests with their right replies.")
-@click.option("--prune", type=_one_of("equal strict"), help="The cut rule.  [default: either]")
+@click.option("--prune", type=_one_of("equal strict"), help="The cut rule.  [default: equal]")
 @click.option("--order", type=_one_of("reverse"), help="The program searches right to left.")
 @click.option("--credit", type=_one_of("parent root"), help="Whose wins.  [default: parent]")
 @click.option("--c", metavar="C", help="UCB1's constant.  [default: sqrt(2)]")

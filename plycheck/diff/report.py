@@ -27,15 +27,11 @@ class Failure(Generic[C]):
 
 @dataclass(frozen=True, kw_only=True)
 class Report(Generic[C]):
-    """`task` has the convention that the program came closest to."""
-
     task: Task[C]
     cases: int
     wrong: int
     checked: list[str]
     unchecked: list[str]
-    # False if the cases tried cannot tell the conventions that count as right apart.
-    settled: bool
     failure: Failure[C] | None = None
 
     @property

@@ -27,11 +27,8 @@ OTHER_RULE = {"equal": "strict", "strict": "equal"}
 
 @dataclass(frozen=True)
 class Search(Generated[Puzzle]):
-    """`prune` is the cut rule to judge by; with `either`, the request says "equal" regardless."""
-
     algorithm: str
     prune: str | None = None
-    either: bool = False
     order: str | None = None
 
     @property
@@ -67,7 +64,7 @@ class Search(Generated[Puzzle]):
             raise InputError("a program is sent one number per leaf: no unknown, range or tuple")
 
     def request(self, case: Puzzle) -> Message:
-        rule = {"prune": "equal" if self.either else self.prune} if self.prune else {}
+        rule = {"prune": self.prune} if self.prune else {}
         rule |= {"order": self.order} if self.order else {}
         return {"task": self.algorithm, **rule, "tree": plain_tree(case.tree)}
 
@@ -104,9 +101,10 @@ class Search(Generated[Puzzle]):
         return True if True in fits else None if None in fits else False
 
     def explains(self, slips: Sequence[Slip], tried: Tried[Puzzle]) -> bool:
-        """A program with a bug still has a cut rule, and fails soft or hard."""
-        ways = [reading.question for reading in self.readings()]
-        ways += [replace(way, fail="hard") for way in ways if way.prune]
+        """A program with a bug still fails soft or hard."""
+        ways = (
+            [self.question, replace(self.question, fail="hard")] if self.prune else [self.question]
+        )
         # A bug such as rounding down can blow up a rounding error, so inexact sums tell nothing.
         telling = [one for one in tried[1:] if one[0].exact_in_floats]
         return any(
@@ -145,19 +143,14 @@ class Search(Generated[Puzzle]):
         return formats.write_tree(case.tree)
 
     def arguments(self, case: Puzzle | None = None) -> list[str]:
-        options = self.convention()
-        if self.either and case is None:
-            del options["prune"]
-        return ["--task", self.algorithm, *words(options)]
-
-    def readings(self) -> list[Self]:
-        return [replace(self, prune=rule) for rule in OTHER_RULE] if self.either else [self]
+        return ["--task", self.algorithm, *words(self.convention())]
 
     def rivals(self) -> list[Self]:
         if not self.prune:
             return []
-        other_rule = [] if self.either else [replace(self, prune=OTHER_RULE[self.prune])]
-        return other_rule + ([] if self.order else replace(self, order="reverse").readings())
+        other_rule = replace(self, prune=OTHER_RULE[self.prune])
+        turned = [replace(task, order="reverse") for task in (self, other_rule) if not self.order]
+        return [other_rule, *turned]
 
     def convention(self) -> dict[str, str]:
         options = {"prune": self.prune, "order": self.order}

@@ -62,10 +62,6 @@ class Task(ABC, Generic[C]):
     def arguments(self, case: C | None = None) -> list[str]:
         """The options that ask for this task, and for all of the case that INPUT does not say."""
 
-    def readings(self) -> list[Self]:
-        """The conventions that count as right, for the same requests."""
-        return [self]
-
     def resembles(self, tried: Sequence[tuple[C, Message]]) -> str | None:
         """Where no bug gives these replies, one that goes wrong on much the same cases."""
         return None

@@ -28,8 +28,8 @@ RULES: dict[str, tuple[str, tuple[str, ...]]] = {
 def make_task(name: str, *, cs188: bool = False, **given: object) -> Task[Any]:
     """`name` is a task or a game, and `given` holds any of the `RULES`.
 
-    Both cut rules find the right move, so either passes unless one is named; a CS188 agent is
-    held to its autograder's. Only one credit rule makes a player, so that one is the default.
+    Cuts are on equality, but a CS188 agent is held to its autograder's strict ones.
+    Only one credit rule makes a player, so that one is the default.
     """
     names = tuple(TURNS) if cs188 else (*TASKS, *GAMES)
     if name not in names:
@@ -49,9 +49,8 @@ def make_task(name: str, *, cs188: bool = False, **given: object) -> Task[Any]:
         return Iteration(**rules)
     if name != "alphabeta":
         return Agent(name) if cs188 else Search(name)
-    if cs188:
-        return Agent(name, rules.get("prune", "strict"), False, rules.get("order"))
-    return Search(name, rules.get("prune", "equal"), "prune" not in rules, rules.get("order"))
+    kind, usual = (Agent, "strict") if cs188 else (Search, "equal")
+    return kind(name, rules.get("prune", usual), rules.get("order"))
 
 
 def agent_task_name(spec: str) -> str:

@@ -4,6 +4,7 @@ import shlex
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Generic, TypeAlias, cast
 
 from plycheck.diff.choices import Drawn
@@ -34,71 +35,56 @@ def _fails(verdict: Verdict | Fault) -> bool:
 
 
 class _Run(Generic[C]):
-    """The program's replies to the cases, judged under each convention that counts as right."""
+    """The program's replies to the cases, judged."""
 
     def __init__(self, task: Task[C], ask: Ask, cases: Iterable[Drawn[C]]) -> None:
-        self.ask, self.readings = ask, task.readings()
+        self.task = task
         self.tried: list[tuple[C, Message]] = []
-        self.count = 0
+        self.count = self.wrong = 0
+        self.first_wrong: Drawn[C] | None = None
         self.fault: tuple[Drawn[C], Fault] | None = None
-        # By reading: how often it was wrong, and where first.
-        self.wrong = [0] * len(self.readings)
-        self.first: dict[int, Drawn[C]] = {}
-        self.always_wrong: Drawn[C] | None = None
-        self.aspects: list[dict[str, bool]] = [{} for _ in self.readings]
+        # By part of a reply: whether it could be checked in every case.
+        self.aspects: dict[str, bool] = {}
         for drawn in cases:
-            self._try(drawn)
-            if self.fault or (all(self.wrong) and self.count >= EVIDENCE):
+            self._judge(drawn, ask(task.request(drawn.case)))
+            if self.fault or (self.wrong and self.count >= EVIDENCE):
                 break
-        self.closest = self.wrong.index(min(self.wrong))
-        self.task = self.readings[self.closest]
 
-    def _try(self, drawn: Drawn[C]) -> None:
-        reply = self.ask(self.readings[0].request(drawn.case))
-        failures = 0
-        for number, reading in enumerate(self.readings):
-            verdict = _judged(reading, drawn.case, reply)
-            if isinstance(verdict, Fault):
-                self.fault = drawn, verdict
-                return
-            checked = self.aspects[number]
-            for aspect, right in verdict.items():
-                checked[aspect] = checked.get(aspect, True) and right is not None
-            if is_wrong(verdict):
-                failures += 1
-                self.wrong[number] += 1
-                self.first.setdefault(number, drawn)
+    def _judge(self, drawn: Drawn[C], reply: Message | Fault) -> None:
+        verdict = _judged(self.task, drawn.case, reply)
+        if isinstance(verdict, Fault):
+            self.fault = drawn, verdict
+            return
+        for aspect, right in verdict.items():
+            self.aspects[aspect] = self.aspects.get(aspect, True) and right is not None
         self.count += 1
-        if failures == len(self.readings):
-            self.always_wrong = self.always_wrong or drawn
+        if is_wrong(verdict):
+            self.wrong += 1
+            self.first_wrong = self.first_wrong or drawn
         assert isinstance(reply, dict)
-        if len(self.tried) < EVIDENCE or (failures and min(self.wrong) == 1):
+        if len(self.tried) < EVIDENCE or drawn is self.first_wrong:
             self.tried.append((drawn.case, reply))
 
     @property
     def passed(self) -> bool:
-        return not self.fault and not all(self.wrong)
+        return not (self.fault or self.wrong)
 
 
 class _Shrinker(Generic[C]):
-    """Whether a case fails as the first one did: by this fault, or under all these readings."""
+    """Whether a case fails as the first one did: by this fault, or else by a wrong answer."""
 
-    def __init__(self, readings: list[Task[C]], program: Program, fault: Fault | None) -> None:
-        self.readings, self.program, self.fault = readings, program, fault
+    def __init__(self, task: Task[C], program: Program, fault: Fault | None) -> None:
+        self.task, self.program, self.fault = task, program, fault
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.last_start = program.starts + SHRINK_STARTS
 
     def __call__(self, case: C) -> bool:
         if time.monotonic() > self.deadline or self.program.starts > self.last_start:
             return False
-        reply = self.program.ask(self.readings[0].request(case))
-        for reading in self.readings:
-            verdict = _judged(reading, case, reply)
-            if isinstance(verdict, Fault):
-                return self.fault is not None and verdict.kind == self.fault.kind
-            if self.fault or not is_wrong(verdict):
-                return False
-        return True
+        verdict = _judged(self.task, case, self.program.ask(self.task.request(case)))
+        if isinstance(verdict, Fault):
+            return self.fault is not None and verdict.kind == self.fault.kind
+        return not self.fault and is_wrong(verdict)
 
 
 def examine(
@@ -112,17 +98,16 @@ def examine(
         if run.passed:
             return _report(run, None)
         # A wrong answer that came before a fault is reported first.
-        first = run.always_wrong or run.first.get(run.closest)
+        first = run.first_wrong
         drawn, fault = (first, None) if first else cast(tuple[Drawn[C], Fault], run.fault)
         case = drawn.case
         if fault is None or fault.kind in SHRINKABLE:
-            readings = run.readings if run.always_wrong else [run.task]
-            case = task.shrink(drawn, _Shrinker(readings, program, fault))
+            case = task.shrink(drawn, _Shrinker(task, program, fault))
         request = task.request(case)
         seen = Exchange(program.ask(request), program.stderr)
         waited = fault and fault.kind == "hang" and program.served == 1
         again = seen if waited else program.ask_alone(request)
-        if _fails(_judged(run.task, case, again.reply)):
+        if _fails(_judged(task, case, again.reply)):
             return _report(run, _failure(run, program, case, again))
         whole = [*task.arguments(), "--cases", str(count), "--seed", str(seed)]
         failure = _failure(run, program, case, seen)
@@ -144,8 +129,8 @@ def _failure(run: _Run[C], program: Program, case: C, exchange: Exchange) -> Fai
         return Failure(case=case, actual=verdict, stderr=stderr, replay=replay)
     assert isinstance(reply, dict)
     tried = [(case, reply), *(one for one in run.tried if one[0] is not case)]
-    diagnosis, cases = task.diagnose(tried), [case for case, _ in tried]
-    rival = next((rival for rival in task.rivals() if _passes(rival, program, cases)), None)
+    diagnosis = task.diagnose(tried)
+    rival = next((rival for rival in task.rivals() if _passes(rival, program, tried)), None)
     return Failure(
         case=case,
         actual=reply,
@@ -163,19 +148,18 @@ def _replay(arguments: list[str], program: Program) -> str | None:
     return shlex.join(words) if program.arguments else None
 
 
-def _passes(rival: Task[C], program: Program, cases: list[C]) -> bool:
-    """The program is asked again, since the request names the convention."""
-    return not any(_fails(_judged(rival, case, program.ask(rival.request(case)))) for case in cases)
+def _passes(rival: Task[C], program: Program, tried: list[tuple[C, Message]]) -> bool:
+    """Did the program keep to this convention all along, and does it when that is asked for?"""
+    again = ((case, program.ask(rival.request(case))) for case, _ in tried)
+    return not any(_fails(_judged(rival, case, reply)) for case, reply in chain(tried, again))
 
 
 def _report(run: _Run[C], failure: Failure[C] | None) -> Report[C]:
-    aspects = run.aspects[run.closest]
     return Report(
         task=run.task,
         cases=run.count,
-        wrong=run.wrong[run.closest],
-        checked=[aspect for aspect, always in aspects.items() if always],
-        unchecked=[aspect for aspect, always in aspects.items() if not always],
-        settled=run.wrong.count(0) < 2,
+        wrong=run.wrong,
+        checked=[aspect for aspect, always in run.aspects.items() if always],
+        unchecked=[aspect for aspect, always in run.aspects.items() if not always],
         failure=failure,
     )

@@ -150,12 +150,8 @@ def _passed(report: Report[Any]) -> str:
     if unchecked:
         text += f"; {_and(unchecked)} {'was' if unchecked == ['pruning'] else 'were'} not checked"
     lines = [f"{text}."]
-    if (
-        {"visited", "generated", "tree"} & set(report.checked)
-        and task.convention()
-        and report.settled
-    ):
-        lines.append(f"The program {_convention(task.convention())}.")
+    if {"visited", "generated", "tree"} & set(report.checked) and task.convention():
+        lines.append(f"It was judged as a program that {_convention(task.convention())}.")
     if unchecked:
         lines.append(
             f"To have more checked, reply with {_and(list(map(json.dumps, report.unchecked)))}."

@@ -62,7 +62,7 @@ PATCHES = {
     "sum-divided-by-count": ("expectimax", SUM, f"{SUM} / len(values)"),
     "likeliest-outcome": ("expectimax", SUM, 'values[node["weights"].index(max(node["weights"]))]'),
     "integer-division": ("expectimax", SUM, f"math.floor({SUM})"),
-    "strict-cuts": ("alphabeta --prune equal", CUT, "alpha > beta"),
+    "strict-cuts": ("alphabeta", CUT, "alpha > beta"),
     "cuts-on-equality": ("alphabeta --prune strict", CUT, "alpha >= beta"),
     "right-to-left": (
         "alphabeta",

@@ -31,9 +31,8 @@ SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4)
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("style", "task", "checked", "convention"), CORRECT)
 def test_a_correct_style_passes(diff, style, task, checked, convention, seed):
-    report = diff(
-        "--task", task, f"{STYLES}:{style}", "--seed", seed, "--cases", 1000 if seed else 200
-    )
+    options = ["--seed", seed, "--cases", 1000 if seed else 200, *(convention or "").split()]
+    report = diff("--task", task, f"{STYLES}:{style}", *options)
     assert report["agree"], report
     assert report["checked"] == checked
     assert report.get("unchecked", []) == [name for name in ALL[task] if name not in checked]
@@ -67,17 +66,8 @@ def test_the_verdict_names_what_was_not_checked(cli):
     assert "Passed 50 cases: values agree; moves and pruning were not checked." in result.output
 
 
-def test_a_named_cut_rule_is_held_to(cli):
-    result = cli(
-        "diff",
-        "--task",
-        "alphabeta",
-        "--prune",
-        "equal",
-        f"{STYLES}:strict_fail_hard",
-        "--cases",
-        100,
-    )
+def test_the_other_cut_rule_is_named(cli):
+    result = cli("diff", "--task", "alphabeta", f"{STYLES}:strict_fail_hard", "--cases", 100)
     assert result.exit_code == 1
     assert "right under another convention: it cuts strictly (--prune strict)" in result.output
 
