@@ -6,6 +6,7 @@ A leaf is a number or any text that the notation takes. An inner node is (kind, 
 
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 from hypothesis import strategies as st
 
@@ -82,3 +83,18 @@ def brute_force(tree):
     return max(
         min(payoff(tree, ours | reply) for reply in replies) for ours in strategies(tree, "max")
     )
+
+
+def bushy(kinds=("max", "min", "chance"), depth=3):
+    """Trees with room for cuts, which most of those from `trees` are too thin to have."""
+
+    def grow(draw, depth):
+        if depth == 0:
+            return draw.randint(-3, 4)
+        kind, width = draw.choice(kinds), draw.randint(2, 3)
+        below = tuple(grow(draw, (depth - 1) * (draw.random() < 0.8)) for _ in range(width))
+        shares = [draw.randint(0, 3) for _ in below[1:]] + [1]
+        draw.shuffle(shares)
+        return kind, below, tuple(Fraction(share, sum(shares)) for share in shares)
+
+    return st.integers(0, 2**32).map(lambda seed: grow(Random(seed), depth))

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plycheck import solve, uct
-from tests.trees import brute_force, is_leaf, leaves, relabel, text, trees
+from tests.trees import brute_force, bushy, is_leaf, leaves, relabel, text, trees
 
 RULES = st.fixed_dictionaries(
     {
@@ -23,13 +23,14 @@ def test_brute_force_over_strategies_agrees(tree):
     assert solve(text(tree)).value == brute_force(tree)
 
 
-@given(trees(("max", "min", "chance", "noisy[0.5]"), size=16), RULES)
+@settings(max_examples=300)
+@given(bushy(("max", "min"), 4) | bushy(("max", "min", "chance", "noisy[0.5]")), RULES)
 def test_pruning_keeps_the_root_value_and_the_line(tree, rules):
     full, pruned = solve(text(tree)), solve(text(tree), **rules)
     assert (pruned.value, pruned.line) == (full.value, full.line)
 
 
-@given(trees(size=16), RULES, st.sampled_from([-3, 4]))
+@given(bushy(), RULES, st.sampled_from([-3, 4]))
 def test_a_pruned_leaf_can_be_changed_freely(tree, rules, other):
     before = solve(text(tree), **rules)
     changed = text(relabel(tree, lambda path, value: value if path in before.visited else other))
@@ -37,7 +38,7 @@ def test_a_pruned_leaf_can_be_changed_freely(tree, rules, other):
     assert solve(changed, **rules).visited == before.visited
 
 
-@given(trees(size=16), RULES)
+@given(bushy(), RULES)
 def test_what_is_shown_of_a_node_holds_its_true_value(tree, rules):
     full, pruned = solve(text(tree)), solve(text(tree), **rules)
     for path in {leaf[:depth] for leaf in pruned.visited for depth in range(len(leaf))}:
