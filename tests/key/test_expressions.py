@@ -12,6 +12,7 @@ from plycheck.key.matching import matches, value_json
 from plycheck.key.syntax import parse
 from plycheck.key.vocabulary import CONSTANTS, FUNCTIONS, Asker
 from plycheck_spec.errors import InputError
+from tests.formats.test_properties import CASES
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def forms(inner):
 PRINTS = st.text("019./-+,;()<>= YXaeinf^%", max_size=10)
 
 
-@settings(max_examples=600)
+@settings(max_examples=CASES * 3 // 2)
 @given(st.recursive(ATOMS, forms, max_leaves=6) | st.text(max_size=20), PRINTS)
 def test_any_question_is_answered_or_refused(text, printed):
     try:

@@ -50,12 +50,12 @@ def test_rational_results_are_points():
 
 
 def test_decimals_defaults_have_no_effect(monkeypatch):
-    usual = ln(F(2, HUGE), 34)
+    usual = ln(F(2, 3**99), 34)
     enclosures._ln_whole.cache_clear()
     monkeypatch.setattr(decimal.DefaultContext, "Emin", 0)
     monkeypatch.setattr(decimal.DefaultContext, "Emax", 0)
     monkeypatch.setitem(decimal.DefaultContext.traps, decimal.Inexact, True)
-    assert ln(F(2, HUGE), 34) == usual
+    assert ln(F(2, 3**99), 34) == usual
 
 
 def test_the_callers_decimal_context_has_no_effect():

@@ -1,0 +1,120 @@
+"""Faults planted in a copy of the code, to show that the checks can fail."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+PACKAGES = ["plycheck", "spec/plycheck_spec", "reference/plycheck_reference"]
+PACKAGES += ["oracle/plycheck_oracle", "fixtures", "tests"]
+
+# Each misreading: its edits to the reference, its edits to the oracle, and laws that it breaks.
+MISREADINGS = {
+    "weights are taken in reverse": (
+        [("full", "self.game.weights(state)", "self.game.weights(state)[::-1]")],
+        [("averages", "game.weights(state)", "game.weights(state)[::-1]")],
+        ["brute_force_over_strategies"],
+    ),
+    "an average is never negative": (
+        [("search", "return total", "return max(total, 0)")],
+        [("averages", "return running.total()", "return max(running.total(), 0)")],
+        ["positive_affine_map"],
+    ),
+    "a leaf that is not read is never negative": (
+        [("pruned", "self.pruning.low", "max(0, self.pruning.low)")],
+        [
+            ("star1", "= pruning.low", "= max(0, pruning.low)"),
+            ("star1", "self.pruning.low", "max(0, self.pruning.low)"),
+        ],
+        ["pruning_keeps_the_root_value", "pruned_leaf_can_be_changed", "holds_its_true_value"],
+    ),
+    "MIN never cuts on equality": (
+        [("pruned", "self.cuts(window.alpha, v)", "window.alpha > v")],
+        [("pruned_search", "alpha > held if strict else alpha >= held", "alpha > held")],
+        ["swapping_sides"],
+    ),
+    "a node cuts one point early": (
+        [("pruned", "self.cuts(v, window.beta)", "self.cuts(v + 1, window.beta)")],
+        [
+            (
+                "pruned_search",
+                "held > beta if strict else held >= beta",
+                "held + 1 > beta if strict else held + 1 >= beta",
+            )
+        ],
+        ["pruning_keeps_the_root_value"],
+    ),
+    "every player maximises the first component": (
+        [("full", "(state, values, index)", "(state, values, 0)")],
+        [("full_search", "turn.index", "0")],
+        ["zero_sum_players"],
+    ),
+    "the bonus ignores the parent's visits": (
+        [
+            ("scores", "log(tally.total,", "log(2,"),
+            ("scores", "equal_powers(a.total, b.n, b.total, a.n)", "a.n == b.n"),
+        ],
+        [
+            ("scores", "_log(tally.total,", "_log(2,"),
+            ("scores", "_same_power(a.total, b.n, b.total, a.n)", "a.n == b.n"),
+            ("estimates", "log(total)", "log(2)"),
+            ("estimates", "LOGS[node.n]", "LOGS[2]"),
+        ],
+        ["visited_siblings"],
+    ),
+}
+
+
+@pytest.fixture
+def planted(tmp_path):
+    """Copies the code, edits the copy, and gives a function that runs a module there."""
+
+    def run(*arguments):
+        paths = [tmp_path / folder for folder in ("", "spec", "reference", "oracle")]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
+        command = [sys.executable, "-m", *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    def plant(**edits):
+        for folder in PACKAGES:
+            shutil.copytree(ROOT / folder, tmp_path / folder)
+        shutil.copy(ROOT / "pyproject.toml", tmp_path)
+        for name, changes in edits.items():
+            for module, old, new in changes:
+                path = tmp_path / name / f"plycheck_{name}" / f"{module}.py"
+                source = path.read_text("utf-8")
+                assert old in source
+                path.write_text(source.replace(old, new), "utf-8")
+        return run
+
+    return plant
+
+
+@pytest.mark.parametrize("misreading", MISREADINGS)
+@pytest.mark.parametrize("side", [0, 1], ids=["reference", "oracle"])
+def test_diff_catches_it_in_one_implementation(planted, misreading, side):
+    run = planted(**{("reference", "oracle")[side]: MISREADINGS[misreading][side]})
+    done = run("plycheck", "diff", "--json")
+    assert done.returncode == 1
+    assert '"counterexample"' in done.stdout
+
+
+@pytest.mark.parametrize("misreading", MISREADINGS)
+def test_the_laws_catch_it_in_both(planted, misreading):
+    reference, oracle, laws = MISREADINGS[misreading]
+    run = planted(reference=reference, oracle=oracle)
+    assert run("plycheck", "diff", "--cases", "300").returncode == 0
+    report = run(
+        "pytest", "tests/answers/test_laws.py", "--tb=line", "-vv", "-k", " or ".join(laws)
+    )
+    for law in laws:
+        assert re.search(rf"^FAILED .*{law}\w* - (AssertionError|assert)", report.stdout, re.M), law
