@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from plycheck.answers.question import Address, Written
-from plycheck.answers.solution import Solution
+from plycheck.answers.solution import Place, Solution
+from plycheck.answers.values import Span
 from plycheck.answers.views import preference
 from plycheck.formats.numbers import quote
 from plycheck.slips import typed
@@ -25,6 +27,8 @@ Items: TypeAlias = str | Sequence[str] | Mapping[str, Any]
 
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 SIDES = {"left": 0, "middle": 1, "right": -1}
+# `C=<=4` gives C a bound, but `=<`, `=>` and `==` are comparisons.
+_ITEM = re.compile(r"(?:^|[\s,;])([\w.']++)\s*+=(?![<>=](?!=))")
 
 
 class Claim(NamedTuple):
@@ -42,7 +46,7 @@ def items(given: Items | None) -> Iterator[tuple[str, str]]:
         yield from ((str(node), _text(said)) for node, said in given.items())
         return
     for text in [given] if isinstance(given, str) else given or ():
-        before, *rest = re.split(r"(?:^|[\s,;])([\w.']++)\s*+=(?![<>=])", text.strip())
+        before, *rest = _ITEM.split(text.strip())
         if before or not rest:
             raise InputError(f"cannot read {quote(text)}; write NODE=..., as in 2.1=5")
         for node, said in zip(rest[::2], rest[1::2], strict=True):
@@ -100,17 +104,34 @@ def answer_claims(solution: Solution, answer: Written | tuple[Written, ...]) -> 
             raise InputError(f"the answer to --can-prune is yes or no, not {quote(said)}")
         yield Claim("can_prune", said, lambda report: report.can_prune == TRUTHS[said.lower()])
     elif solution.condition is not None:
-        text = typed.tidy(said)
-        condition = typed.read_condition(text, solution.condition.name)
-        same = Precision(typed.decimals(text)).same
-        yield Claim("condition", said, lambda report: same(condition, report.condition))
-    elif re.match(r"[\w.']++\s*+=", said):
+        yield from _condition_claims(solution, said, solution.condition.name)
+    elif _ITEM.match(said):
         yield from value_claims(solution, said)
     else:
         # In `59/10 = 5.9`, as answers are printed, both sides must be right.
-        sides = [said] if " if " in said else re.split(r"(?<![<>])[=≈](?![<>])", said)
+        sides = [said] if " if " in said else re.split(r"(?<![<>])[=≈](?![<>])", said.lstrip("=≈"))
         tests = [_value_test(solution, side) for side in sides]
         yield Claim("value", said, lambda report: all(test(report.value) for test in tests))
+
+
+def _condition_claims(solution: Solution, said: str, name: str) -> Iterator[Claim]:
+    """Values may stand beside the condition, as in `X=0.3, Y < 4`."""
+    rest = []
+    for piece in re.split(r",\s++(?![^()]*+\))", said):
+        item = _ITEM.match(piece)
+        if item and name.lower() not in (item[1].lower(), piece[item.end() :].strip().lower()):
+            yield from value_claims(solution, piece)
+        else:
+            rest.append(piece)
+    if rest:
+        yield _condition_claim(", ".join(rest), name)
+
+
+def _condition_claim(said: str, name: str) -> Claim:
+    text = typed.tidy(said)
+    condition = typed.read_condition(text, name)
+    same = Precision(typed.decimals(typed.boundaries(text))).same
+    return Claim("condition", said, lambda report: same(condition, report.condition))
 
 
 def value_claims(solution: Solution, values: Items) -> Iterator[Claim]:
@@ -125,10 +146,25 @@ def _value_claim(solution: Solution, name: str, said: str) -> Claim:
     node, is_it = solution.tree.find(name), _value_test(solution, said)
 
     def holds(report: SolveReport) -> bool:
-        """What alpha-beta knows of the node is right, and so is the node's true value."""
-        return is_it(report.solution.search.value(node)) or is_it(report.full.search.value(node))
+        return any(map(is_it, _right_values(report, node)))
 
     return Claim("value", said, holds, name)
+
+
+def _right_values(report: SolveReport, node: int) -> Iterator[Value]:
+    """A node's true value, what alpha-beta knows of it, and the bound that it passes up."""
+    place = Place(report.solution, node)
+    yield place.value
+    yield report.full.search.value(node)
+    steps: list[Any] = (
+        report.solution.steps_by_node.get(node, []) if report.solution.pruning else []
+    )
+    if steps and steps[0][0] == "open":
+        _, _, alpha, beta = steps[0]
+        if place.returned <= alpha:
+            yield Span(-inf, place.returned)
+        if place.returned >= beta:
+            yield Span(place.returned, inf)
 
 
 def _value_test(solution: Solution, said: str) -> Callable[[Value], bool]:

@@ -39,7 +39,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.NotEq: lambda a, b: a < b or a > b,
 }
 _TOKEN = re.compile(r"(?P<number>[0-9]*\.[0-9]+|[0-9]+)|(?P<word>[^\W\d]\w*)|[<>!=]=|\S")
-_DECIMAL = re.compile(r"[0-9]*\.([0-9]+)")
+_DECIMAL = re.compile(r"[0-9]*\.([0-9]+)( ?%)?")
 
 Formula = Callable[[Site], Any]
 
@@ -63,9 +63,19 @@ def tidy(text: str) -> str:
 
 def decimals(text: str) -> dict[Fraction, int]:
     """Each decimal in a tidy text, and the places to which it may have been rounded."""
-    if re.search(r"[0-9][eE][-+]?[0-9]|%", text):
+    if re.search(r"[0-9][eE][-+]?[0-9]", text):
         return {}
-    return {Fraction(parse_number(found[0])): len(found[1]) for found in _DECIMAL.finditer(text)}
+    places: dict[Fraction, int] = {}
+    for found in _DECIMAL.finditer(text.replace("..", " ")):
+        number = Fraction(parse_number(found[0]))
+        places[number] = max(places.get(number, 0), len(found[1]) + 2 * bool(found[2]))
+    return places
+
+
+def boundaries(condition: str) -> str:
+    """The sides that are bare numbers. In `0.3Y < 0.09` the 0.3 is no rounded boundary."""
+    sides = re.split(r"(?i)[<>!=]+| or | and ", condition)
+    return " ".join(side for side in sides if re.fullmatch(r"[-+0-9. ]+", side))
 
 
 def parts(text: str) -> list[str]:

@@ -24,6 +24,8 @@ def is_right(tree, answer, **options):
     [
         (THIRDS, ["20/3", "6.67", "6,7", " 6.667 ", "40/6", "(8+24-12)/3", 6.67], ["7", "6.66"]),
         (THIRDS, ["20/3 ≈ 6.6667", "20/3 = 6,67"], ["20/3 = 6.5", "19/3 ≈ 6.67"]),
+        ("chance(1, 0, 0)", ["33.3%", "≈ 0.33", "= 1/3"], ["33.4%", "33%"]),
+        ("max(0.51..5, 0)", ["0.51..5", "0.5..5"], ["1/2..5"]),
         ("chance(9, 10)", ["9.5", "9,50", "19/2", Fraction(19, 2), "9.5e0"], ["10", 9, "1.0e1"]),
         ("chance(-1, 0, 0, 0)", ["−0.25", "-0.3", "-1/4", "-25%"], ["0.25", "-0.2", "0", 0]),
         ("belief(1, 4)", ["(2.5, 4)", "2.5,4", "[5/2, 4]", "(2,5; 4)", (2.5, 4)], ["(3, 4)"]),
@@ -106,6 +108,33 @@ def test_a_cut_node_has_its_bound_and_its_true_value():
     solution = plycheck.solve("min(1, B=max(2, 9))", prune="equal")
     verdicts = [mark_solution(solution, values={"B": said}).verdict for said in ("≥ 2", 9, 2)]
     assert verdicts == ["right", "right", "slip"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "options", "said", "verdict"),
+    [
+        # B falls below α = 3 only at its last leaf, so nothing is cut.
+        ("max(3, B=min(4, 2))", {}, "B=<=2", "right"),
+        ("max(3, B=min(4, 2))", {}, "B=<=1", "unexplained"),
+        ("max(3, B=min(2, 1))", {"fail": "hard"}, "B=≤3", "right"),
+        ("max(3, B=min(2, 1))", {}, "B=≤3", "convention"),
+        ("min(3, B=max(1, 7))", {}, "B=>=7", "right"),
+        # The ceiling is (2 + 10 + 10)/3.
+        ("max(8, B=chance(2, 4, 6))", {"bounds": "0,10"}, "B=≤22/3", "right"),
+    ],
+)
+def test_the_bound_that_a_node_passes_up(tree, options, said, verdict):
+    assert plycheck.solve(tree, prune="equal", answer=said, **options).marking.verdict == verdict
+
+
+def test_values_beside_a_condition():
+    right = ["X=0.3, Y < 4", "Y < 4, X = 3/10", "X=0,3, Y<4,0", "X=0.3 B=2.2"]
+    wrong = ["X=0.4, Y < 4", "X=0.3, Y <= 4", "X=0.3, Y = 4", "4 = Y"]
+    assert [said for said in right + wrong if is_right(EXERCISE, said, chooses="D")] == right
+
+
+def test_a_boundary_that_is_worked_out_is_exact():
+    assert not is_right("max(0.31, Y)", "0.3Y < 0.09", chooses="1")
 
 
 def test_a_slip_must_give_all_that_was_said():
