@@ -13,8 +13,9 @@ from plycheck.answers.searched import Searched
 from plycheck.answers.solution import Place, Solution
 from plycheck.answers.trial import Record, Row, Trial
 from plycheck.answers.values import Expression, Piecewise, Span
+from plycheck.key.walker import AnyOrder
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE
+from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Tally
 from plycheck_spec.rules import Ucb1
 
@@ -60,6 +61,10 @@ def _plain(basis: str | None, names: str) -> dict[str, Field]:
 
 def _places(solution: Solution, nodes: Any) -> list[Place] | None:
     return None if nodes is None else [Place(solution, node) for node in nodes]
+
+
+def _any_order(places: list[Place] | None) -> AnyOrder | None:
+    return None if places is None else AnyOrder(places)
 
 
 def _children_at(parent: Any, positions: Any) -> list[Any] | None:
@@ -109,7 +114,7 @@ FIELDS: dict[type, dict[str, Field]] = {
         "at": Field(Solution.at, READ, (str,)),
         "nodes": Field(lambda s: _places(s, range(len(s.tree))), READ),
         "visited": Field(lambda s: _places(s, s.visited_nodes), SEARCHED),
-        "pruned": Field(lambda s: _places(s, s.pruned_nodes), SEARCHED),
+        "pruned": Field(lambda s: _any_order(_places(s, s.pruned_nodes)), SEARCHED),
     },
     Place: {
         **_NODE,
@@ -118,7 +123,7 @@ FIELDS: dict[type, dict[str, Field]] = {
         "weights": Field(attrgetter("weights"), READ),
         "terms": Field(_terms, SEARCHED),
         "choice": Field(lambda place: _child_at(place, place.move), SEARCHED),
-        "best": Field(lambda place: _children_at(place, place.best_moves), SEARCHED),
+        "best": Field(lambda place: _any_order(_children_at(place, place.best_moves)), SEARCHED),
     },
     Trial: {
         **_plain(READ, "root nodes fits"),
@@ -170,9 +175,23 @@ NOUNS = {
 
 
 def basis_of(owner: Any, name: str) -> str | None:
-    """A noisy node's weights come from the search; a chance node's are in the tree."""
-    noisy = name == "weights" and owner.turn is not CHANCE
-    return SEARCHED if noisy else FIELDS[type(owner)][name].basis
+    """A noisy node's weights come from the search. A leaf's value is there to be read."""
+    if name == "weights" and owner.turn is not CHANCE:
+        return SEARCHED
+    if name == "value" and isinstance(owner, Place) and owner.turn is END:
+        return READ
+    return FIELDS[type(owner)][name].basis
+
+
+def why_absent(owner: Any, name: str) -> str | None:
+    """Why a field that gave None is no answer. Else it would confirm a printed "none"."""
+    if FIELDS[type(owner)][name].basis != SEARCHED:
+        return None
+    if isinstance(owner, Solution | Place):
+        return "it needs an option, does not apply, or depends on an unknown or a range"
+    if isinstance(owner, Row) and not owner.trial.iterations:
+        return "no result is backed up"
+    return None
 
 
 def searchers(owner: Any) -> tuple[str, ...]:

@@ -14,36 +14,53 @@ from plycheck.answers.values import Expression, Piecewise, Span, value_at
 from plycheck.formats.numbers import quote
 from plycheck.key import prints
 from plycheck.key.fields import Entry
-from plycheck.key.walker import is_list, is_rational
+from plycheck.key.walker import AnyOrder, is_list, is_rational
+from plycheck.slips.agreement import Precision
+from plycheck.slips.typed import decimals
 from plycheck_spec.errors import InputError
-
-TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def matches(text: str, value: Any, rounded: bool) -> bool:
     """The value decides how the text is read. Text that cannot be read so is an InputError."""
     plain = prints.tidy(text)
     if isinstance(value, bool):
-        if plain.lower() not in TRUTHS:
-            raise InputError(f"{quote(text)} is neither true nor false")
-        return TRUTHS[plain.lower()] == value
+        return prints.read_truth(text) == value
     if is_rational(value) or isinstance(value, Real | float):
         return _number(plain, value, rounded)
     if is_list(value) or isinstance(value, frozenset):
         return _items(prints.read_list(plain), value, rounded)
+    precision = Precision(decimals(plain) if rounded else {})
     match value:
         case Expression() | Piecewise():
-            return _same_function(prints.read_function(plain, value.name), value)
+            function = prints.read_function(plain, value.name)
+            return _same_function(function, value) or (rounded and precision.same(function, value))
         case Condition(name):
-            return prints.read_condition(plain, name) == value
+            return precision.same(prints.read_condition(plain, name), value)
         case Span(low, high):
-            return _items([end.strip("( )") for end in plain.split("..")], [low, high], rounded)
+            return _items(prints.read_range(plain), [low, high], rounded)
         case Entry(u, n):
             return _items(plain.rsplit("/", 1), [u, n], rounded=False)
         case Place() | Row():
-            positions = ".".join(str(position + 1) for position in value.path)
-            return plain.casefold() in (value.address.casefold(), positions)
-    return plain.casefold() == prints.tidy(str(value)).casefold()
+            return _names(plain, value)
+    return _same_word(plain, str(value))
+
+
+def _names(text: str, node: Place | Row) -> bool:
+    """A text that names no node, such as "left" in a tree without names, is not simply wrong."""
+    tree = node.solution.tree if isinstance(node, Place) else node.trial.after
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)*", text):
+        return text == ".".join(str(position + 1) for position in node.path)
+    names = {prints.tidy(name): at for at, name in {0: "root", **tree.names}.items()}
+    found = [at for name, at in names.items() if name.casefold() == text.casefold()]
+    if not found:
+        raise InputError(f"no node is named {quote(text)}")
+    return names.get(text, found[0]) == node.node
+
+
+def _same_word(text: str, word: str) -> bool:
+    """A word may open a sentence, but a figure's `A` and `a` are two things."""
+    word = prints.tidy(word)
+    return text == word or (len(word) > 1 and text.casefold() == word.casefold())
 
 
 def _number(text: str, value: Any, rounded: bool) -> bool:
@@ -66,10 +83,10 @@ def _number(text: str, value: Any, rounded: bool) -> bool:
 def _items(texts: list[str], values: Any, rounded: bool) -> bool:
     if len(texts) != len(values):
         return False
-    if not isinstance(values, frozenset):
+    if not isinstance(values, frozenset | AnyOrder):
         return all([matches(t, v, rounded) for t, v in zip(texts, values, strict=True)])  # noqa: C419
     found = {next((v for v in values if matches(text, v, rounded)), None) for text in texts}
-    return found == values
+    return found == set(values)
 
 
 def _same_function(one: Any, other: Any) -> bool:

@@ -10,6 +10,7 @@ from plycheck.answers.values import Expression, Piecewise
 from plycheck.formats import parse_tree
 from plycheck.formats.numbers import parse_number, plain_typography, quote
 from plycheck.key.expressions import formula
+from plycheck.slips.claims import TRUTHS
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 
@@ -37,6 +38,18 @@ class Printed(NamedTuple):
 
 def tidy(text: str) -> str:
     return " ".join(plain_typography(text).translate(_SIGNS).split())
+
+
+def read_truth(text: str) -> bool:
+    if (word := tidy(text).lower()) not in TRUTHS:
+        raise InputError(f"{quote(text)} is neither true nor false")
+    return TRUTHS[word]
+
+
+def read_range(text: str) -> list[str]:
+    """The ends of `4..9`, or of a bound such as `<= 2`."""
+    plain = re.sub("^>=(.*)", r"\1..inf", re.sub("^<=", "-inf..", tidy(text)))
+    return [end.strip("( )") for end in plain.split("..")]
 
 
 def read_number(text: str) -> Printed:

@@ -3,14 +3,16 @@
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
+from plycheck.answers.intervals import Condition
 from plycheck.answers.reals import Real
 from plycheck.crosscheck import IMPLEMENTATIONS, Disagreement
 from plycheck.key.calls import Call
 from plycheck.key.fields import COUNTED, READ, SEARCHED
 from plycheck.key.matching import is_irrational, matches, value_json
-from plycheck.key.prints import read_number
+from plycheck.key.prints import read_condition, read_number, read_truth
 from plycheck.key.problems import Claim, Problem
 from plycheck.key.syntax import Malformed
 from plycheck.key.vocabulary import Answer, Asker
@@ -164,8 +166,13 @@ def _mismatch(claim: Claim, value: Any) -> str | None:
     if not claim.printed:
         return None
     right = _is_right(claim.printed, claim.means, value, claim.rounded)
+    if claim.erratum and right:
+        return "it is marked as an erratum, but the printed value is right"
     if claim.erratum:
-        return "it is marked as an erratum, but the printed value is right" if right else None
+        slight = claim.erratum.weight == "digit"
+        if slight and not _last_digit_only(claim.means or claim.printed, value):
+            return "it is marked as a last-digit slip, but more than the last digit is off"
+        return None
     if right:
         return None
     if not claim.rounded and _is_right(claim.printed, claim.means, value, rounded=True):
@@ -181,9 +188,29 @@ def _is_right(printed: str, means: str | None, value: Any, rounded: bool) -> boo
             raise InputError(
                 f"{error}; if that is what is printed, restate it in `means`"
             ) from None
-    # A print that is plainly a number counts for itself, so `means` cannot hide a wrong one.
-    if isinstance(value, Number | Real) and not isinstance(value, bool):
-        with suppress(InputError):
-            if read_number(printed).number != read_number(means).number:
-                return False
-    return matches(means, value, rounded)
+    # A print that is plain counts for itself, so `means` makes it neither right nor wrong.
+    if not _contradicts(printed, means, value):
+        return matches(means, value, rounded)
+    if matches(printed, value, rounded):
+        raise InputError("the printed value is right, but `means` says something else")
+    return False
+
+
+def _contradicts(printed: str, means: str, value: Any) -> bool:
+    with suppress(InputError):
+        if isinstance(value, bool):
+            return read_truth(printed) != read_truth(means)
+        if isinstance(value, Number | Real):
+            return read_number(printed).number != read_number(means).number
+        if isinstance(value, Condition):
+            return read_condition(printed, value.name) != read_condition(means, value.name)
+    return False
+
+
+def _last_digit_only(text: str, value: Any) -> bool:
+    """Is the print less than ten units of its last place from the value?"""
+    if not isinstance(value, Number | Real):
+        return True
+    number, places = read_number(text)
+    reach = Fraction(10) ** (1 - (places or 0))
+    return bool(number - reach < value < number + reach)

@@ -15,7 +15,7 @@ from plycheck.answers.trial import Trial
 from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
 from plycheck.key.calls import Call
 from plycheck.key.expressions import BUILT_INS
-from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, basis_of, searchers
+from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, basis_of, searchers, why_absent
 from plycheck.key.syntax import Malformed, suggestion
 from plycheck.key.walker import OPERATORS, STEPS, Walker, bits, is_list, is_rational
 from plycheck_spec import limits
@@ -115,6 +115,8 @@ class Asker(Walker):
         if basis := basis_of(value, name):
             self.rests_on.update(searchers(value) if basis == SEARCHED else [basis])
         found = get(value, *arguments or ())
+        if found is None and (why := why_absent(value, name)):
+            raise InputError(f"`{name}` has no value here: {why}")
         self.spend(len(found) if is_list(found) else 0)
         return self.certified(found) if isinstance(found, Real) else found
 

@@ -32,8 +32,12 @@ def is_rational(value: Any) -> bool:
     return isinstance(value, int | Fraction)
 
 
+class AnyOrder(list[Any]):
+    """A list that a source may print in any order."""
+
+
 def is_list(value: Any) -> bool:
-    return type(value) in (list, tuple)
+    return type(value) in (list, tuple, AnyOrder)
 
 
 def bits(number: Any) -> int:
