@@ -155,6 +155,11 @@ class Cuts:
     def pruned(self) -> list[int] | None:
         return agreed(run.pruned for _, run in self.cases) if self.whole else None
 
+    @property
+    def domain(self) -> Condition:
+        """The values of the unknown for which every skipped leaf keeps the bounds."""
+        return Condition.union(self.name, (at for at, _ in self.cases))
+
     def pruned_by_case(self) -> dict[tuple[int, ...], Condition]:
         return by_case(self.name, ((at, tuple(run.pruned)) for at, run in self.cases))
 

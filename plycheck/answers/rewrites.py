@@ -55,7 +55,13 @@ def mapped(tree: Tree, function: Callable[[Fraction], Number]) -> Tree:
     def image(written: Value) -> Value:
         if isinstance(written, tuple):
             return tuple(map(image, written))
-        return None if written is None else bounded(function(Fraction(written)))
+        if written is None:
+            return None
+        if not isinstance(found := function(Fraction(written)), int | Fraction):
+            raise InputError(
+                f"a map must give an int or a Fraction, which are exact, not {found!r}"
+            )
+        return bounded(found)
 
     images = {written: image(written) for written in set(tree.values)}
     return replace(tree, values=[images[written] for written in tree.values])

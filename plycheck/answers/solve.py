@@ -23,6 +23,8 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
         return _with_witness(tree, question)
     written = tree
     if question.given is not None:
+        if pruning := question.pruning(tree):  # the unknown may stand in the bounds alone
+            tree = replace(tree, free=_unknown(tree, pruning) or None)
         tree = assigned(tree, question.given_value(tree))
     if question.map:
         tree = mapped(tree, question.map)

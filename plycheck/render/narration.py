@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Piecewise, Span
-from plycheck.render.wording import address, listed, relation, value_text, weights_text
+from plycheck.answers.values import Span
+from plycheck.render.wording import address, grouped, listed, relation, value_text, weights_text
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 
 TERMS = 40
@@ -41,9 +41,7 @@ def equation(place: Place) -> str:
 
 
 def _row(values: Sequence[Value]) -> str:
-    return ", ".join(
-        f"[{value_text(v)}]" if isinstance(v, Piecewise) else value_text(v) for v in values
-    )
+    return ", ".join(map(grouped, values))
 
 
 def _factor(value: Value) -> str:
@@ -139,7 +137,8 @@ class Narrator:
         self.child = value
         if self.pruning and place.value != value:
             known = f"{name(place)} {relation(place.value)}"
-            return f"{name(place)} returns {value_text(value)}, which is only a bound: {known}."
+            why = "only a bound" if isinstance(place.value, Span) else "the edge of its window"
+            return f"{name(place)} returns {value_text(value)}, which is {why}: {known}."
         exact = all(isinstance(child.value, Fraction) for child in place.children)
         if not self.pruning or (place.weights and exact):
             return equation(place) + "."

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
+from plycheck.answers.cuts import Cuts
+from plycheck.answers.intervals import EVERYWHERE
 from plycheck.answers.solution import Solution
 from plycheck.answers.solve import under_other_rule
 from plycheck.answers.views import is_minimax, preference
@@ -59,6 +61,8 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Note", _other_rule(solution)
     if solution.assumes_uniform:
         yield "Assumed", "a chance node with no weights is uniform"
+    if isinstance(cuts := solution.search, Cuts) and cuts.domain.intervals != (EVERYWHERE,):
+        yield "Assumed", f"{cuts.domain}, as otherwise a skipped leaf would break the bounds"
     yield _checked(solution)
 
 

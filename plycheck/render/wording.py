@@ -31,11 +31,11 @@ def value_text(value: Value) -> str:
         case float():
             return "+∞" if value > 0 else "-∞"
         case tuple():
-            return f"({', '.join(map(_grouped, value))})"
+            return f"({', '.join(map(grouped, value))})"
         case Unknown(name):
             return name
         case Range(low, high) | Span(low, high):
-            return "?" if (low, high) == (-inf, inf) else f"{_grouped(low)}..{_grouped(high)}"
+            return "?" if (low, high) == (-inf, inf) else f"{grouped(low)}..{grouped(high)}"
         case Expression():
             return _expression_text(value)
         case Piecewise(name, pieces):
@@ -43,7 +43,7 @@ def value_text(value: Value) -> str:
     return str(value)
 
 
-def _grouped(value: Value) -> str:
+def grouped(value: Value) -> str:
     return f"[{value_text(value)}]" if isinstance(value, Piecewise) else value_text(value)
 
 

@@ -8,7 +8,7 @@ from plycheck.answers.cuts import Cuts
 from plycheck.answers.solution import Place, Solution
 from plycheck.answers.values import Expression, Span
 from plycheck.render.narration import equation, name, narrate
-from plycheck.render.wording import address, listed, value_text, weights_text
+from plycheck.render.wording import address, grouped, listed, value_text, weights_text
 from plycheck_spec.game import END, MAX, MIN, Value
 from plycheck_spec.tree import Tree
 
@@ -77,7 +77,7 @@ def inequalities(solution: Solution) -> Iterator[str]:
         for rival in parent.children:
             if rival != child:
                 ours, theirs = _end(child.value, not high), _end(rival.value, high)
-                test = f"{value_text(ours)} {sign} {value_text(theirs)}"
+                test = f"{grouped(ours)} {sign} {grouped(theirs)}"
                 test += _isolated(ours, sign, theirs)
                 yield f"{name(child)} {sign} {name(rival)} needs {test}"
     yield f"So the answer is: {solution.condition}"
@@ -102,5 +102,5 @@ def _cases(cuts: Cuts) -> Iterator[str]:
     for skipped, where in cuts.pruned_by_case().items():
         nodes = listed(skipped, lambda node: address(cuts.tree, node)) or "nothing"
         yield f"{f'If {where}' if cuts.name else 'As far as the leaves are given'}: {nodes} pruned"
-    if cuts.tree.free:
+    if cuts.name:
         yield f"Add --given {cuts.name}=NUMBER for the steps of one search."

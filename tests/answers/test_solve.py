@@ -128,3 +128,13 @@ def test_paths_past_the_limit_are_refused():
 def test_numbers_that_grow_without_end_are_refused():
     with pytest.raises(LimitError, match="4,000 digits"):
         solve("chance(1/7: 1, 6/7: " * 5_000 + "0" + ")" * 5_000)
+
+
+def test_a_map_may_not_bring_in_floats():
+    with pytest.raises(InputError, match="an int or a Fraction"):
+        solve("max(3, 1)", map=lambda x: x * 0.1)
+
+
+def test_the_edge_of_a_window_is_not_called_a_bound_on_a_known_value():
+    text = solve("max(2, min(4, 0))", prune="equal", fail="hard").text(steps=True)
+    assert "[2] returns 2, which is the edge of its window: [2] = 0." in text

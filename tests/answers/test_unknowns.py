@@ -136,3 +136,22 @@ def test_pruning_conditions_match_plain_searches(tree, prune, data):
     for y in points(condition):
         visited = solve(text(filled(tree, y)), prune=prune, only="oracle").visited
         assert condition.holds(y) == all(leaf[: len(path)] != path for leaf in visited)
+
+
+def test_an_unknown_bound_can_be_given():
+    # The ceiling (2 + 2U)/3 reaches 8 at U = 11.
+    tree = "max(8, chance(2, ?, ?))"
+    assert solve(tree, prune="equal", bounds="0,U", given="U=11").pruned == [(1, 1), (1, 2)]
+    with pytest.raises(InputError, match=r"reads leaf 2\.2"):
+        solve(tree, prune="equal", bounds="0,U", given="U=12")
+
+
+def test_values_that_a_skipped_leaf_rules_out_are_named():
+    text = str(solve("max(8, chance(2, 4, 6))", prune="equal", bounds="0,U", prunes="2.2"))
+    assert "6 <= U <= 11" in text
+    assert "U >= 6, as otherwise a skipped leaf would break the bounds" in text
+
+
+def test_an_inequality_keeps_the_cases_of_a_value_together():
+    text = solve("min(max(Y, 1), 3)", chooses="1").text(steps=True)
+    assert "needs [1 if Y < 1; Y if Y >= 1] < 3" in text
