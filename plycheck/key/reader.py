@@ -19,6 +19,11 @@ from plycheck.key.vocabulary import CONSTANTS, FUNCTIONS
 from plycheck_spec.errors import InputError, LimitError
 
 LARGEST = 2**22
+# tomllib takes quadratic memory in the parts of a dotted name.
+MOST_DOTS = 100
+_MANY_DOTS = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DOTS + 1}}}"""
+)
 
 PROBLEM_KEYS = ("id", "title", "source", "note", "let", "claims")
 LITERALS = ("printed", "means", "expected")
@@ -125,6 +130,8 @@ def parse_fixture(text: str, path: Path) -> Problem:
 def _toml(text: str, path: Path) -> dict[str, Any]:
     if len(text) > LARGEST:
         raise LimitError(f"{path} is past the limit of {LARGEST >> 20} MB for a fixture")
+    if _MANY_DOTS.search(text):
+        raise LimitError(f"{path}: a name is past the limit of {MOST_DOTS} dots")
     try:
         return tomllib.loads(text, parse_float=str)  # an unquoted 2.20 keeps its last digit
     except tomllib.TOMLDecodeError as error:

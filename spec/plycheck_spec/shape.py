@@ -76,6 +76,8 @@ class Shape:
 
     def find(self, address: str | Sequence[int]) -> int:
         """The node with this name, these positions from 1 (`"2.1"`), or this path from 0."""
+        if isinstance(address, int | float):
+            raise InputError(f'write the node {address} in quotes, as "2.1", or as a path, (1, 0)')
         if not isinstance(address, str):
             return self._follow(address)
         address = address.strip()

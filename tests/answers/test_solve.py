@@ -98,6 +98,7 @@ def test_a_node_tells_its_working():
         (LECTURE, {"depth": 1}, "node 1, which has no evaluation"),
         (LECTURE, {"depth": -1}, "whole number"),
         (LECTURE, {"chooses": "4"}, "has children 1 to 3"),
+        (LECTURE, {"chooses": 1}, "in quotes"),
         (LECTURE, {"chooses": "root"}, "nobody chooses"),
         (LECTURE, {"can_prune": ["2.2"]}, "whose leaves are all"),
         (LECTURE, {"given": "3"}, "no free unknown"),

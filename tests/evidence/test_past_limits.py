@@ -85,6 +85,7 @@ CASES = {
     ),
     "bytes.toml": ("verify", lambda: fixture("1 + 0") + "#" * 4 * MB, "4 MB"),
     "brackets.toml": ("verify", lambda: "a = " + nested("[", "", "]"), "too deep"),
+    "dots.toml": ("verify", lambda: "a" + ".a" * 40_000 + " = 1", "100 dots"),
     "characters.toml": ("verify", lambda: fixture(f"[{'1,' * MB}]"), "100,000 characters"),
     "levels.toml": ("verify", lambda: fixture("-" * 90_000 + "1"), "levels|cannot read"),
     "steps.toml": ("verify", lambda: fixture("sum(range(10 ** 30))"), "200,000 steps"),
