@@ -1,12 +1,15 @@
 """The task of a whole player: a move that throws nothing away, in positions of a solved game."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice, starmap, zip_longest
 from random import Random
-from typing import Any
+from statistics import fmean
+from typing import Any, TypeAlias
 
-from plycheck.crosscheck import check
+from plycheck.crosscheck import ORACLE, check
 from plycheck.diff import replies
 from plycheck.diff.choices import Drawn
 from plycheck.diff.program import Message
@@ -16,9 +19,12 @@ from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn
 
 # A Monte Carlo player is noisy, so a cause need not explain every move.
-MOSTLY = 0.9
+MOSTLY, SELDOM = 0.9, 1 / 6
 SIMPLER_TRIED = 200
 LONGEST_GAME = 100
+
+# The moves that some kind of player would like in a position.
+Likes: TypeAlias = Callable[[Any], list[str]]
 
 
 class Solver:
@@ -85,11 +91,14 @@ class Player(Task[Any]):
         )
 
     def cases(self, seed: int, count: int) -> list[Drawn[Any]]:
-        """One from each stretch of the list, so that endings and openings all have their turn."""
-        positions, rng = self.positions, Random(seed)
-        count = min(count, len(positions))
-        edges = [len(positions) * number // count for number in range(count + 1)]
-        return [Drawn(positions[rng.randrange(edges[at], edges[at + 1])]) for at in range(count)]
+        """As many from each stage of the game: openings are few, but every game has one."""
+        shuffled, stages = self.positions.copy(), defaultdict(list)
+        Random(seed).shuffle(shuffled)
+        for state in shuffled:
+            stages[len(self.game.moves(state))].append(state)
+        dealt = (state for hand in zip_longest(*stages.values()) for state in hand if state)
+        chosen = set(islice(dealt, count))
+        return [Drawn(state) for state in self.positions if state in chosen]
 
     def given(self, text: str) -> Any:
         state = self.game.parse(text)
@@ -138,31 +147,53 @@ class Player(Task[Any]):
         return {"move": self.played(case, reply) in self.best(case)}
 
     def diagnose(self, tried: Sequence[tuple[Any, Message]]) -> list[str]:
-        """The causes that explain most of its moves, and most of its mistakes."""
-        moves = [(state, self.played(state, reply)) for state, reply in tried]
-        mistakes = [(state, move) for state, move in moves if move not in self.best(state)]
-        if len(moves) == 1:
+        """The causes that explain most of its moves, and that would go wrong as it does."""
+        if len(tried) == 1:
             return []
-        if len(mistakes) < (1 - MOSTLY) * len(moves) / 2:
-            return ["too-few-iterations"]
+        moves = [(state, self.played(state, reply)) for state, reply in tried]
+        mistakes = [move for move in moves if self._is_mistake(*move)]
+
+        def fits(likes: Likes) -> bool:
+            # A cause that allows many moves allows a good player's too, so count its errors.
+            return all(
+                sum(move in likes(state) for state, move in some) >= MOSTLY * len(some)
+                for some in (moves, mistakes)
+            ) and all(
+                sum(starmap(wrong, moves))
+                >= SELDOM * sum(fmean(wrong(s, m) for m in likes(s)) for s, _ in moves)
+                for wrong in (self._is_mistake, self._is_blunder)
+            )
+
         # Of the causes that fit, those that allow the fewest moves say the most.
         allowed = {
             name: sum(len(likes(state)) for state, _ in moves)
             for name, likes in self._causes.items()
-            if all(
-                sum(move in likes(state) for state, move in some) >= MOSTLY * len(some)
-                for some in (moves, mistakes)
-            )
+            if fits(likes)
         }
+        if not allowed and sum(starmap(self._is_blunder, mistakes)) < SELDOM * len(mistakes):
+            return ["too-few-iterations"]
         ranked = sorted(allowed, key=allowed.__getitem__)
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]
 
+    def _is_mistake(self, state: Any, move: str) -> bool:
+        return move not in self.best(state)
+
+    def _is_blunder(self, state: Any, move: str) -> bool:
+        """A mistake that a search of two plies would not make."""
+        game = self.game.evaluated_by("zero")
+
+        def after_reply(child: Any) -> Number:
+            value: Number = ORACLE.searches.evaluate(game.at(child), 1, None).value
+            return value
+
+        return self._is_mistake(state, move) and move not in self.best(state, after_reply)
+
     @cached_property
-    def _causes(self) -> dict[str, Callable[[Any], list[str]]]:
+    def _causes(self) -> dict[str, Likes]:
         """The moves that a player with each fault would like."""
         game, true = self.game, self.solver.value
 
-        def picturing(view: Callable[[Turn], AnyGame]) -> Callable[[Any], list[str]]:
+        def picturing(view: Callable[[Turn], AnyGame]) -> Likes:
             solvers = {mover: Solver(view(mover)) for mover in (MAX, MIN)}
             return lambda state: self.best(state, solvers[game.turn(state)].value)  # type: ignore[index]
 
@@ -172,19 +203,26 @@ class Player(Task[Any]):
 
             return lambda mover: game.but(turn=lambda state: turn(mover, state))
 
-        def siding_with(side: Turn) -> Callable[[Any], list[str]]:
-            return lambda s: self.best(s, true if game.turn(s) is side else lambda c: -true(c))
+        def worst(state: Any) -> list[str]:
+            return self.best(state, lambda child: -true(child))
+
+        def siding_with(side: Turn) -> Likes:
+            return lambda s: [
+                *({*self.best(s), *hopeful(s)} if game.turn(s) is side else {*worst(s), *losing(s)})
+            ]
 
         def hopeful(state: Any) -> list[str]:
             """Of the moves that win with the opponent's help, one that wins at once is surest."""
-            return [move for move in helped(state) if move in self.best(state, game.zero)]
+            moves = helped(state)
+            return [move for move in moves if move in self.best(state, game.zero)] or moves
 
         helped = picturing(opponent_as(None))
+        losing = picturing(lambda _: game.but(result=lambda state: -game.result(state)))
         return {
-            "plays-for-the-wrong-side": lambda state: self.best(state, lambda child: -true(child)),
+            "plays-for-the-wrong-side": losing,
+            "picks-the-worst-move": worst,
             "always-plays-for-the-first-player": siding_with(MAX),
             "always-plays-for-the-second-player": siding_with(MIN),
-            "win-and-loss-swapped": picturing(lambda _: game.but(result=lambda s: -game.result(s))),
             "opponent-helps": hopeful,
             "opponent-plays-at-random": picturing(opponent_as(CHANCE)),
             "looks-one-move-ahead": lambda state: self.best(state, game.zero),

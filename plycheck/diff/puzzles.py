@@ -63,6 +63,10 @@ class Puzzle:
         ]
 
     @cached_property
+    def whole(self) -> bool:
+        return all(leaf.written.denominator == 1 for leaf in self.solution().leaves)
+
+    @cached_property
     def exact_in_floats(self) -> bool:
         tree = self.top
         numbers = [value for value in tree.values if value is not None]
@@ -84,13 +88,21 @@ class Reading(NamedTuple):
     possible: list[Path]
     # Did we record it, as the program did not say?
     recorded: bool = False
+    # May it have found a leaf's answer in a cache?
+    cached: bool = False
+    # Can `sure` be taken for all that it searched?
+    complete: bool = False
 
     def fits(self, visited: list[Path]) -> bool | None:
+        """None if the record could come from such a search, but also from another."""
+        sure, wanted, possible = set(self.sure), set(visited), set(self.possible)
         if visited == self.possible:
-            return True
-        if not self.recorded or not set(self.sure) <= set(visited) < set(self.possible):
+            return None if self.complete and sure != wanted else True
+        if not self.recorded or not sure <= wanted:
             return False
-        return True if self.sure else None
+        if wanted < possible:
+            return True if sure == wanted else False if self.complete else None
+        return None if self.cached and possible < wanted else False
 
 
 def reading(case: Puzzle, reply: Message) -> Reading | None:
@@ -100,7 +112,10 @@ def reading(case: Puzzle, reply: Message) -> Reading | None:
     if not reply.get("$fetched") and not reply.get("$compared"):
         return None
     fetched, compared = (list(map(tuple, reply[name])) for name in ("$fetched", "$compared"))
-    return Reading(compared, fetched or case.leaves, recorded=True)
+    cached = bool(reply.get("$keyed"))
+    # `1.0 * value` hides a whole number from us and not a fraction, so a mixture tells nothing.
+    complete = bool(compared) and case.whole and not cached
+    return Reading(compared, fetched or case.leaves, True, cached, complete)
 
 
 def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:

@@ -1,39 +1,65 @@
 """Which leaves a Python function looks at, so that its pruning is checked without its help.
 
 A function may copy leaves into classes of its own, and cut them off later. So two things are
-noted: the leaves whose number it fetched, and those whose number it went on to compare. What it
-searched lies between the two.
+noted: the leaves whose number it fetched, and those whose number it went on to compare. One that
+hashes a leaf or writes it out may be keeping a cache, and that is noted too.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from plycheck_spec.shape import Path
 
-# Each is an ordered set, for the request in hand.
-_fetched: dict[Path, None] = {}
-_compared: dict[Path, None] = {}
+
+@dataclass
+class _Log:
+    """What was done with one request's tree. Each dict is an ordered set."""
+
+    fetched: dict[Path, None] = field(default_factory=dict)
+    compared: dict[Path, None] = field(default_factory=dict)
+    keyed: bool = False
+
+    def __deepcopy__(self, _memo: object) -> "_Log":
+        return self
 
 
-class _Int(int):
+class _Watched:
     path: Path
+    log: _Log
 
 
-class _Float(float):
-    path: Path
+class _Int(_Watched, int):
+    pass
 
 
-def _marked(number: Any, path: Path) -> Any:
+class _Float(_Watched, float):
+    pass
+
+
+class _Leaf(_Watched, dict[str, Any]):
+    def __getitem__(self, key: str) -> Any:
+        if key == "value":
+            self.log.fetched[self.path] = None
+        return super().__getitem__(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+
+def _marked(number: Any, leaf: _Watched) -> Any:
     if not isinstance(number, int | float):
         return number
     marked = _Int(number) if isinstance(number, int) else _Float(number)
-    marked.path = path
+    marked.path, marked.log = leaf.path, leaf.log
     return marked
 
 
 def _comparing(method: Callable[..., Any]) -> Callable[..., Any]:
     def compare(*numbers: Any) -> Any:
-        _compared.update({one.path: None for one in numbers if hasattr(one, "path")})
+        for number in numbers:
+            if isinstance(number, _Watched):
+                number.log.compared[number.path] = None
         return method(*numbers)
 
     return compare
@@ -41,43 +67,45 @@ def _comparing(method: Callable[..., Any]) -> Callable[..., Any]:
 
 def _carrying(method: Callable[..., Any]) -> Callable[..., Any]:
     """Negamax changes a number's sign, and it is still that leaf's."""
-    return lambda number, *others: _marked(method(number, *others), number.path)
+    return lambda number, *others: _marked(method(number, *others), number)
 
 
-for _kind, _base in (_Int, int), (_Float, float):
-    for _name in "__lt__", "__le__", "__gt__", "__ge__":
-        setattr(_kind, _name, _comparing(getattr(_base, _name)))
-    for _name in "__neg__", "__mul__", "__rmul__":
-        setattr(_kind, _name, _carrying(getattr(_base, _name)))
+def _keying(method: Callable[..., Any]) -> Callable[..., Any]:
+    def key(leaf: _Watched) -> Any:
+        leaf.log.keyed = True
+        return method(leaf)
+
+    return key
 
 
-class _Leaf(dict[str, Any]):
-    path: Path
+_NUMBERS = _Int, _Float
+for _kinds, _watch, _names in (
+    (_NUMBERS, _comparing, "__lt__ __le__ __gt__ __ge__"),
+    (_NUMBERS, _carrying, "__neg__ __mul__ __rmul__ __add__ __radd__ __sub__ __rsub__"),
+    (_NUMBERS, _keying, "__hash__ __repr__"),
+    ((_Leaf,), _keying, "items __repr__"),
+):
+    for _kind in _kinds:
+        for _name in _names.split():
+            setattr(_kind, _name, _watch(getattr(_kind, _name)))
 
-    def __getitem__(self, key: str) -> Any:
-        if key == "value":
-            _fetched[self.path] = None
-        return super().__getitem__(key)
 
-    def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401
-
-
-def _watched(node: dict[str, Any], path: Path) -> dict[str, Any]:
+def _watched(node: dict[str, Any], path: Path, log: _Log) -> dict[str, Any]:
     if node["kind"] != "leaf":
         children = enumerate(node["children"])
-        return {**node, "children": [_watched(child, (*path, place)) for place, child in children]}
-    leaf = _Leaf(node, value=_marked(node["value"], path))
-    leaf.path = path
+        return {**node, "children": [_watched(one, (*path, place), log) for place, one in children]}
+    leaf = _Leaf(node)
+    leaf.path, leaf.log = path, log
+    leaf["value"] = _marked(node["value"], leaf)
     return leaf
 
 
 def ask_function(function: Callable[[Any], Any], request: dict[str, Any]) -> Any:
     if request["task"] != "alphabeta":
         return function(request)
-    _fetched.clear()
-    _compared.clear()
-    reply = function({**request, "tree": _watched(request["tree"], ())})
+    log = _Log()
+    reply = function({**request, "tree": _watched(request["tree"], (), log)})
     if not isinstance(reply, dict):
         return reply
-    return {**reply, "$fetched": list(_fetched), "$compared": list(_compared)}
+    notes = {"$fetched": list(log.fetched), "$compared": list(log.compared), "$keyed": log.keyed}
+    return reply | notes

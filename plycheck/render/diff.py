@@ -56,6 +56,10 @@ UNREPEATED = (
     "A new process gets this case right when it is the only request. So what the program does "
     "depends on earlier requests, or on chance."
 )
+WATCHED = (
+    "These are all the leaves that the function looked at. If it also looks at them outside its "
+    'search, as to check its input, reply with "visited".'
+)
 # Faults of agents and whole players. No exercise can show them, so they are not among the slips.
 CAUSES = {
     "wrong-agent-index": "Agents move in turn, 0 to getNumAgents() - 1, and then 0 again.",
@@ -72,18 +76,18 @@ CAUSES = {
     "one-ply-short": "The search stops before the last ghost has made its last move.",
     "one-ply-too-deep": "Pac-Man makes one more move after the last round.",
     "plays-for-the-wrong-side": (
-        "It picks the move that is best for the opponent. A node must hold the wins of the player "
-        "who moved into it, not of the player who is to move there."
+        "It plays to lose, and expects its opponent to. Either a finished game is given to the "
+        "wrong player, or a node holds the wins of the player who is to move there, and not of "
+        "the one who moved into it."
+    ),
+    "picks-the-worst-move": (
+        "It picks the move that is best for the opponent, as when a sign is missing at the root."
     ),
     "always-plays-for-the-first-player": (
-        "It plays well as the first player, and helps that player when it is the second."
+        "It plays to win as the first player, and helps that player when it is the second."
     ),
     "always-plays-for-the-second-player": (
-        "It plays well as the second player, and helps that player when it is the first."
-    ),
-    "win-and-loss-swapped": (
-        "It plays perfectly to lose: a finished game is given to the wrong player. "
-        "(In this Nim, whoever takes the last piece loses.)"
+        "It plays to win as the second player, and helps that player when it is the first."
     ),
     "opponent-helps": (
         "It expects the opponent to help, as when every level maximises the result of the player "
@@ -94,8 +98,8 @@ CAUSES = {
     ),
     "looks-one-move-ahead": "It sees a win in one move, and nothing further.",
     "too-few-iterations": (
-        "Nearly all of its moves are right, as with a sound search that has too few iterations "
-        "or too little depth."
+        "It sees a win or a threat one move ahead, and misses some that lie deeper, as a sound "
+        "search does with too few iterations, too little depth or no tree below the root."
     ),
 }
 
@@ -124,11 +128,18 @@ def report_text(report: Report[Any]) -> str:
             *_causes(report, failure),
             *_messages(task, failure),
         ]
+    if _only_watching_accuses(failure):
+        fields.append(("Note", _filled(WATCHED)))
     if not failure.repeats:
         fields.append(("Note", _filled(UNREPEATED)))
     stderr = "\n".join(failure.stderr.splitlines()[-STDERR_LINES:])
     fields += [("Stderr", textwrap.dedent(stderr)), ("Replay", failure.replay or "")]
     return "\n\n".join([*parts, _fields(fields)])
+
+
+def _only_watching_accuses(failure: Failure[Any]) -> bool:
+    wrong = [name for name, right in failure.verdict.items() if right is False]
+    return wrong == ["visited"] and "visited" not in failure.actual and not failure.right_under
 
 
 def _and(words: list[str]) -> str:
@@ -142,7 +153,10 @@ def _cases(report: Report[Any]) -> str:
 def _passed(report: Report[Any]) -> str:
     task = report.task
     if isinstance(task, Player):
-        return f"Passed {_cases(report)}: no move throws away a win or a draw."
+        text = f"Passed {_cases(report)}: no move throws away a win or a draw."
+        if 1 < report.cases < (total := len(task.positions)):
+            text += f"\nThat is a sample of {total:,} positions; --cases {total} sends them all."
+        return text
     checked, unchecked = (
         [ASPECTS[name] for name in some] for some in (report.checked, report.unchecked)
     )
@@ -195,7 +209,8 @@ def _drawn(task: Task[Any], failure: Failure[Any]) -> str:
 def _causes(report: Report[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
     found = failure.diagnosis
     if isinstance(report.task, Player):
-        return [("Guess", "\n".join(map(_explained, found)))]
+        rule = "Whoever takes the last piece loses." * (report.task.game.name == "nim")
+        return [("Guess", "\n".join(map(_explained, found))), ("Rule", rule)]
     if report.cases == 1:
         hint = f"{', '.join(found)}. Leave out the tree to test this on many cases."
         return [("Could be", _filled(hint))] if found else []

@@ -101,7 +101,9 @@ def _search(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mis
     if task.prune and (found := reading(case, reply)):
         right, read = case.readings(task.question)[0], found.possible
         # A function that fetched every leaf may only have copied some of them.
-        if read == case.leaves and found.sure and not set(found.sure) <= set(right):
+        if read == case.leaves and found.complete:
+            read = sorted(found.sure)
+        elif read == case.leaves and not set(found.sure) <= set(right):
             read = sorted({*found.sure, *(leaf for leaf in right if leaf < max(found.sure))})
         rows["visited"] = (
             _nodes(right),

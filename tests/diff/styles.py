@@ -1,6 +1,7 @@
 """Searches that are right, each in a way of its own. None imports anything of plycheck's."""
 
 import copy
+import json
 import math
 import random
 from fractions import Fraction
@@ -75,6 +76,41 @@ def converts_first(request):
         return {"kind": node["kind"], "children": [own(child) for child in node["children"]]}
 
     return fail_hard({"tree": own(request["tree"])})
+
+
+def _remembering(key, search):
+    """Its cache outlives a request, as a transposition table may."""
+    known = {}
+
+    def remembered(node, alpha, beta):
+        if (key(node), alpha, beta) not in known:
+            known[key(node), alpha, beta] = search(node, alpha, beta, remembered)
+        return known[key(node), alpha, beta]
+
+    return lambda request: {"value": remembered(request["tree"], -math.inf, math.inf)}
+
+
+def _one_node(node, alpha, beta, below):
+    if node["kind"] == "leaf":
+        return node["value"]
+    for child in node["children"]:
+        if node["kind"] == "max":
+            alpha = max(alpha, below(child, alpha, beta))
+        else:
+            beta = min(beta, below(child, alpha, beta))
+        if alpha >= beta:
+            break
+    return alpha if node["kind"] == "max" else beta
+
+
+def _as_tuple(node):
+    if node["kind"] == "leaf":
+        return node["value"]
+    return node["kind"], *map(_as_tuple, node["children"])
+
+
+cached_by_text = _remembering(json.dumps, _one_node)
+cached_by_tuple = _remembering(_as_tuple, _one_node)
 
 
 def _expected(node, number):

@@ -21,6 +21,8 @@ CORRECT = [
     ("copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
     ("deep_copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
     ("converts_first", "alphabeta", ["value"], "--prune equal"),
+    ("cached_by_text", "alphabeta", ["value"], "--prune equal"),
+    ("cached_by_tuple", "alphabeta", ["value"], "--prune equal"),
     ("last_best_in_floats", "expectimax", ["value", "move"], None),
     ("fractions", "expectimax", ["value"], None),
     ("random_ties", "uct", ["selected", "tree", "play"], "--credit parent"),
@@ -70,6 +72,11 @@ def test_the_other_cut_rule_is_named(cli):
     result = cli("diff", "--task", "alphabeta", f"{STYLES}:strict_fail_hard", "--cases", 100)
     assert result.exit_code == 1
     assert "right under another convention: it cuts strictly (--prune strict)" in result.output
+
+
+def test_a_function_that_copies_the_tree_may_not_cut_too_soon(diff):
+    report = diff("--task", "alphabeta", f"{STYLES}:copies_first", "--prune=strict", "--cases", 100)
+    assert (report["wrong"], report["right_under"]) == (["visited"], "--prune equal")
 
 
 def test_credit_to_the_root_is_right_only_when_asked_for(diff, example):

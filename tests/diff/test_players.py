@@ -9,6 +9,20 @@ def play(request):
     pile = int(request["position"].split()[0])
     return {"move": %s}
 """
+SHALLOW = """
+from player import OTHER, after, moves, winner
+
+def worth(board, cell, player, plies):
+    board = after(board, cell, player)
+    if winner(board) or plies == 1:
+        return bool(winner(board))
+    return -max((worth(board, c, OTHER[player], plies - 1) for c in moves(board)), default=0)
+
+def play(request):
+    board = request["position"].replace("/", "")
+    cell = max(moves(board), key=lambda cell: worth(board, cell, request["player"], %d))
+    return {"move": "abc"[cell %% 3] + str(cell // 3 + 1)}
+"""
 CREDITED = "credited = OTHER[node.player]"
 BUGS = {
     "plays-for-the-wrong-side": "credited = node.player",
@@ -35,8 +49,29 @@ def test_the_other_nim_is_recognised(diff, replay, script):
     script(NIM % "pile % 4 or 1")
     report = diff("--game", "nim", "mine.py:play")
     assert report["counterexample"].split()[0] == "2"
-    assert report["diagnosis"] == ["win-and-loss-swapped"]
+    assert report["diagnosis"] == ["plays-for-the-wrong-side"]
     assert replay(report)["actual"] == {"move": 2}
+
+
+def test_every_reply_to_a_first_move_is_sent():
+    board = make_task("tic-tac-toe")
+    sent = [board.write(drawn.case) for drawn in board.cases(0, 200)]
+    assert len(set(sent)) == 200
+    assert sum(position.count(".") == 8 for position in sent) == 9
+
+
+@pytest.mark.parametrize(
+    ("plies", "guess"), [(1, "looks-one-move-ahead"), (2, "too-few-iterations")]
+)
+def test_a_shallow_player_is_not_taken_for_a_hopeful_one(diff, example, script, plies, guess):
+    example("player.py")
+    script(SHALLOW % plies)
+    assert diff("--game", "tic-tac-toe", "mine.py:play")["diagnosis"] == [guess]
+
+
+def test_a_pass_says_that_it_is_a_sample(cli, script):
+    script(NIM % "(pile - 1) % 4 or 1")
+    assert "a sample of 20" in cli("diff", "--game", "nim", "mine.py:play", "--cases", 5).output
 
 
 def test_a_move_must_be_legal(diff, script):
