@@ -115,16 +115,20 @@ def count(
     return Counted(rules, tuple(nodes), tuple(widths), len(seen), *ends, complete=not layer)
 
 
-def insist_affordable(game: AnyGame, depth: int) -> None:
-    """Refuse a full search at once, where counting shows that it would pass the limit."""
-    # Counting costs time, so it is tried only if the branching along one line looks too wide.
+def looks_too_large(game: AnyGame, depth: int) -> bool:
+    """Would a full search pass the limit, if the whole game branched as one of its lines does?"""
     state, guess = game.first, 1
     for ply in range(depth):
         if guess > limits.NODES or game.turn(state) is END:
             break
         moves = game.moves(state)
         state, guess = game.play(state, moves[ply % len(moves)]), guess * len(moves)
-    layer = {game.first: 1} if guess > limits.NODES else {}
+    return guess > limits.NODES
+
+
+def insist_affordable(game: AnyGame, depth: int) -> None:
+    """Refuse a full search at once, where counting shows that it would pass the limit."""
+    layer = {game.first: 1}
     room, deadline = MOST_POSITIONS // 4, usual_deadline(game)
     for _ in range(depth):
         going = {state: ways for state, ways in layer.items() if game.turn(state) is not END}

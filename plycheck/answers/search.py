@@ -7,12 +7,20 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from plycheck.answers.counting import Counted, count, insist_affordable, plies, unfold, whole
+from plycheck.answers.counting import (
+    Counted,
+    count,
+    insist_affordable,
+    looks_too_large,
+    plies,
+    unfold,
+    whole,
+)
 from plycheck.answers.formula import DEFAULT_C, parse_formula
 from plycheck.answers.lookahead import Budget, Lookahead, Sight, check_game
 from plycheck.answers.playouts import MOST_ITERATIONS, Grower, Policy, Sampling, load_policy
 from plycheck.answers.searched import Option, Pass, Searched
-from plycheck.crosscheck import Implementation
+from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame, choose
 from plycheck.games.views import against_chance, ordered
@@ -117,8 +125,12 @@ def _exact(
     chosen = depth is None and seconds is None
     if chosen:
         depth = look.usual_depth()
-    elif depth and seconds is None and look.pruning is None:
-        insist_affordable(game, depth)
+    elif depth and seconds is None and looks_too_large(game, depth):
+        if look.pruning is None:
+            insist_affordable(game, depth)
+        elif only is None:
+            # Only searching tells alpha-beta's size, and the oracle alone gets there far sooner.
+            look.to_depth(depth, ORACLE.name)
     began = perf_counter()
     if seconds is None:
         done = [look.to_depth(depth, only)]

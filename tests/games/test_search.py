@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 import plycheck_oracle
+import plycheck_reference
 from plycheck import Disagreement, InputError, LimitError, search
 from plycheck.answers import lookahead
 from plycheck.games import load_game
@@ -92,7 +93,8 @@ def test_deepening_stops_when_solved_or_at_the_depth_and_always_has_a_move():
     assert search("connect-four", seconds=1e-9).move == "4"
 
 
-def test_a_search_past_its_budget_is_refused(monkeypatch):
+def test_a_search_past_its_budget_is_refused_without_the_slow_reference(monkeypatch):
+    monkeypatch.delattr(plycheck_reference, "alphabeta")
     small = lookahead.Budget(100)
     monkeypatch.setattr(lookahead, "Budget", lambda: small)
     with pytest.raises(LimitError, match="smaller depth"):
