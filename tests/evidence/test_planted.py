@@ -40,7 +40,7 @@ MISREADINGS = {
         [("pruned_search", "alpha > held if strict else alpha >= held", "alpha > held")],
         ["swapping_sides"],
     ),
-    "a node cuts one point early": (
+    "MAX cuts one point early": (
         [("pruned", "self.cuts(v, window.beta)", "self.cuts(v + 1, window.beta)")],
         [
             (

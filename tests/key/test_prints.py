@@ -5,13 +5,20 @@ from math import inf
 
 import pytest
 
-from plycheck import solve
+from plycheck import solve, uct
 from plycheck.answers.intervals import Condition, Interval
 from plycheck.answers.reals import Real
 from plycheck.answers.values import Expression, Piecewise, Span
 from plycheck.key.fields import Entry
 from plycheck.key.matching import is_irrational, matches, value_json
-from plycheck.key.prints import read_condition, read_function, read_list, read_number, unknown_in
+from plycheck.key.prints import (
+    read_condition,
+    read_function,
+    read_list,
+    read_number,
+    read_range,
+    unknown_in,
+)
 from plycheck_spec.errors import InputError
 
 ROOT_2 = Real.of(2).sqrt()
@@ -154,6 +161,8 @@ BUMP = "0 if X < 1; {} if 1 <= X < 2; 0 if X >= 2"
         (KINKED, ["min(X, 8)"], ["min(Y, 8)", "min(X, 9)"]),
         (Span(Expression(1, 1, "X"), inf), ["(1 + X)..inf", "X + 1 .. inf"], ["X..inf", "1 + X"]),
         (Entry(F(1, 2), 3, None), ["1/2/3", "0.5/3"], ["1/3", "0.5/4"]),
+        (uct("2/5(a=3/4, b=0/1)").at("b"), ["b", "2"], ["a", "root"]),
+        ("up", ["Up"], ["down"]),
         ("Left  Half", ["left half"], ["left"]),
     ],
 )
@@ -199,3 +208,11 @@ def test_values_as_json(value, written):
 def test_a_whole_search_is_no_value():
     with pytest.raises(InputError, match=r"^the question gives a whole .* such as .value$"):
         value_json(solve("max(1, 2)"))
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [("(1 + X)..9", ["1 + X", "9"]), ("≤ 2", ["-inf", "2"]), (">= -2", ["-2", "inf"])],
+)
+def test_ranges(text, ends):
+    assert read_range(text) == ends

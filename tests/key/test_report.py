@@ -204,8 +204,36 @@ ERRATUM = {"expected": "9.5", "erratum": {"weight": "answer", "why": "a slip"}}
         ("sqrt(2)", {"printed": "1.5", "means": "1.4", "rounded": True}, UNMARKED),
         ("t.value > 9", {"printed": "10", "means": "true"}, None),
         ("t.value > 9", {"printed": "1", "means": "2"}, "'2' is neither true nor false"),
+        (
+            "t.value",
+            {"printed": "10", "means": "9", "rounded": True},
+            "the printed value is right, but `means` says something else",
+        ),
         ("t.choice", {"printed": "0", "means": "1"}, None),
     ],
 )
 def test_reasons(judge, ask, claim, reason):
     assert judge(ask, **claim).reason == reason
+
+
+def slip(weight, expected):
+    return {"expected": expected, "erratum": {"weight": weight, "why": "a slip"}}
+
+
+@pytest.mark.parametrize(
+    ("value", "slight", "grave"),
+    [
+        ("1.25", ["1.16", "1.34", "1.251"], ["1.15", "1.35", "1.261"]),
+        ("25", ["16", "34"], ["15", "35"]),
+    ],
+)
+def test_a_last_digit_slip_is_under_ten_units_of_that_digit(judge, value, slight, grave):
+    reason = "it is marked as a last-digit slip, but more than the last digit is off"
+    for printed in slight + grave:
+        found = judge(f"{value} * 1", printed=printed, **slip("digit", value))
+        assert found.reason == (reason if printed in grave else None), printed
+        assert judge(f"{value} * 1", printed=printed, **slip("answer", value)).verdict == "erratum"
+
+
+def test_only_a_number_has_its_last_digit_checked(judge):
+    assert judge("r.after", printed="3/7", **slip("digit", "3/6")).verdict == "erratum"

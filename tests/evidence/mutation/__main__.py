@@ -17,6 +17,7 @@ def modules(package):
     return [f"{package}.{path.stem}" for path in sorted(Path().glob(f"*/{package}/[a-z]*.py"))]
 
 
+KEY_TESTS = ("verdicts", "prints", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {
     "reference": (modules("plycheck_reference"), ["tests/reference"]),
@@ -29,7 +30,7 @@ TARGETS = {
         [
             "tests/test_crosscheck.py",
             "tests/evidence/test_crosscheck_edges.py",
-            *(f"tests/key/test_{name}.py" for name in ("verdicts", "prints", "report")),
+            *(f"tests/key/test_{name}.py" for name in KEY_TESTS),
         ],
     ),
 }
