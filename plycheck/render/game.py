@@ -121,7 +121,7 @@ def _depth(searched: Searched) -> str:
     if searched.solved:
         return f"{text}, which is enough to solve the game"
     if searched.depth_chosen:
-        return f"{text}, as the game is too large to finish, or endless; see --depth and --seconds"
+        return f"{text}, as a search to the end is not quick; see --depth and --seconds"
     return f"{text}, the deepest pass completed" if searched.passes else text
 
 

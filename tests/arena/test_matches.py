@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -104,3 +106,18 @@ def test_defaults_are_written_out():
 def test_a_bad_agent_is_refused(agent, cause):
     with pytest.raises(InputError, match=cause):
         match("nim", agent, "random")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses signals")
+def test_no_worker_outlives_a_match_that_is_killed(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import time\n\ndef policy(*_):\n    print('playing', flush=True)\n    time.sleep(20)\n"
+    )
+    agent = "uct:iterations=5,rollout=slow.py:policy"
+    command = [sys.executable, "-m", "plycheck", "game", "match", "nim", agent, agent, "--jobs=2"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as ours:
+        assert b"playing" in ours.stdout.readline()
+        ours.kill()
+        # The pipe stays open for as long as a worker holds it.
+        ours.communicate(timeout=10)

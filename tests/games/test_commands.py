@@ -86,3 +86,13 @@ def test_experiments_as_text_and_json(cli):
 def test_the_commands_offer_all_that_there_is():
     assert list(ALGORITHMS) == search.ALGORITHMS
     assert list(EXPERIMENTS) == experiments.NAMES
+
+
+@pytest.mark.parametrize("command", ["search", "count", "match random random --jobs 1"])
+def test_what_a_game_prints_stays_out_of_the_json(cli, tmp_path, command):
+    path = tmp_path / "loud.py"
+    path.write_text("from plycheck.games.nim import Nim\n\nprint('debugging')\nGame = Nim\n")
+    name, *rest = command.split()
+    result = cli("game", name, f"{path}:Game", *rest, "--position", 3, "--json")
+    assert "debugging" in result.stderr
+    assert json.loads(result.stdout)

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.game.options import depth_options, game_options
+from plycheck.cli.game.options import depth_options, game_options, prints_aside
 
 EXAMPLES = """\b
 Examples:
@@ -24,7 +24,8 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     from plycheck.answers.counting import count
     from plycheck.render.game import count_text
 
-    counted = count(game, **options)
+    with prints_aside():
+        counted = count(game, **options)
     if as_json:
         say_json(counted.to_json())
     else:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.game.options import AGENTS, game_options, seed_option
+from plycheck.cli.game.options import AGENTS, game_options, prints_aside, seed_option
 
 EXAMPLES = f"""{AGENTS}
 \b
@@ -32,7 +32,8 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     from plycheck.render.game import match_text
 
     length, hidden = options["games"], not sys.stderr.isatty()
-    with click.progressbar(length=length, file=sys.stderr, hidden=hidden, show_pos=True) as bar:
+    bar: Any = click.progressbar(length=length, file=sys.stderr, hidden=hidden, show_pos=True)
+    with bar, prints_aside():
         played = match(game, progress=lambda: bar.update(1), **options)
     if as_json:
         say_json(played.to_json())

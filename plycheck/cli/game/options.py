@@ -1,6 +1,8 @@
-"""The options that the game commands share."""
+"""What the game commands share."""
 
+import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import Any, TypeVar
 
 import click
@@ -18,6 +20,11 @@ _depth = click.option("--depth", type=int, metavar="PLIES", help="Stop this many
 _rounds = click.option("--rounds", type=int, metavar="N", help="Or after N moves by every player.")
 
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Fixes the luck.")
+
+
+def prints_aside() -> AbstractContextManager[object]:
+    """What a user's game or policy prints must not end up in our JSON."""
+    return redirect_stdout(sys.stderr)
 
 
 def game_options(function: F) -> F:

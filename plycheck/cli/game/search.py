@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, only_option, say, say_json
-from plycheck.cli.game.options import depth_options, game_options, seed_option
+from plycheck.cli.game.options import depth_options, game_options, prints_aside, seed_option
 
 ALGORITHMS = ["minimax", "alphabeta", "expectimax", "expectiminimax", "flat", "uct", "lesson"]
 EXAMPLES = """\b
@@ -37,7 +37,8 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     """
     from plycheck.answers.search import search
 
-    searched = search(game, **options)
+    with prints_aside():
+        searched = search(game, **options)
     if as_json:
         say_json(searched.to_json())
     else:
