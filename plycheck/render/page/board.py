@@ -53,7 +53,7 @@ def _measure(text: str, style: Style) -> float:
 def _needs(cells: Iterable[Cell]) -> dict[tuple[int, str], float]:
     """The width of the widest text that each slot ever holds."""
     needs: dict[tuple[int, str], float] = defaultdict(float)
-    for node, slot, text in cells:
+    for node, slot, text in set(cells):
         shown = f"α {text}" if slot in ("alpha", "beta") else text
         style: Style = "strong" if slot in ("value", "record") else "small"
         needs[node, slot] = max(needs[node, slot], _measure(shown, style) + PADDING)
@@ -72,6 +72,12 @@ def _width(card: Card, needs: dict[tuple[int, str], float], boxes: bool) -> int:
     return 2 * ceil(min(max(card.least, name, *rows), WIDEST) / 2)
 
 
+@lru_cache(maxsize=64)
+def _across(parents: tuple[int, ...], halves: tuple[float, ...]) -> list[int]:
+    """Most slips leave every card as wide as it was."""
+    return [round(MARGIN + x) for x in tidy(parents, halves, halves, GAP)]
+
+
 def board(
     cards: Sequence[Card], cells: Iterable[Cell], *, boxes: bool = False, cuts: bool = False
 ) -> Json:
@@ -86,7 +92,7 @@ def board(
         max(width, min(needs[card.id, "arc"], WIDEST) / arcs - GAP) / 2
         for card, width in zip(cards, widths, strict=True)
     ]
-    xs = [round(MARGIN + x) for x in tidy(parents, halves, halves, GAP)]
+    xs = _across(tuple(parents), tuple(halves))
     line = BOX_LINE if boxes else LINE
     nodes = [_node(*parts, line) for parts in zip(cards, xs, widths, strict=True)]
     band = LEAST_BAND + 14 * labelled + 22 * (cuts and boxes) + 12 * (cuts and labelled)

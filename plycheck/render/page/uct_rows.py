@@ -8,6 +8,7 @@ from typing import NamedTuple
 from plycheck.answers.reals import Operand
 from plycheck.answers.scoring import Score
 from plycheck.answers.trial import Record, Trial
+from plycheck.render.trial import score_text
 from plycheck_spec.records import Tally
 from plycheck_spec.rules import Formula
 
@@ -43,6 +44,15 @@ class Kept(Score):
 @lru_cache(maxsize=8192)
 def _kept(tally: Tally, formula: Formula, checked: bool) -> Score:
     return Kept(tally, formula, None if checked else "oracle")
+
+
+@lru_cache(maxsize=8192)
+def _kept_text(tally: Tally, formula: Formula, checked: bool, digits: int) -> str:
+    return score_text(_kept(tally, formula, checked), digits)
+
+
+def kept_text(score: Score, digits: int) -> str:
+    return _kept_text(score.tally, score.formula, score.only is None, digits)
 
 
 def kept(record: Record | None) -> Record | None:

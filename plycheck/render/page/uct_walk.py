@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -12,13 +13,12 @@ from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Cell, Step, Voice, Walk
 from plycheck.render.page.uct_board import card_ids, cards
 from plycheck.render.page.uct_changes import change_table, why
-from plycheck.render.page.uct_rows import Entry, entries, kept
+from plycheck.render.page.uct_rows import Entry, entries, kept, kept_text
 from plycheck.render.page.uct_sheet import answers
 from plycheck.render.trial import (
     formula_text,
     narrate_step,
     play_text,
-    score_text,
     selected_text,
     trial_fields,
 )
@@ -65,6 +65,7 @@ class _Replay:
             n=[0 if origin is None else given.n[origin] for origin in origins],
         )
         self.grown: set[int] = set()
+        self._name = cache(partial(address, self.records))
         # The scores on the board, which lag behind the records during a back-up.
         self.shown = {
             row.node: row.before for row in entries(trial) if score_label(trial, row.before)
@@ -88,9 +89,6 @@ class _Replay:
             step.figure = step.figure and board(step.figure, cells)
         return steps
 
-    def _name(self, node: int) -> str:
-        return address(self.records, node)
-
     def _record(self, node: int) -> Cell:
         return self.ids[node], "record", record_text(self.records, node)
 
@@ -103,7 +101,7 @@ class _Replay:
         assert record is not None
         assert record.ucb is not None
         score, digits = record.ucb, self.trial.digits
-        text = score_text(score, digits)
+        text = kept_text(score, digits)
         # A slip may put other numbers in the formula than the record holds.
         own = score.infinite or score.tally[:2] == record[:2]
         return f"[{self._name(node)}] {text if own else 'is scored as ' + text.partition('≈ ')[2]}"
