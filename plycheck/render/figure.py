@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.cuts import Cuts
@@ -160,6 +161,8 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
     if pruning:
         rule = "strictly" if pruning.strict else "on equality"
         yield f"Alpha-beta, {ORDERS[question.order]}, cutting {rule}."
+        if (pruning.low, pruning.high) != (-inf, inf):
+            yield f"Unread leaves lie in {value_text(pruning.low)}..{value_text(pruning.high)}."
     if windows:
         yield "α and β are as each node is entered."
 

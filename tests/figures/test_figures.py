@@ -27,6 +27,10 @@ def flagged(drawn, flag):
     return [node for node, mark in enumerate(drawn.marks) if getattr(mark, flag)]
 
 
+def test_a_cut_at_a_chance_node_names_the_range_that_allows_it():
+    assert "Unread leaves lie in 0..9." in texts(figure_svg(solved("star")))
+
+
 def test_cuts_bounds_windows_and_the_line():
     drawn = figure(solved("alphabeta"))
     inner = [mark for mark in drawn.marks if mark.kind != "leaf"]
