@@ -25,6 +25,8 @@ LONGEST_GAME = 100
 
 # The moves that some kind of player would like in a position.
 Likes: TypeAlias = Callable[[Any], list[str]]
+# Positions, each with the move that was played there.
+Moves: TypeAlias = list[tuple[Any, str]]
 
 
 class Solver:
@@ -45,6 +47,10 @@ class Solver:
 
 def children(game: AnyGame, state: Any) -> list[Any]:
     return [game.play(state, move) for move in game.moves(state)]
+
+
+def _allows(likes: Likes, moves: Moves) -> bool:
+    return sum(move in likes(state) for state, move in moves) >= MOSTLY * len(moves)
 
 
 @dataclass(frozen=True)
@@ -152,28 +158,24 @@ class Player(Task[Any]):
             return []
         moves = [(state, self.played(state, reply)) for state, reply in tried]
         mistakes = [move for move in moves if self._is_mistake(*move)]
-
-        def fits(likes: Likes) -> bool:
-            # A cause that allows many moves allows a good player's too, so count its errors.
-            return all(
-                sum(move in likes(state) for state, move in some) >= MOSTLY * len(some)
-                for some in (moves, mistakes)
-            ) and all(
-                sum(starmap(wrong, moves))
-                >= SELDOM * sum(fmean(wrong(s, m) for m in likes(s)) for s, _ in moves)
-                for wrong in (self._is_mistake, self._is_blunder)
-            )
-
         # Of the causes that fit, those that allow the fewest moves say the most.
         allowed = {
             name: sum(len(likes(state)) for state, _ in moves)
             for name, likes in self._causes.items()
-            if fits(likes)
+            if _allows(likes, moves) and _allows(likes, mistakes) and self._errs_as(likes, moves)
         }
         if not allowed and sum(starmap(self._is_blunder, mistakes)) < SELDOM * len(mistakes):
             return ["too-few-iterations"]
         ranked = sorted(allowed, key=allowed.__getitem__)
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]
+
+    def _errs_as(self, likes: Likes, moves: Moves) -> bool:
+        """A cause that allows many moves allows a good player's too, so the errors are counted."""
+        for wrong in self._is_mistake, self._is_blunder:
+            expected = sum(fmean(wrong(state, move) for move in likes(state)) for state, _ in moves)
+            if sum(starmap(wrong, moves)) < SELDOM * expected:
+                return False
+        return True
 
     def _is_mistake(self, state: Any, move: str) -> bool:
         return move not in self.best(state)
@@ -207,9 +209,11 @@ class Player(Task[Any]):
             return self.best(state, lambda child: -true(child))
 
         def siding_with(side: Turn) -> Likes:
-            return lambda s: [
-                *({*self.best(s), *hopeful(s)} if game.turn(s) is side else {*worst(s), *losing(s)})
-            ]
+            def likes(state: Any) -> list[str]:
+                one, other = (self.best, hopeful) if game.turn(state) is side else (worst, losing)
+                return list({*one(state), *other(state)})
+
+            return likes
 
         def hopeful(state: Any) -> list[str]:
             """Of the moves that win with the opponent's help, one that wins at once is surest."""
