@@ -52,6 +52,7 @@ PATCHES = {
     "max-starts-at-zero": ("alphabeta", START, "(0 if maximising else math.inf)"),
     "best-starts-at-zero": ("alphabeta", START, "0"),
     "small-sentinel": ("alphabeta", START, "(-9999 if maximising else 9999)"),
+    "zero-taken-for-no-value": ("alphabeta", BETTER, f"not best or ({BETTER})"),
     "last-child-returned": ("minimax", BEST, "values[-1]"),
     "values-floored": ("minimax", "search(child)[0]", "math.floor(search(child)[0])"),
     "compared-as-integers": ("minimax", BEST, BEST.replace("(values)", "(values, key=math.floor)")),
@@ -90,6 +91,7 @@ PATCHES = {
     "log-of-own-visits": ("uct", SCORE, "[ucb(child, child, c) for"),
     "log-of-root-visits": ("uct", SCORE, "[ucb(child, root, c) for"),
     "wins-not-divided": ("uct", 'child["u"] / child["n"]', 'child["u"]'),
+    "root-two-twice": ("uct", "math.log(", "2 * math.log("),
     "unvisited-scores-zero": ("uct", "return math.inf", "return 0"),
     "rate-flipped-for-opponent": (
         "uct",

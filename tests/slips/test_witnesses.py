@@ -16,6 +16,7 @@ WORKED = {
     "max-starts-at-zero": ("answer", "-1", "0"),
     "best-starts-at-zero": ("answer", "3", "0"),
     "small-sentinel": ("answer", "-10000", "-9999"),
+    "zero-taken-for-no-value": ("answer", "0", "1"),
     "last-child-returned": ("answer", "5", "2"),
     "last-best-move": ("answer", "(3, 0)", "(5, 2)"),
     "values-floored": ("answer", "3.9", "3"),
@@ -75,6 +76,7 @@ WORKED = {
     "log-of-own-visits": ("labels", "1=1.65 2=1.79", "1=1.58 2=0"),  # 3/4 + √(2 ln 4 / 4)
     "log-of-root-visits": ("answer", "1.1", "1.2"),  # 1.90 > 1.79, but 2.22 < 2.45
     "wins-not-divided": ("labels", "1=1.65", "1=3.90"),
+    "root-two-twice": ("labels", "1=1.65", "1=2.02"),  # 3/4 + 2·√(ln 5 / 4)
     "unvisited-scores-zero": ("answer", "2 2=inf", "1 2=0"),
     "rate-flipped-for-opponent": ("answer", "1.1", "1.2"),
     "root-given-a-score": ("labels", "root=none", "root=1.20"),  # 2/5 + √(2 ln 5 / 5)

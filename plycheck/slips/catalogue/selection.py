@@ -175,6 +175,16 @@ SLIPS = [
         step=scoring(lambda tally, _: tally._replace(u=tally.u * tally.n)),
     ),
     UctSlip(
+        "root-two-twice",
+        "The 2 under the root is kept beside C",
+        "The bonus is C·√(2 ln N / n). That 2 is C², so a formula has the one or the other.",
+        CLOSE,
+        tasks=UCT,
+        by_hand=False,
+        needs=(lambda _, question: question.variant == "uct",),
+        rules=lambda question: {"c": f"sqrt({2 * question.formula.c_squared})"},
+    ),
+    UctSlip(
         "unvisited-scores-zero",
         "An unvisited child gets no bonus",
         "To avoid dividing by zero, a child with no visits scores 0, and may never be tried. Its "

@@ -29,6 +29,11 @@ class AlwaysBetter(Search):
         return True
 
 
+class ZeroIsNothing(Search):
+    def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
+        return earlier == 0 or super().better(turn, later, earlier)
+
+
 class ComparesIntegers(Search):
     def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
         whole = (floor(x) if isinstance(x, Fraction) else x for x in (later, earlier))
@@ -68,6 +73,17 @@ SLIPS = [
         by_hand=False,
         needs=(numbers,),
         step=starting_at({MAX: -9999, MIN: 9999}),
+    ),
+    Slip(
+        "zero-taken-for-no-value",
+        "A best value of 0 counts as none yet",
+        "A test such as `if not best` is true of 0 too, so the next child replaces it, better or "
+        "not. Test for the missing value itself, or start at infinity.",
+        "min(0, 1)",
+        tasks=SEARCHES,
+        by_hand=False,
+        needs=(numbers, known),
+        step=ZeroIsNothing,
     ),
     Slip(
         "last-child-returned",
