@@ -18,7 +18,7 @@ class Ordered(Tree):
 
     order: dict[int, list[int]]
 
-    def moves(self, node: int, /) -> Sequence[int]:
+    def moves(self, node: int, /) -> list[int]:
         return self.order.get(node) or self.children(node)
 
     def weights(self, node: int, /) -> Sequence[Number]:

@@ -120,7 +120,7 @@ def _gather_weights(tree: Tree, written: list[str | None], weights: Memo[str, Va
     for node, turn in enumerate(tree.turns):
         if turn is CHANCE or turn is LIST:
             children = tree.children(node)
-            key = tuple([weight for child in children if (weight := written[child])])
+            key = tuple(filter(None, map(written.__getitem__, children)))
             if len(key) == len(children):
                 tree.arcs[node] = shared[key]
             elif key:

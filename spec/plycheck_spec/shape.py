@@ -24,7 +24,7 @@ class Shape:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def children(self, node: int) -> list[int]:
+    def children(self, node: int, /) -> list[int]:
         ends, found = self.ends, []
         child, end = node + 1, ends[node]
         while child < end:

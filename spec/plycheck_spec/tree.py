@@ -45,8 +45,7 @@ class Tree(Shape):
     def turn(self, node: int, /) -> Turn:
         return self.turns[node]
 
-    def moves(self, node: int, /) -> Sequence[int]:
-        return self.children(node)
+    moves = Shape.children
 
     def play(self, _node: int, child: int, /) -> int:
         return child
