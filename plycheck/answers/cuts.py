@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from plycheck.answers.intervals import EVERYWHERE, Condition, by_case
 from plycheck.answers.probes import Probe, Site, sweep
-from plycheck.answers.survey import Budget, Survey, agreed
+from plycheck.answers.survey import Survey, agreed
 from plycheck.answers.values import piecewise, settled
 from plycheck.answers.views import has_leaves_of, paired, stand_in, with_leaves
-from plycheck.answers.working import Working
+from plycheck.answers.working import Budget, Working
 from plycheck.crosscheck import Only
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value

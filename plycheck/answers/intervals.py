@@ -28,7 +28,11 @@ class Interval(NamedTuple):
 
     def holds(self, y: Number) -> bool:
         above = self.low is None or self.low < y or (self.has_low and self.low == y)
-        return above and (self.high is None or y < self.high or (self.has_high and y == self.high))
+        return above and self.reaches(y)
+
+    def reaches(self, y: Number) -> bool:
+        """Does it hold y, or something greater?"""
+        return self.high is None or y < self.high or (self.has_high and y == self.high)
 
     def sample(self) -> Fraction:
         """A value inside, and a plain one where the interval is unbounded."""
@@ -55,6 +59,16 @@ class Interval(NamedTuple):
 EVERYWHERE = Interval()
 
 
+def join_equal(rising: Iterable[tuple[Interval, T]]) -> list[tuple[Interval, T]]:
+    """Neighbours with the same answer become one interval."""
+    joined: list[tuple[Interval, T]] = []
+    for where, answer in rising:
+        if joined and joined[-1][1] == answer and joined[-1][0].meets(where):
+            where = joined.pop()[0].through(where)
+        joined.append((where, answer))
+    return joined
+
+
 @dataclass(frozen=True)
 class Condition:
     """The values of the unknown for which something holds: disjoint intervals, rising."""
@@ -64,12 +78,8 @@ class Condition:
 
     @staticmethod
     def union(name: str, rising: Iterable[Interval]) -> "Condition":
-        joined: list[Interval] = []
-        for interval in rising:
-            if joined and joined[-1].meets(interval):
-                interval = joined.pop().through(interval)
-            joined.append(interval)
-        return Condition(name, tuple(joined))
+        joined = join_equal((interval, None) for interval in rising)
+        return Condition(name, tuple(interval for interval, _ in joined))
 
     def holds(self, y: Number) -> bool:
         return any(interval.holds(y) for interval in self.intervals)

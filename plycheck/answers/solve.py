@@ -9,8 +9,9 @@ from plycheck.answers.orders import best_first, by_values, most_prunable, right_
 from plycheck.answers.question import Address, Question
 from plycheck.answers.rewrites import assigned, cut_off, mapped, within
 from plycheck.answers.solution import Solution
-from plycheck.answers.survey import Budget, Survey
+from plycheck.answers.survey import Survey
 from plycheck.answers.views import inner_nodes, is_minimax, ordered, preference
+from plycheck.answers.working import Budget
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
 from plycheck_spec.rules import Pruning

@@ -10,7 +10,7 @@ from fractions import Fraction
 from math import inf
 from typing import TypeAlias
 
-from plycheck.answers.intervals import EVERYWHERE, Interval
+from plycheck.answers.intervals import EVERYWHERE, Interval, join_equal
 from plycheck.answers.probes import Probe
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number, Value
@@ -99,19 +99,10 @@ def piecewise(name: str, rising: Sequence[tuple[Interval, Value]]) -> Value:
         parts = range(len(rising[0][1]))
         return tuple(piecewise(name, [(at, value[i]) for at, value in rising]) for i in parts)
     # A boundary stays on the side whose form it took, so equal forms are joined first.
-    pieces = _absorb_points(_join_equal(rising))
+    pieces = _absorb_points(join_equal(rising))
     if len(pieces) == 1 and pieces[0][0] == EVERYWHERE:
         return pieces[0][1]
     return Piecewise(name, tuple(pieces))
-
-
-def _join_equal(rising: Sequence[tuple[Interval, Plain]]) -> list[tuple[Interval, Plain]]:
-    joined: list[tuple[Interval, Plain]] = []
-    for where, value in rising:
-        if joined and joined[-1][1] == value and joined[-1][0].meets(where):
-            where = joined.pop()[0].through(where)
-        joined.append((where, value))
-    return joined
 
 
 def _absorb_points(pieces: list[tuple[Interval, Plain]]) -> list[tuple[Interval, Plain]]:
@@ -125,7 +116,7 @@ def _absorb_points(pieces: list[tuple[Interval, Plain]]) -> list[tuple[Interval,
             ]
             here = value_at(value, y)
             pieces[index] = where, next((form for form in forms if value_at(form, y) == here), here)
-    return _join_equal(pieces)
+    return join_equal(pieces)
 
 
 def value_json(value: Value) -> str | list[str]:

@@ -17,6 +17,10 @@ class Ordered(Tree):
     """`order` lists the children to search, for the nodes where that is not as written."""
 
     order: dict[int, list[int]]
+    root: int = 0
+
+    def start(self) -> int:
+        return self.root
 
     def moves(self, node: int, /) -> list[int]:
         return self.order.get(node) or self.children(node)
@@ -26,7 +30,7 @@ class Ordered(Tree):
         return [written[child] for child in self.moves(node)]
 
 
-def ordered(tree: Tree, order: dict[int, list[int]]) -> Tree:
+def ordered(tree: Tree, order: dict[int, list[int]]) -> Ordered:
     parts = {part.name: getattr(tree, part.name) for part in fields(Tree)}
     return Ordered(**parts, order=order)
 

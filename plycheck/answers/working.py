@@ -7,6 +7,8 @@ from typing import Any
 
 from plycheck.collector import collector_paused
 from plycheck.crosscheck import CHUNK, Implementation, Only, check
+from plycheck_spec import limits
+from plycheck_spec.errors import LimitError
 from plycheck_spec.game import Found, Number
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
@@ -27,8 +29,9 @@ class Working:
         self.pruned: list[int] = []
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
+        long = len(game) > CHUNK and not sparse
         with collector_paused():
-            checked = check(self._search, only=only, emit=self._record, long=len(game) > CHUNK)
+            checked = check(self._search, only=only, emit=self._record, long=long)
         self.nodes, self.checked_by = checked.result.nodes, checked.checked_by
 
     def _search(self, who: Implementation, emit: Emit | None) -> Found:
@@ -59,3 +62,18 @@ class Working:
         steps: list[Step] = []
         check(self._search, only=self.only, emit=steps.append)
         return steps
+
+
+class Budget:
+    """Some questions take many searches. Together they keep to the limit on nodes."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+    def spend(self, working: Working) -> Working:
+        self.spent += working.nodes
+        if self.spent > limits.NODES:
+            raise LimitError(
+                f"this question needs searches past the limit of {limits.NODES:,} nodes"
+            )
+        return working

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plycheck import InputError, solve
+from plycheck.answers import cases
 from plycheck.answers.values import value_at
+from plycheck_spec import limits
 from tests.trees import NUMBERS, brute_force, leaves, nodes, relabel, text, trees
 
 EX3 = "A=max(B=chance(0.3: 5, 0.7: 1), C=chance(0.4: 5, 0.3: 9, X: Y), D=chance(0.1: 5, 0.9: 6))"
@@ -92,6 +94,12 @@ def test_many_constant_siblings_cost_one_search():
     assert str(found.value) == "19999 if Y < 19999; Y if Y >= 19999"
 
 
+def test_a_flip_at_every_level_does_not_repeat_the_whole_search(monkeypatch):
+    monkeypatch.setattr(limits, "NODES", 150_000)  # one search a flip would take a million
+    clamps = "".join(f"max({-i}, min({i}, " for i in range(1, 251)) + "Y" + "))" * 250
+    assert str(solve(clamps, only="oracle").value) == "-1 if Y <= -1; Y if -1 < Y < 1; 1 if Y >= 1"
+
+
 def points(condition):
     ends = {end for interval in condition.intervals for end in interval[:2] if end is not None}
     near = {end + side * Fraction(1, 1000) for end in ends for side in (-1, 0, 1)}
@@ -155,3 +163,14 @@ def test_values_that_a_skipped_leaf_rules_out_are_named():
 def test_an_inequality_keeps_the_cases_of_a_value_together():
     text = solve("min(max(Y, 1), 3)", chooses="1").text(steps=True)
     assert "needs [1 if Y < 1; Y if Y >= 1] < 3" in text
+
+
+@given(trees(("max", "min", "chance"), st.one_of(WITH_Y, st.just("0..2"), st.just("?")), size=12))
+def test_blocks_change_no_answer(tree):
+    def answers(block):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(cases, "BLOCK", block)
+            found = solve(text(tree))
+        return [(found.at(path).value, found.at(path).move) for path, _ in nodes(tree)]
+
+    assert answers(2) == answers(1_000)
