@@ -16,6 +16,7 @@ from plycheck.answers.searched import plain
 from plycheck.arena.agents import Recipe, play_game
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
+from plycheck.workers import follow_parent
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Number
 
@@ -147,27 +148,8 @@ def _in_parallel(terms: _Terms, games: int, jobs: int) -> Iterator[Played]:
     from multiprocessing import Pool
 
     # Leaving the block ends the workers at once, also after an error or an interrupt.
-    with Pool(jobs, _follow_parent) as pool:
+    with Pool(jobs, follow_parent) as pool:
         yield from pool.imap(partial(_play, terms), range(games), 1 + games // (50 * jobs))
-
-
-def _follow_parent() -> None:
-    """Ctrl-C is for the parent to handle, and a worker ends with it, however that ends."""
-    import os
-    import signal
-    import sys
-    from multiprocessing import parent_process
-    from threading import Thread
-
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A worker that was started afresh does not inherit the command's redirection of prints.
-    sys.stdout = sys.stderr
-    Thread(target=watch, daemon=True).start()
 
 
 _referees: list[Callable[[int], Played]] = []

@@ -1,7 +1,5 @@
 """Ours against ours: the reference and the oracle, step by step."""
 
-import os
-import signal
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +15,7 @@ from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
 from plycheck.diff.choices import Drawn, draws, shrink
 from plycheck.diff.jobs import Job
 from plycheck.diff.workload import jobs_for, random_job
+from plycheck.workers import cores, follow_parent
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
@@ -143,16 +142,12 @@ def _batch(task: str | None, seed: int, size: int, number: int) -> list[_Checked
 def _batches(task: str | None, seed: int, cases: int) -> Generator[list[_Checked], None, None]:
     """In order and without end, so that the outcome does not depend on the number of cores."""
     work = partial(_batch, task, seed, min(cases, BATCH))
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    if cases < WORTH_A_POOL or cores == 1:
+    workers = cores()
+    if cases < WORTH_A_POOL or workers == 1:
         yield from map(work, count())
-    pool = ProcessPoolExecutor(
-        cores, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    pool = ProcessPoolExecutor(workers, initializer=follow_parent)
     try:
-        pending = deque(pool.submit(work, number) for number in range(2 * cores))
+        pending = deque(pool.submit(work, number) for number in range(2 * workers))
         for number in count(len(pending)):
             yield pending.popleft().result()
             pending.append(pool.submit(work, number))

@@ -1,5 +1,7 @@
 """The reference against the oracle."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -98,3 +100,15 @@ def test_one_input_is_shown_side_by_side(cli, arguments):
     assert result.output.startswith("The reference and the oracle agree at every step")
     assert result.output.count("result: ") == 2
     assert len(result.output.splitlines()) < 80
+
+
+def test_no_worker_outlives_a_long_run_that_is_killed():
+    script = (
+        "from plycheck.diff.ours import compare_many\n"
+        "compare_many(cases=10**6, progress=lambda _: print('going', flush=True))"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as ours:
+        assert b"going" in ours.stdout.readline()
+        ours.kill()
+        # The pipe stays open for as long as a worker holds it.
+        ours.communicate(timeout=10)

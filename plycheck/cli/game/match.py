@@ -1,4 +1,3 @@
-import os
 import sys
 from typing import Any
 
@@ -6,6 +5,7 @@ import click
 
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.game.options import AGENTS, game_options, prints_aside, seed_option
+from plycheck.workers import cores
 
 EXAMPLES = f"""{AGENTS}
 \b
@@ -21,9 +21,7 @@ Examples:
 @click.argument("second")
 @click.option("--games", type=int, default=100, show_default=True, help="How many to play.")
 @click.option("--swap", is_flag=True, help="Change sides after each game.")
-@click.option(
-    "--jobs", type=int, default=os.cpu_count() or 1, help="Processes.  [default: all cores]"
-)
+@click.option("--jobs", type=int, default=cores(), help="Processes.  [default: all cores]")
 @seed_option
 @json_option
 def command(game: str, as_json: bool, **options: Any) -> None:
