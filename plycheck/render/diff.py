@@ -13,7 +13,7 @@ from plycheck.diff.report import Failure, Report
 from plycheck.diff.searches import Search
 from plycheck.diff.task import Task, words
 from plycheck.render.mismatch import drawing, mismatch
-from plycheck.render.wording import counted, table_text
+from plycheck.render.wording import counted, fields_text, table_text
 from plycheck.slips import CATALOGUE
 
 WIDTH = 88
@@ -134,7 +134,7 @@ def report_text(report: Report[Any]) -> str:
         fields.append(("Note", _filled(UNREPEATED)))
     stderr = "\n".join(failure.stderr.splitlines()[-STDERR_LINES:])
     fields += [("Stderr", textwrap.dedent(stderr)), ("Replay", failure.replay or "")]
-    return "\n\n".join([*parts, _fields(fields)])
+    return "\n\n".join([*parts, fields_text(fields)])
 
 
 def _only_watching_accuses(failure: Failure[Any]) -> bool:
@@ -244,13 +244,3 @@ def _messages(task: Task[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
 
 def _filled(text: str) -> str:
     return textwrap.fill(text, WIDTH - len("First wrong  "), break_on_hyphens=False)
-
-
-def _fields(fields: list[tuple[str, str]]) -> str:
-    rows = [
-        (head, line)
-        for name, text in fields
-        for head, line in zip([name, *[""] * text.count("\n")], text.splitlines(), strict=False)
-    ]
-    width = max(len(head) for head, _ in rows)
-    return "\n".join(f"{head:{width}}  {line}".rstrip() for head, line in rows)

@@ -114,10 +114,14 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def fields_text(fields: Sequence[tuple[str, str | None]]) -> str:
-    """Headed lines, aligned. A field without text is left out."""
-    rows = [(head, text) for head, text in fields if text]
+    """Headed lines, aligned. A field may have several lines; one without text is left out."""
+    rows = [
+        ("" if number else head, line)
+        for head, text in fields
+        for number, line in enumerate(text.removesuffix("\n").split("\n") if text else ())
+    ]
     width = max(len(head) for head, _ in rows)
-    return "\n".join(f"{head:{width}}  {text}" for head, text in rows)
+    return "\n".join(f"{head:{width}}  {line}".rstrip() for head, line in rows)
 
 
 def table_text(rows: Sequence[Sequence[str]]) -> str:
