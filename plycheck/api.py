@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from plycheck import formats
-from plycheck.answers.question import ASKINGS, Address, Question, Written
-from plycheck.answers.solve import solve as solve_tree
-from plycheck.answers.uct import UctQuestion
-from plycheck.answers.uct import uct as iterate_records
+from plycheck.answers.tree.question import ASKINGS, Address, Question, Written
+from plycheck.answers.tree.solve import solve as solve_tree
+from plycheck.answers.uct.solve import UctQuestion
+from plycheck.answers.uct.solve import uct as iterate_records
 from plycheck.results import Iterated, Solved
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
@@ -143,7 +143,7 @@ def uct(
     options |= _given(credit=credit, variant=variant, only=only)
     trial, marking = iterate_records(records, UctQuestion(**options)), None
     if said := _given(answer=answer, play=play):
-        from plycheck.slips import mark_trial
+        from plycheck.slips import mark_uct
 
-        marking = mark_trial(trial, **said)
+        marking = mark_uct(trial, **said)
     return Iterated.of(trial, marking)

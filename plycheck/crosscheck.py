@@ -73,7 +73,7 @@ IMPLEMENTATIONS: dict[str, Implementation] = {"reference": REFERENCE, "oracle": 
 # Who runs alone, if not both: one of ours by name, or any other, such as a slip.
 Only: TypeAlias = str | Implementation | None
 # One job, which passes `emit` to the algorithms and returns something that `==` can compare.
-Run: TypeAlias = Callable[[Implementation, Emit | None], T]
+Computation: TypeAlias = Callable[[Implementation, Emit | None], T]
 # A run's steps, a list at a time. The last entry is ("result", what it returned).
 Trace: TypeAlias = Generator[list[Any], None, None]
 
@@ -107,7 +107,7 @@ def implementation(only: str | Implementation) -> Implementation:
 
 
 def check(
-    run: Run[T], *, only: Only = None, emit: Emit | None = None, long: bool = False
+    run: Computation[T], *, only: Only = None, emit: Emit | None = None, long: bool = False
 ) -> Checked[T]:
     """Do `run` with both implementations, or `only` one, and pass the agreed steps to `emit`.
 
@@ -149,13 +149,13 @@ def _insist_equal(reference: list[Any], oracle: list[Any], done: int) -> None:
                 raise Disagreement(index, one, other)
 
 
-def _whole(run: Run[Any], who: Implementation) -> Trace:
+def _whole(run: Computation[Any], who: Implementation) -> Trace:
     steps: list[Any] = []
     steps.append(("result", run(who, steps.append)))
     yield steps
 
 
-def _streamed(run: Run[Any], who: Implementation) -> Trace:
+def _streamed(run: Computation[Any], who: Implementation) -> Trace:
     """A thread turns the callback into a generator. It runs only while its reader waits."""
     from queue import SimpleQueue
     from threading import Thread

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from plycheck.answers.solution import Solution
-from plycheck.answers.trial import Trial
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctResult
 from plycheck_spec.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ class Presented:
     marking: "Marking | None" = None
 
     @classmethod
-    def of(cls, result: Solution | Trial, marking: "Marking | None") -> Self:
+    def of(cls, result: Solution | UctResult, marking: "Marking | None") -> Self:
         parts = {part.name: getattr(result, part.name) for part in fields(result)}
         return cls(**parts, marking=marking)
 
@@ -27,7 +27,7 @@ class Presented:
     def text(self, *, steps: bool = False) -> str:
         if self.marking is None:
             return self._text(steps)
-        from plycheck.render.marking import marking_text
+        from plycheck.slips.text import marking_text
 
         return f"{marking_text(self.marking)}\n\n{self._text(steps)}"
 
@@ -43,7 +43,7 @@ class Presented:
         from plycheck.render.svg import figure_svg
 
         try:
-            return figure_svg(cast(Solution | Trial, self))
+            return figure_svg(cast(Solution | UctResult, self))
         except InputError:
             return None
 
@@ -57,8 +57,8 @@ class Solved(Presented, Solution):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Iterated(Presented, Trial):
+class Iterated(Presented, UctResult):
     def _text(self, steps: bool) -> str:
-        from plycheck.render.trial import trial_text
+        from plycheck.render.uct import uct_text
 
-        return trial_text(self, steps)
+        return uct_text(self, steps)

@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from plycheck.diff.check import examine
+from plycheck.diff.outcome import Report
 from plycheck.diff.program import TIMEOUT, Program
-from plycheck.diff.report import Report
+from plycheck.diff.report import report_text
 from plycheck.diff.tasks import make_task
-from plycheck.diff.theirs import examine
-from plycheck.render.diff import report_text
 from plycheck_spec.errors import InputError
 
 __all__ = ["assert_agrees"]

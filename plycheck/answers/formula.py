@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from plycheck.formats.numbers import parse_number, to_number
+from plycheck.values.numbers import parse_number, to_number
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.rules import Ucb1

@@ -8,9 +8,9 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from plycheck.answers import search
-from plycheck.answers.counting import plies
-from plycheck.answers.lookahead import LONGEST_GAME, Lookahead
-from plycheck.answers.playouts import LONGEST_PLAYOUT, Grower, draw_outcome, endless, pick
+from plycheck.answers.search.counting import plies
+from plycheck.answers.search.lookahead import LONGEST_GAME, Lookahead
+from plycheck.answers.search.playouts import LONGEST_PLAYOUT, MctsTree, draw_outcome, endless, pick
 from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE
 from plycheck.games.rules import AnyGame, choose
 from plycheck_spec import limits
@@ -142,7 +142,7 @@ class Searcher(Agent):
 
     def lookahead(self, state: Any) -> Lookahead:
         recipe = self.recipe
-        look = search.lookahead(
+        look = search.exact_search(
             self.game.at(state), recipe.algorithm, bool(recipe.order), recipe.prune
         )
         return replace(look, each_move=recipe.ties != "first")
@@ -178,14 +178,14 @@ class Sampler(Agent):
         self.how = search.sampling(recipe.algorithm, recipe.c, recipe.rollout)
         self.iterations = search.iteration_count(self.game, self.how, recipe.iterations)
         self.reuse = recipe.reuse is not False
-        self.tree: Grower | None = None
+        self.tree: MctsTree | None = None
 
     def begin(self, stream: Random) -> None:
         self.stream, self.tree = stream, None
 
     def choose(self, state: Any) -> int:
         if self.tree is None or not self.reuse:
-            self.tree = Grower(self.game.at(state), self.how, self.stream, ORACLE)
+            self.tree = MctsTree(self.game.at(state), self.how, self.stream, ORACLE)
         self.tree.grow(self.iterations)
         return int(self.tree.best().move)
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from plycheck.answers.playouts import Grower
 from plycheck.answers.search import sampling, search
+from plycheck.answers.search.playouts import MctsTree
 from plycheck.crosscheck import ORACLE
 from plycheck.games import load_game
 from plycheck.games.rules import AnyGame
@@ -65,7 +65,7 @@ def convergence(budgets: tuple[int, ...] = BUDGETS, seeds: int = SEEDS) -> Conve
 
 def _moves(game: AnyGame, algorithm: str, budgets: tuple[int, ...], seed: int) -> list[str]:
     """The move that one growing search would play, each time it reaches a budget."""
-    tree, moves = Grower(game, sampling(algorithm, None, None), Random(seed), ORACLE), []
+    tree, moves = MctsTree(game, sampling(algorithm, None, None), Random(seed), ORACLE), []
     for spent, budget in pairwise((0, *budgets)):
         tree.grow(budget - spent)
         moves.append(game.move_name(game.moves(game.first)[tree.best().move]))

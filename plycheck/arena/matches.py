@@ -11,8 +11,8 @@ from random import Random
 from statistics import NormalDist, stdev
 from typing import Any, NamedTuple
 
-from plycheck.answers.counting import whole
-from plycheck.answers.searched import plain
+from plycheck.answers.search.counting import whole
+from plycheck.answers.search.result import plain
 from plycheck.arena.agents import Recipe, play_game
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame

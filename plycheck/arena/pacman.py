@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from plycheck.answers.searched import plain
+from plycheck.answers.search.result import plain
 from plycheck.arena.agents import Agent, Recipe, Searcher
 from plycheck.arena.odds import Odds, odds
 from plycheck.games.mazes import load_maze

@@ -124,9 +124,9 @@ def _export(options: Options, as_json: bool) -> None:
 def _ours(inputs: list[str], options: Options) -> tuple[Any, Callable[[Any], str]]:
     from plycheck.api import load
     from plycheck.diff.given import allowed, given_job
-    from plycheck.diff.ours import CASES, compare_many, compare_one
+    from plycheck.diff.selfcheck import CASES, compare_many, compare_one
+    from plycheck.diff.traces import comparison_text, traces_text
     from plycheck.key.lookup import key_trees
-    from plycheck.render.traces import comparison_text, traces_text
 
     if "game" in options:
         raise click.UsageError('--game needs a player: FILE.py:FUNCTION or --run "COMMAND"')
@@ -143,12 +143,12 @@ def _theirs(
     named: str, cs188: bool, inputs: list[str], options: Options
 ) -> tuple[Any, Callable[[Any], str]]:
     from plycheck.api import load
+    from plycheck.diff.check import examine, examine_one
     from plycheck.diff.given import allowed, given_case
     from plycheck.diff.players import Player
     from plycheck.diff.program import Program
+    from plycheck.diff.report import report_text
     from plycheck.diff.tasks import RULES, agent_task_name, make_task
-    from plycheck.diff.theirs import examine, examine_one
-    from plycheck.render.diff import report_text
 
     names = _task_names(options) or ([agent_task_name(named)] if cs188 else [])
     if not names:

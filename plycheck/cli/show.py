@@ -29,10 +29,10 @@ def command(words: tuple[str, ...], cite: str | None, as_json: bool) -> None:
     """
     from plycheck.key.lookup import find, load_problems
     from plycheck.key.problems import digest
+    from plycheck.key.report.citation import citation
+    from plycheck.key.report.problem import claim_text, index_text, problem_text
+    from plycheck.key.report.verdicts import failure_text
     from plycheck.key.verify import verify_problems
-    from plycheck.render.citation import citation
-    from plycheck.render.problem import claim_text, index_text, problem_text
-    from plycheck.render.verdicts import failure_text
 
     if cite and cite.lower() not in STYLES:
         if words:

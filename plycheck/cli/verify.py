@@ -31,8 +31,8 @@ def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
     A PATH is a fixture, a folder of fixtures, or the id of one of the course's problems.
     The exit status is 1 if a claim fails, and 2 if a fixture is malformed.
     """
+    from plycheck.key.report.verdicts import headline, report_text
     from plycheck.key.verify import verify
-    from plycheck.render.verdicts import headline, report_text
 
     if output and Path(output).suffix.lower() == ".toml":
         raise click.UsageError("-o names the report to write, such as REPORT.md, and no fixture")
@@ -50,7 +50,7 @@ def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
 
 def _write(report: "Report", path: Path, packaged: bool) -> None:
     from plycheck.formats.files import write_file
-    from plycheck.render.verification import figures, verification_markdown
+    from plycheck.key.report.verification import figures, verification_markdown
     from plycheck_spec.errors import InputError
 
     drawn = figures(report)

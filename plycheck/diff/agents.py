@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from plycheck.answers.rewrites import cut_off
-from plycheck.answers.solution import Solution
+from plycheck.answers.tree.rewrites import cut_off
+from plycheck.answers.tree.solution import Solution
 from plycheck.diff.choices import Source
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Puzzle, plain_tree

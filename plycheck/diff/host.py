@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from plycheck.diff.cs188 import ask_agent
-from plycheck.diff.watching import ask_function
+from plycheck.diff.instrument import ask_function
 from plycheck.games.loading import explain, load_object
 from plycheck_spec.errors import InputError
 

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 from plycheck import formats
 from plycheck.answers.formula import BASES, DEFAULT_C, parse_formula
-from plycheck.answers.ledger import check_range
-from plycheck.answers.trial import Trial
-from plycheck.answers.uct import UctQuestion, uct
+from plycheck.answers.uct.credit import check_range
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.solve import UctQuestion, uct
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
-from plycheck.diff.figures import RESULTS, random_records
+from plycheck.diff.diagnosis import Generated, Tried
 from plycheck.diff.program import Message
-from plycheck.diff.suspects import Generated, Tried
+from plycheck.diff.random_records import RESULTS, random_records
 from plycheck.diff.task import Verdict, is_wrong, words
 from plycheck.slips import Slip, uct_with
 from plycheck_spec.errors import InputError
@@ -139,7 +139,7 @@ class Iteration(Generated[Rollout]):
     def question(self, case: Rollout) -> UctQuestion:
         return UctQuestion(result=case.result, c=self.c, log=self.log, credit=self.credit)
 
-    def trial(self, case: Rollout) -> Trial:
+    def trial(self, case: Rollout) -> UctResult:
         return uct(case.records, self.question(case))
 
     def outcome(self, case: Rollout, favoured: Path = (), slips: Sequence[Slip] = ()) -> Outcome:

@@ -7,14 +7,14 @@ from random import Random
 from typing import Any
 
 from plycheck import formats
-from plycheck.answers.playouts import Grower, Sampling
-from plycheck.answers.question import Question
-from plycheck.answers.rewrites import cut_off
-from plycheck.answers.scoring import Score
-from plycheck.answers.script import Script
-from plycheck.answers.solve import solve
-from plycheck.answers.uct import UctQuestion
-from plycheck.answers.views import has_leaves_of, paired
+from plycheck.answers.search.playouts import MctsTree, Sampling
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.rewrites import cut_off
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.tree.transforms import has_leaves_of, paired
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.uct.scripted import ScriptedTree
+from plycheck.answers.uct.solve import UctQuestion
 from plycheck.crosscheck import Implementation, check
 from plycheck.games.rules import Rules
 from plycheck_spec.game import END, Number
@@ -117,7 +117,7 @@ class FigureJob(Job):
         return self.question.variant
 
     def run(self, who: Implementation, emit: Emit | None) -> object:
-        asked, script = self.question, Script(self.figure)
+        asked, script = self.question, ScriptedTree(self.figure)
         root, formula = script.root, asked.formula
         credit = Credit("root" if asked.credit == "root" else "parent", *asked.ends)
         for result in asked.results:
@@ -190,7 +190,7 @@ class PlayoutJob(Job):
         asked = self.question
         formula = asked.formula
         how = Sampling(asked.variant, formula if isinstance(formula, Ucb1) else Ucb1(), None)
-        grower = Grower(_TreeGame(self.figure), how, Random(self.seed), who)
+        grower = MctsTree(_TreeGame(self.figure), how, Random(self.seed), who)
         if asked.credit == "root":
             grower.credit = replace(grower.credit, rule="root")
         grower.grow(self.iterations, emit)

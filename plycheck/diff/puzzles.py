@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from plycheck.answers.question import Question
-from plycheck.answers.rewrites import cut_off
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import solve
-from plycheck.answers.views import preference
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.rewrites import cut_off
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.tree.transforms import preference
 from plycheck.diff import replies
 from plycheck.diff.program import Message
 from plycheck_spec.game import CHANCE, END, Kind, Number

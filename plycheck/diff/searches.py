@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from plycheck import formats
-from plycheck.answers.question import Question
-from plycheck.answers.rewrites import cut_off
-from plycheck.answers.solution import Solution
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.rewrites import cut_off
+from plycheck.answers.tree.solution import Solution
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
+from plycheck.diff.diagnosis import Generated, Tried
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Puzzle, Reading, plain_tree, reading
-from plycheck.diff.suspects import Generated, Tried
 from plycheck.diff.task import Verdict, is_wrong, words
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck.slips import Slip, solve_with

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import product
 from math import inf
 
-from plycheck.answers.question import Question
-from plycheck.answers.uct import UctQuestion
-from plycheck.answers.views import has_leaves_of, paired
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.transforms import has_leaves_of, paired
+from plycheck.answers.uct.solve import UctQuestion
 from plycheck.diff.choices import Source
-from plycheck.diff.figures import RESULTS, random_records
 from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, TreeJob, tree_job
+from plycheck.diff.random_records import RESULTS, random_records
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Turn
 from plycheck_spec.records import Records

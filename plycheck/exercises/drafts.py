@@ -5,16 +5,16 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
-from plycheck.answers.question import Question
-from plycheck.answers.script import Script
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import solve
-from plycheck.answers.trial import Trial
-from plycheck.answers.uct import UctQuestion, uct
-from plycheck.answers.views import inner_nodes
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.tree.transforms import inner_nodes
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.scripted import ScriptedTree
+from plycheck.answers.uct.solve import UctQuestion, uct
 from plycheck.crosscheck import Implementation, Only, check
-from plycheck.exercises.dice import Dice
 from plycheck.exercises.recipe import Recipe
+from plycheck.exercises.rng import Dice
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Player, Turn
 from plycheck_spec.records import Records
 from plycheck_spec.rules import Credit, Ucb1
@@ -44,13 +44,13 @@ class UctDraft(NamedTuple):
     history: list[int]
     options: dict[str, Any]
 
-    def answer(self, only: Only = None) -> Trial:
+    def answer(self, only: Only = None) -> UctResult:
         records = check(self._grow, only=only).result
         _name(records, range(len(records)))
         return uct(records, UctQuestion(**self.options, only=only))
 
     def _grow(self, who: Implementation, emit: Emit | None) -> Records:
-        script = Script(Records(ends=[1], u=[0], n=[0], untried=[self.moves]))
+        script = ScriptedTree(Records(ends=[1], u=[0], n=[0], untried=[self.moves]))
         credit, results = Credit(self.options["credit"]), iter(self.history)
         for _ in self.history:
             who.mcts.iterate(

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from plycheck.answers.solution import Solution
-from plycheck.answers.trial import Row, Trial
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.exercises.generate import Exercise
+from plycheck.exercises.tasks import TITLES, called, tabled
 from plycheck.key.matching import value_json
 from plycheck.key.writer import call_text, fixture_toml
 from plycheck.render.outline import record_text
-from plycheck.render.tasks import TITLES, called, tabled
 
 Claims = Iterator[tuple[str, dict[str, Any]]]
 
@@ -18,7 +18,9 @@ Claims = Iterator[tuple[str, dict[str, Any]]]
 def fixture(exercise: Exercise, number: int, command: str) -> str:
     result = exercise.result
     function, claims = (
-        ("uct", _of_records(result)) if isinstance(result, Trial) else ("solve", _of_tree(result))
+        ("uct", _of_records(result))
+        if isinstance(result, UctResult)
+        else ("solve", _of_tree(result))
     )
     return fixture_toml(
         {
@@ -61,10 +63,10 @@ def _of_tree(solution: Solution) -> Claims:
             )
 
 
-def _of_records(trial: Trial) -> Claims:
-    yield "selected", _claim("The selected node", "selected", Row(trial, trial.descent[-1]))
+def _of_records(trial: UctResult) -> Claims:
+    yield "selected", _claim("The selected node", "selected", UctNode(trial, trial.descent[-1]))
     for parent, _ in pairwise(trial.descent):
-        for row in Row(trial, parent).children:
+        for row in UctNode(trial, parent).children:
             if row.before and row.before.ucb:
                 name, label = row.address, row.before.ucb.label(trial.digits)
                 field = f"at({name!r}).before.ucb"

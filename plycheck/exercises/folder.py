@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from plycheck.exercises.fixtures import fixture
 from plycheck.exercises.generate import Exercise
 from plycheck.exercises.recipe import Recipe
+from plycheck.exercises.sheets import Entry, sheet_latex
+from plycheck.exercises.tasks import TITLES, task
 from plycheck.render.page import Exhibit, page_html
-from plycheck.render.sheets import Entry, sheet_latex
-from plycheck.render.tasks import TITLES, task
 from plycheck_spec.errors import InputError
 
 

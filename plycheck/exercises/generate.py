@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from plycheck.answers.solution import Solution
-from plycheck.answers.trial import Trial
-from plycheck.exercises.demands import demands
-from plycheck.exercises.dice import Dice
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctResult
+from plycheck.exercises.constraints import demands
 from plycheck.exercises.drafts import draft
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.traps import traps
+from plycheck.exercises.required_slips import traps
+from plycheck.exercises.rng import Dice
 from plycheck.formats import write_records, write_tree
 from plycheck.slips import Slip
 from plycheck_spec.errors import InputError, LimitError
@@ -26,7 +26,7 @@ class Exercise:
     notation: str
     # Those of `solve` or `uct`.
     options: dict[str, Any]
-    result: Solution | Trial
+    result: Solution | UctResult
     traps: dict[Slip, str]
 
     def to_json(self) -> dict[str, Any]:
@@ -73,5 +73,9 @@ def _next(name: str, recipe: Recipe, dice: Dice, taken: set[str]) -> Exercise:
     )
 
 
-def _notation(result: Solution | Trial) -> str:
-    return write_records(result.before) if isinstance(result, Trial) else write_tree(result.written)
+def _notation(result: Solution | UctResult) -> str:
+    return (
+        write_records(result.before)
+        if isinstance(result, UctResult)
+        else write_tree(result.written)
+    )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, fields
 from math import prod
 
-from plycheck.formats.numbers import parse_pair, to_number
+from plycheck.values.numbers import parse_pair, to_number
 from plycheck_spec.errors import InputError, LimitError
 
 MOST_LEAVES, MOST_CHILDREN, LARGEST_VALUE = 64, 8, 999

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from plycheck.formats.numbers import quote
+from plycheck.formats.normalise import Tidy
 from plycheck.formats.refusals import NO_CHILDREN, NodeError, no_tree, too_deep
-from plycheck.formats.tidy import Tidy
 from plycheck.formats.words import Memo, is_word, quoted
+from plycheck.values.numbers import quote
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.shape import Shape

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import cast
 
-from plycheck.formats.numbers import quote
 from plycheck.formats.refusals import LAYERS_UNUSED, NodeError
 from plycheck.formats.weights import settle_weights
 from plycheck.formats.words import Layers, kind_text, parse_layers, value_text
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Player, Turn, Value
 from plycheck_spec.shape import Shape

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from plycheck.formats.checks import empty_tree, finish, names_among
 from plycheck.formats.files import located
-from plycheck.formats.numbers import parse_number, quote
 from plycheck.formats.refusals import too_deep, too_many_nodes
 from plycheck.formats.words import Memo
+from plycheck.values.numbers import parse_number, quote
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number

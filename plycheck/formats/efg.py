@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 
 from plycheck.formats.checks import empty_tree, finish, names_among
 from plycheck.formats.files import located
-from plycheck.formats.numbers import parse_number, to_number
 from plycheck.formats.refusals import (
     NO_CHILDREN,
     NodeError,
@@ -16,6 +15,7 @@ from plycheck.formats.refusals import (
     too_many_nodes,
 )
 from plycheck.formats.words import Memo, unquoted
+from plycheck.values.numbers import parse_number, to_number
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Player, Turn

@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import count
 
 from plycheck.formats.efg import KEEP_TUPLES
-from plycheck.formats.numbers import decimal_text, number_text, quote
 from plycheck.formats.words import Memo, kind_text, quoted
+from plycheck.values.numbers import decimal_text, number_text, quote
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MIN, Belief, Noisy, Number, Player, Value

@@ -5,9 +5,9 @@ from typing import Any
 
 from plycheck.formats import json_text
 from plycheck.formats.json_text import check_fields, field, number_to_json
-from plycheck.formats.numbers import to_number
 from plycheck.formats.records import check_records, visits
 from plycheck.formats.refusals import NOT_RECORDS, too_many_nodes
+from plycheck.values.numbers import to_number
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records

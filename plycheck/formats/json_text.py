@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 from plycheck.formats.files import located
-from plycheck.formats.numbers import number_text, quote, too_long
 from plycheck.formats.refusals import NodeError, too_deep, too_deep_for_json, too_many_nodes
+from plycheck.values.numbers import number_text, quote, too_long
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number

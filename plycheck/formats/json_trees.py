@@ -7,7 +7,6 @@ from typing import Any
 from plycheck.formats import json_text
 from plycheck.formats.checks import LIST, empty_tree, finish
 from plycheck.formats.json_text import check_fields, field, number_to_json, plain_leaf
-from plycheck.formats.numbers import plain_number, to_number
 from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE, check_players
 from plycheck.formats.words import (
     Layers,
@@ -19,6 +18,7 @@ from plycheck.formats.words import (
     parse_weight,
     value_text,
 )
+from plycheck.values.numbers import plain_number, to_number
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Belief, Noisy, Turn, Value
 from plycheck_spec.tree import Range, Tree, Unknown

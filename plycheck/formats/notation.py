@@ -8,9 +8,8 @@ from typing import NamedTuple, TypeVar
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
-from plycheck.formats.numbers import number_text, plain_number
+from plycheck.formats.normalise import Tidy
 from plycheck.formats.refusals import NOT_A_GAME_TREE, NodeError, check_players
-from plycheck.formats.tidy import Tidy
 from plycheck.formats.words import (
     Layers,
     Memo,
@@ -21,6 +20,7 @@ from plycheck.formats.words import (
     parse_weight,
     value_text,
 )
+from plycheck.values.numbers import number_text, plain_number
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Belief, Noisy, Number, Turn, Value
 from plycheck_spec.tree import Tree

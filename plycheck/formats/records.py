@@ -8,9 +8,9 @@ from typing import NamedTuple
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import check_names
-from plycheck.formats.numbers import number_text, parse_number, quote
+from plycheck.formats.normalise import Tidy
 from plycheck.formats.refusals import NOT_RECORDS, NodeError
-from plycheck.formats.tidy import Tidy
+from plycheck.values.numbers import number_text, parse_number, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
 
-from plycheck.formats.numbers import decimal_text, number_text, to_number
 from plycheck.formats.refusals import NodeError
+from plycheck.values.numbers import decimal_text, number_text, to_number
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import Number, Value
 from plycheck_spec.limits import bounded

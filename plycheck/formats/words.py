@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
-from plycheck.formats.numbers import (
+from plycheck.values.numbers import (
     not_a_number,
     number_text,
     parse_number,

@@ -10,8 +10,8 @@ from plycheck.games.nim import Nim
 from plycheck.games.pacman import PacMan
 from plycheck.games.rules import AnyGame, Rules
 from plycheck.games.tic_tac_toe import TicTacToe
-from plycheck.games.trials import try_out
 from plycheck.games.user import UserGame
+from plycheck.games.validation import try_out
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Game
 

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from plycheck.answers.question import Question
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import solve
-from plycheck.answers.trial import Trial
-from plycheck.answers.uct import UctQuestion, uct
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.solve import UctQuestion, uct
 from plycheck.formats import parse_records, parse_tree, write_tree
-from plycheck.formats.numbers import quote
 from plycheck.key.expressions import function_of_x
 from plycheck.key.syntax import Malformed, suggestion
 from plycheck.key.walker import is_list, is_rational
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
@@ -82,7 +82,7 @@ class Call:
         except InputError as error:
             raise Malformed(str(error)) from None
 
-    def result(self) -> Solution | Trial:
+    def result(self) -> Solution | UctResult:
         """Both implementations answer a `solve` or a `uct`, and are compared at every step."""
         tree = self.tree()
         options = {name: value for name, value in self.options.items() if name != "layers"}

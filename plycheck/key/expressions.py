@@ -8,9 +8,9 @@ from functools import cmp_to_key, partial, reduce
 from math import isqrt
 from typing import Any
 
-from plycheck.formats.numbers import quote
 from plycheck.key.syntax import Malformed, parse
 from plycheck.key.walker import STEPS, Walker, is_rational
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 

@@ -6,14 +6,14 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from plycheck.answers.counting import Counted
-from plycheck.answers.intervals import EVERYWHERE, Condition
-from plycheck.answers.scoring import Score
-from plycheck.answers.searched import Searched
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.trial import Record, Row, Trial
-from plycheck.answers.values import Expression, Piecewise, Span
+from plycheck.answers.search.counting import Counted
+from plycheck.answers.search.result import Searched
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.uct.result import Record, UctNode, UctResult
+from plycheck.answers.uct.scoring import Score
 from plycheck.key.walker import AnyOrder
+from plycheck.values.forms import Expression, Piecewise, Span
+from plycheck.values.intervals import EVERYWHERE, Condition
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Tally
@@ -59,11 +59,11 @@ def _plain(basis: str | None, names: str) -> dict[str, Field]:
     return {name: Field(attrgetter(name), basis) for name in names.split()}
 
 
-def _places(solution: Solution, nodes: Any) -> list[Place] | None:
-    return None if nodes is None else [Place(solution, node) for node in nodes]
+def _places(solution: Solution, nodes: Any) -> list[SolvedNode] | None:
+    return None if nodes is None else [SolvedNode(solution, node) for node in nodes]
 
 
-def _any_order(places: list[Place] | None) -> AnyOrder | None:
+def _any_order(places: list[SolvedNode] | None) -> AnyOrder | None:
     return None if places is None else AnyOrder(places)
 
 
@@ -75,7 +75,7 @@ def _child_at(parent: Any, position: int | None) -> Any:
     return None if position is None else parent.children[position]
 
 
-def _terms(place: Place) -> list[Any] | None:
+def _terms(place: SolvedNode) -> list[Any] | None:
     """Each child's value times its weight."""
     if place.weights is None:
         return None
@@ -90,14 +90,14 @@ def _scaled(value: Any, weight: Fraction) -> Any:
     return value * weight
 
 
-def _written(place: Place) -> Any:
+def _written(place: SolvedNode) -> Any:
     """None where the tree gives an unknown or a range in place of a number."""
     parts = place.written if isinstance(place.written, tuple) else (place.written,)
     return place.written if all(isinstance(part, int | Fraction) for part in parts) else None
 
 
-def _parent(row: Row) -> Row | None:
-    return Row(row.trial, row.trial.after.parents[row.node]) if row.node else None
+def _parent(row: UctNode) -> UctNode | None:
+    return UctNode(row.trial, row.trial.after.parents[row.node]) if row.node else None
 
 
 _NODE = {
@@ -116,7 +116,7 @@ FIELDS: dict[type, dict[str, Field]] = {
         "visited": Field(lambda s: _places(s, s.visited_nodes), SEARCHED),
         "pruned": Field(lambda s: _any_order(_places(s, s.pruned_nodes)), SEARCHED),
     },
-    Place: {
+    SolvedNode: {
         **_NODE,
         **_plain(SEARCHED, "value returned running reached move best_moves"),
         "written": Field(_written, READ),
@@ -125,16 +125,16 @@ FIELDS: dict[type, dict[str, Field]] = {
         "choice": Field(lambda place: _child_at(place, place.move), SEARCHED),
         "best": Field(lambda place: _any_order(_children_at(place, place.best_moves)), SEARCHED),
     },
-    Trial: {
+    UctResult: {
         **_plain(READ, "root nodes fits"),
-        "at": Field(Trial.at, READ, (str,)),
-        "selected": Field(lambda trial: Row(trial, trial.descent[-1]), SEARCHED),
-        "descent": Field(lambda trial: [Row(trial, n) for n in trial.descent[1:]], SEARCHED),
+        "at": Field(UctResult.at, READ, (str,)),
+        "selected": Field(lambda trial: UctNode(trial, trial.descent[-1]), SEARCHED),
+        "descent": Field(lambda trial: [UctNode(trial, n) for n in trial.descent[1:]], SEARCHED),
         "play": Field(attrgetter("play"), SEARCHED),
         "choice": Field(lambda trial: _child_at(trial, trial.play), SEARCHED),
         "flat": Field(lambda trial: _children_at(trial, trial.flat), SEARCHED),
     },
-    Row: {
+    UctNode: {
         **_NODE,
         **_plain(SEARCHED, "change reason"),
         "parent": Field(_parent, READ),
@@ -161,9 +161,9 @@ FIELD_NAMES = {name for fields in FIELDS.values() for name in fields}
 
 NOUNS = {
     Solution: "a solved tree",
-    Place: "a node",
-    Trial: "a tree of records",
-    Row: "a node of records",
+    SolvedNode: "a node",
+    UctResult: "a tree of records",
+    UctNode: "a node of records",
     Entry: "a record",
     Searched: "a search",
     Counted: "a count",
@@ -178,7 +178,7 @@ def basis_of(owner: Any, name: str) -> str | None:
     """A noisy node's weights come from the search. A leaf's value is there to be read."""
     if name == "weights" and owner.turn is not CHANCE:
         return SEARCHED
-    if name == "value" and isinstance(owner, Place) and owner.turn is END:
+    if name == "value" and isinstance(owner, SolvedNode) and owner.turn is END:
         return READ
     return FIELDS[type(owner)][name].basis
 
@@ -187,14 +187,14 @@ def why_absent(owner: Any, name: str) -> str | None:
     """Why a field that gave None is no answer. Else it would confirm a printed "none"."""
     if FIELDS[type(owner)][name].basis != SEARCHED:
         return None
-    if isinstance(owner, Solution | Place):
+    if isinstance(owner, Solution | SolvedNode):
         return "it needs an option, does not apply, or depends on an unknown or a range"
-    if isinstance(owner, Row) and not owner.trial.iterations:
+    if isinstance(owner, UctNode) and not owner.trial.iterations:
         return "no result is backed up"
     return None
 
 
 def searchers(owner: Any) -> tuple[str, ...]:
     """Who computed the result that a node or a result belongs to."""
-    result = owner.solution if isinstance(owner, Place) else getattr(owner, "trial", owner)
+    result = owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "trial", owner)
     return tuple(result.checked_by)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plycheck.formats.files import FilePath
-from plycheck.formats.numbers import quote
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 
 if TYPE_CHECKING:

@@ -6,17 +6,18 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from plycheck.answers.intervals import Condition
-from plycheck.answers.reals import Real, round_half_up
-from plycheck.answers.solution import Place
-from plycheck.answers.trial import Row
-from plycheck.answers.values import Expression, Piecewise, Span, value_at
-from plycheck.formats.numbers import quote
+from plycheck.answers.reals import Real
+from plycheck.answers.tree.solution import SolvedNode
+from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
 from plycheck.key.fields import Entry
 from plycheck.key.walker import AnyOrder, is_list, is_rational
-from plycheck.slips.agreement import Precision
-from plycheck.slips.typed import decimals
+from plycheck.values.agreement import Precision
+from plycheck.values.forms import Expression, Piecewise, Span, value_at
+from plycheck.values.intervals import Condition
+from plycheck.values.numbers import quote
+from plycheck.values.rounding import round_half_up
+from plycheck.values.typed import decimals
 from plycheck_spec.errors import InputError
 
 
@@ -40,14 +41,14 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
             return _items(prints.read_range(plain), [low, high], rounded)
         case Entry(u, n):
             return _items(plain.rsplit("/", 1), [u, n], rounded=False)
-        case Place() | Row():
+        case SolvedNode() | UctNode():
             return _names(plain, value)
     return _same_word(plain, str(value))
 
 
-def _names(text: str, node: Place | Row) -> bool:
+def _names(text: str, node: SolvedNode | UctNode) -> bool:
     """A text that names no node, such as "left" in a tree without names, is not simply wrong."""
-    tree = node.solution.tree if isinstance(node, Place) else node.trial.after
+    tree = node.solution.tree if isinstance(node, SolvedNode) else node.trial.after
     if re.fullmatch(r"[0-9]+(\.[0-9]+)*", text):
         return text == ".".join(str(position + 1) for position in node.path)
     names = {prints.tidy(name): at for at, name in {0: "root", **tree.names}.items()}
@@ -119,7 +120,7 @@ def value_json(value: Any) -> Any:
         value = sorted(value, key=lambda member: (isinstance(member, str), member))
     if is_list(value):
         return [value_json(item) for item in value]
-    if isinstance(value, Place | Row):
+    if isinstance(value, SolvedNode | UctNode):
         return value.address
     if value is None or isinstance(value, bool):
         return str(value).lower()

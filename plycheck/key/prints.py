@@ -4,13 +4,13 @@ import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from plycheck.answers.intervals import EVERYWHERE, Condition, Interval
-from plycheck.answers.solve import solve
-from plycheck.answers.values import Expression, Piecewise
+from plycheck.answers.tree.solve import solve
 from plycheck.formats import parse_tree
-from plycheck.formats.numbers import parse_number, plain_typography, quote
 from plycheck.key.expressions import formula
 from plycheck.slips.claims import TRUTHS
+from plycheck.values.forms import Expression, Piecewise
+from plycheck.values.intervals import EVERYWHERE, Condition, Interval
+from plycheck.values.numbers import parse_number, plain_typography, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 

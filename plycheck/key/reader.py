@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from plycheck.formats.files import read_file
-from plycheck.formats.numbers import quote
 from plycheck.key.fields import FIELD_NAMES
 from plycheck.key.problems import KINDS, WEIGHTS, Claim, Erratum, Origin, Problem
 from plycheck.key.syntax import Malformed, parse, suggestion
 from plycheck.key.vocabulary import CONSTANTS, FUNCTIONS
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError, LimitError
 
 LARGEST = 2**22

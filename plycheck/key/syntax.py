@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from plycheck.formats.numbers import parse_number, plain_typography, quote, writable
+from plycheck.values.numbers import parse_number, plain_typography, quote, writable
 from plycheck_spec.errors import InputError
 
 LONGEST, DEEPEST = 100_000, 80

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from plycheck.answers.intervals import Condition
 from plycheck.answers.reals import Real
 from plycheck.crosscheck import IMPLEMENTATIONS, Disagreement
 from plycheck.key.calls import Call
@@ -17,6 +16,7 @@ from plycheck.key.problems import Claim, Problem
 from plycheck.key.syntax import Malformed
 from plycheck.key.vocabulary import Answer, Asker
 from plycheck.key.watchdog import Overdue, time_limit
+from plycheck.values.intervals import Condition
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 

@@ -8,16 +8,17 @@ from math import inf
 from typing import Any, NamedTuple
 
 from plycheck.answers.formula import DEFAULT_C, parse_formula
-from plycheck.answers.reals import Real, round_half_up
-from plycheck.answers.scoring import Score
-from plycheck.answers.solution import Solution
-from plycheck.answers.trial import Trial
+from plycheck.answers.reals import Real
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
 from plycheck.key.calls import Call
 from plycheck.key.expressions import BUILT_INS
 from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, basis_of, searchers, why_absent
 from plycheck.key.syntax import Malformed, suggestion
 from plycheck.key.walker import OPERATORS, STEPS, Walker, bits, is_list, is_rational
+from plycheck.values.rounding import round_half_up
 from plycheck_spec import limits
 from plycheck_spec.contract import Enclosure
 from plycheck_spec.errors import InputError
@@ -90,7 +91,7 @@ class Asker(Walker):
 
     def kind(self, value: Any) -> str:
         if isinstance(value, Call):
-            return NOUNS[Trial if value.function == "uct" else Solution]
+            return NOUNS[UctResult if value.function == "uct" else Solution]
         if isinstance(value, Real):
             return "an irrational number"
         return NOUNS.get(type(value)) or super().kind(value)
@@ -100,7 +101,7 @@ class Asker(Walker):
             self.rests_on.add(value)
             value = self.once(repr(value), value.result)
         known = {**FIELDS.get(type(value), {})}
-        if isinstance(value, Solution | Trial) and name not in known:
+        if isinstance(value, Solution | UctResult) and name not in known:
             # A tree stands for its root.
             if name in (of_root := FIELDS[type(value.root)]):
                 return self.field(value.root, name, arguments)

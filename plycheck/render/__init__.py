@@ -1,1 +1,1 @@
-"""Results as text, figures and pages. The only room that writes sentences."""
+"""A worksheet as words or a picture."""

@@ -6,22 +6,22 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from plycheck.answers.cuts import Cuts
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.trial import Record, Row, Trial
-from plycheck.answers.values import Piecewise, Span
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.uct.result import Record, UctNode, UctResult
 from plycheck.render.glyphs import kind_of
 from plycheck.render.outline import record_text
 from plycheck.render.solution import ORDERS, asked_text
-from plycheck.render.trial import formula_text
+from plycheck.render.uct import formula_text
 from plycheck.render.wording import address, counted, relation, value_text, weights_text
+from plycheck.values.forms import Piecewise, Span
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import END, Belief, Noisy, Player, Value
 from plycheck_spec.records import Records
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Tree
 
-Drawable: TypeAlias = Solution | Trial | Tree | Records
+Drawable: TypeAlias = Solution | UctResult | Tree | Records
 Style: TypeAlias = Literal["plain", "strong", "small"]
 
 MOST_NODES = 600
@@ -73,7 +73,7 @@ def figure(subject: Drawable, question: bool = False, *, windows: bool = True) -
     """A bare tree, like a question, shows only what is given. `windows` adds each α and β."""
     if isinstance(subject, Solution):
         return _tree(subject.written) if question else _solution(subject, windows)
-    if isinstance(subject, Trial):
+    if isinstance(subject, UctResult):
         return _records(subject.before) if question else _trial(subject)
     return _tree(subject) if isinstance(subject, Tree) else _records(subject)
 
@@ -120,8 +120,8 @@ def _solution(solution: Solution, windows: bool) -> Figure:
     check_size(tree)
     marks = [_given(tree, node) for node in range(len(tree))]
     for node, mark in enumerate(marks):
-        place = Place(solution, node)
-        mark.unread = isinstance(search, Cuts) and search.whole and place.reached is False
+        place = SolvedNode(solution, node)
+        mark.unread = isinstance(search, PrunedAnalysis) and search.whole and place.reached is False
         mark.cut = mark.unread and not marks[mark.parent].unread
         if place.turn is not END and (value := place.value) is not None:
             mark.right[:0] = [_line(text, "strong") for text in value_lines(value)]
@@ -199,7 +199,7 @@ def _dangling(records: Records, marks: list[Mark]) -> list[Mark]:
     return whole
 
 
-def _trial(trial: Trial) -> Figure:
+def _trial(trial: UctResult) -> Figure:
     records = trial.after
     check_size(records)
     marks = [_scored(row) for row in trial.nodes]
@@ -212,7 +212,7 @@ def _trial(trial: Trial) -> Figure:
     return Figure(title, _dangling(records, marks), _caption(_legend(trial)))
 
 
-def _scored(row: Row) -> Mark:
+def _scored(row: UctNode) -> Mark:
     trial, origin = row.trial, row.trial.origins[row.node]
     mark = _record(trial.after, row.node)
     if origin is None:
@@ -228,13 +228,13 @@ def _scored(row: Row) -> Mark:
     return mark
 
 
-def score_label(trial: Trial, record: Record | None) -> str:
+def score_label(trial: UctResult, record: Record | None) -> str:
     if record is None or record.ucb is None:
         return ""
     return "+∞" if record.ucb.infinite else record.ucb.label(trial.digits)
 
 
-def _legend(trial: Trial) -> Iterator[str]:
+def _legend(trial: UctResult) -> Iterator[str]:
     yield f"Under each record, its score: {formula_text(trial.formula)}."
     if trial.iterations:
         yield f"Before → after {counted(len(trial.iterations), 'iteration')}."

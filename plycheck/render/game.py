@@ -1,12 +1,11 @@
-"""Searches, counts and matches of real games, as text."""
+"""Searches and counts of real games, as text."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from plycheck.answers.counting import Counted
-from plycheck.answers.reals import fixed
-from plycheck.answers.searched import Searched
+from plycheck.answers.search.counting import Counted
+from plycheck.answers.search.result import Searched
 from plycheck.games.rules import AnyGame
 from plycheck.games.user import UserGame
 from plycheck.render.wording import (
@@ -17,11 +16,8 @@ from plycheck.render.wording import (
     table_text,
     value_in_full,
 )
+from plycheck.values.rounding import fixed
 from plycheck_spec.game import CHANCE, END, MIN
-
-if TYPE_CHECKING:
-    from plycheck.arena.agents import Ply
-    from plycheck.arena.matches import Match
 
 MOST_ROWS = 45
 NAMES = {
@@ -61,11 +57,6 @@ def _status(game: AnyGame, state: Any) -> str:
     end = f"won by {game.sides[outcome < 0]}" if outcome else "a draw"
     result = game.result(state)
     return f"Game over: {end}" + ("" if result == outcome else f", with a score of {result}")
-
-
-def ply_text(game: AnyGame, ply: "Ply") -> str:
-    mover = "chance" if game.turn(ply.before) is CHANCE else game.side(ply.before)
-    return f"{mover}: {game.move_name(ply.move)}"
 
 
 def moves_text(game: AnyGame, state: Any) -> str:
@@ -177,12 +168,12 @@ def count_text(count: Counted) -> str:
         ("Positions", f"{count.positions:,}"),
         ("Finished", f"{_large(count.games)}{outcomes if count.games else ''}"),
         ("Depth", f"counted to {count.depth:,}, {reach}"),
-        _assumed(count.game),
+        assumed_field(count.game),
     ]
     return f"{fields_text(fields)}\n\n{_abridged(['depth', 'nodes', 'positions'], rows)}"
 
 
-def _assumed(game: AnyGame) -> tuple[str, str | None]:
+def assumed_field(game: AnyGame) -> tuple[str, str | None]:
     unsaid = isinstance(game, UserGame) and not game.declared
     rule = "a result of 0 is a draw, and more is MAX's win; if not, declare `results`"
     return "Assumed", rule if unsaid else None
@@ -193,23 +184,3 @@ def _large(number: int) -> str:
     if len(digits) <= 21:
         return f"{number:,}"
     return f"{digits[0]}.{digits[1:4]}… × 10^{len(digits) - 1}"
-
-
-def match_text(match: "Match") -> str:
-    sides = ("each side in turn",) * 2 if match.swap else match.game.sides
-    fields: list[tuple[str, str | None]] = [
-        (head, f"{agent}, as {side}")
-        for head, agent, side in zip(("First", "Second"), match.agents, sides, strict=True)
-    ]
-    fields.append(("Games", f"{match.games:,} ({match.distinct:,} distinct), seed {match.seed}"))
-    if match.mean is not None:
-        ends = " to ".join(f"{end:.2f}" for end in match.mean_interval or ())
-        mean = f"{fixed(match.mean, 2)} for {match.game.sides[0]}"
-        fields.append(("Mean result", mean + (ends and f" (95% interval {ends})")))
-    fields += [_assumed(match.game), ("Checked", checked_text(["oracle"], alone=True))]
-    rows = [["first agent", "games", "share", "95% interval"]]
-    for name, interval in match.intervals.items():
-        hits = getattr(match, name)
-        share = percent(Fraction(hits, match.games))
-        rows.append([name, f"{hits:,}", share, " to ".join(map(percent, interval))])
-    return f"{table_text(rows)}\n\n{fields_text(fields)}"

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Span
+from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.render.wording import address, grouped, listed, relation, value_text, weights_text
+from plycheck.values.forms import Span
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 
 TERMS = 40
 
 
-def name(place: Place) -> str:
+def name(place: SolvedNode) -> str:
     """`B`, `root`, or `[2.1]`: the brackets keep positions apart from numbers."""
     text = address(place.solution.tree, place.node)
     return text if place.node == 0 or place.node in place.solution.tree.names else f"[{text}]"
 
 
-def equation(place: Place) -> str:
+def equation(place: SolvedNode) -> str:
     """How an inner node's value follows from its children's, as an exam wants it written."""
     values = [child.value for child in place.children[: TERMS + 1]]
     weights, turn = place.weights, place.turn
@@ -71,7 +71,7 @@ def narrate(solution: Solution) -> Iterator[str]:
     """One sentence for each of `solution.steps`."""
     narrator = Narrator(solution)
     for event, node, *numbers in solution.steps or ():
-        yield getattr(narrator, event)(Place(solution, node), *numbers)
+        yield getattr(narrator, event)(SolvedNode(solution, node), *numbers)
 
 
 class Narrator:
@@ -85,42 +85,42 @@ class Narrator:
         self.latest: dict[int, Any] = {}
         self.child: Value = None
 
-    def leaf(self, place: Place, value: Value) -> str:
+    def leaf(self, place: SolvedNode, value: Value) -> str:
         self.child = value
         return f"Read {name(place)} = {value_text(value)}."
 
-    def enter(self, place: Place) -> str:
+    def enter(self, place: SolvedNode) -> str:
         return f"Enter {name(place)}, {_kind(place)}."
 
-    def open(self, place: Place, alpha: Value, beta: Value) -> str:
+    def open(self, place: SolvedNode, alpha: Value, beta: Value) -> str:
         self.windows[place.node] = alpha, beta
         return f"Enter {name(place)}, {_kind(place)}, with {_window(alpha, beta)}."
 
-    def update(self, place: Place, v: Value) -> str:
+    def update(self, place: SolvedNode, v: Value) -> str:
         before, self.latest[place.node] = self.latest.get(place.node), v
         if before is None or isinstance(v, tuple):
             return f"{name(place)}: v = {value_text(v)}."
         choose = "max" if place.turn is MAX else "min"
         return f"{name(place)}: v = {choose}({_row([before, self.child])}) = {value_text(v)}."
 
-    def narrow(self, place: Place, v: Value, alpha: Value, beta: Value) -> str:
+    def narrow(self, place: SolvedNode, v: Value, alpha: Value, beta: Value) -> str:
         if self.pruning and self.pruning.hard and place.node not in self.latest:
             self.latest[place.node] = self.windows[place.node][place.turn is MIN]
         self.windows[place.node] = alpha, beta
         return f"{self.update(place, v)[:-1]}; {_window(alpha, beta)}."
 
-    def bracket(self, place: Place, floor: Value, ceiling: Value) -> str:
+    def bracket(self, place: SolvedNode, floor: Value, ceiling: Value) -> str:
         self.latest[place.node] = floor, ceiling
         if floor == ceiling:
             return f"{name(place)}: the weighted sum comes to {value_text(floor)}."
         ends = f"{value_text(floor)} and {value_text(ceiling)}"
         return f"{name(place)}: the weighted sum will lie between {ends}."
 
-    def weigh(self, place: Place, weights: Sequence[Fraction]) -> str:
+    def weigh(self, place: SolvedNode, weights: Sequence[Fraction]) -> str:
         shares = listed(weights_text(weights))
         return f"{name(place)}: the least child is favoured, so the weights are {shares}."
 
-    def cut(self, place: Place, first: int) -> str:
+    def cut(self, place: SolvedNode, first: int) -> str:
         (alpha, beta), latest = self.windows[place.node], self.latest[place.node]
         if place.turn is CHANCE:
             low = latest[1] < alpha if self.strict else latest[1] <= alpha
@@ -130,10 +130,10 @@ class Narrator:
         sign, edge, player = ("≤<", "α", "MAX") if low else ("≥>", "β", "MIN")
         test = f"{what} {sign[self.strict]} {edge} = {value_text(alpha if low else beta)}"
         children = self.tree.moves(place.node)[first:]
-        skipped = listed(children, lambda child: name(Place(place.solution, child)))
+        skipped = listed(children, lambda child: name(SolvedNode(place.solution, child)))
         return f"Cut: {test}, which {player} can already get elsewhere. Skip {skipped}."
 
-    def leave(self, place: Place, value: Value, _move: int | None) -> str:
+    def leave(self, place: SolvedNode, value: Value, _move: int | None) -> str:
         self.child = value
         if self.pruning and place.value != value:
             known = f"{name(place)} {relation(place.value)}"
@@ -145,7 +145,7 @@ class Narrator:
         return f"{name(place)} = {value_text(value)}."
 
 
-def _kind(place: Place) -> str:
+def _kind(place: SolvedNode) -> str:
     turn = place.turn
     if isinstance(turn, Player):
         return f"a node of player {turn.index + 1}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.trial import Trial
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.uct.result import UctResult
 from plycheck.render.wording import counted, relation, turn_text, value_text, weights_text
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Records
@@ -88,7 +88,7 @@ def solution_outline(solution: Solution) -> str:
     def label(node: int, parent: int, position: int) -> str:
         text, place = (
             _arc(tree, node, parent, position) + _written(tree, node),
-            Place(solution, node),
+            SolvedNode(solution, node),
         )
         if place.turn is not END and (annotated or node == 0) and place.value is not None:
             text += f" {relation(place.value)}"
@@ -113,7 +113,7 @@ def records_outline(records: Records) -> str:
     return outline(records, lambda node, *_: record_text(records, node) + _state(records, node))
 
 
-def trial_outline(trial: Trial) -> str:
+def uct_outline(trial: UctResult) -> str:
     """The figure as it was given, with its labels and the descent."""
     records = trial.before
     descent = {trial.origins[node] for node in trial.descent[1:]}

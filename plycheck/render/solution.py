@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from plycheck.answers.cuts import Cuts
-from plycheck.answers.intervals import EVERYWHERE
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import under_other_rule
-from plycheck.answers.views import is_minimax, preference
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import under_other_rule
+from plycheck.answers.tree.transforms import is_minimax, preference
 from plycheck.formats import write_tree
 from plycheck.render.outline import solution_outline
 from plycheck.render.wording import (
@@ -21,6 +20,7 @@ from plycheck.render.wording import (
     value_text,
 )
 from plycheck.render.working import working_lines
+from plycheck.values.intervals import EVERYWHERE
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
 
@@ -61,7 +61,9 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Note", _other_rule(solution)
     if solution.assumes_uniform:
         yield "Assumed", "a chance node with no weights is uniform"
-    if isinstance(cuts := solution.search, Cuts) and cuts.domain.intervals != (EVERYWHERE,):
+    if isinstance(cuts := solution.search, PrunedAnalysis) and cuts.domain.intervals != (
+        EVERYWHERE,
+    ):
         yield "Assumed", f"{cuts.domain}, as otherwise a skipped leaf would break the bounds"
     yield _checked(solution)
 

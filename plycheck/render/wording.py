@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import inf
 from typing import TypeVar
 
-from plycheck.answers.reals import fixed, significant
-from plycheck.answers.values import Expression, Piecewise, Span
-from plycheck.formats.numbers import decimal_text
+from plycheck.values.forms import Expression, Piecewise, Span
+from plycheck.values.numbers import decimal_text
+from plycheck.values.rounding import fixed, significant
 from plycheck_spec.game import Belief, Noisy, Number, Player, Turn, Value
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Range, Unknown

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
-from plycheck.answers.cuts import Cuts
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Expression, Span
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.render.narration import equation, name, narrate
 from plycheck.render.wording import address, grouped, listed, value_text, weights_text
+from plycheck.values.forms import Expression, Span
 from plycheck_spec.game import END, MAX, MIN, Value
 from plycheck_spec.tree import Tree
 
@@ -25,8 +25,8 @@ def working_lines(solution: Solution) -> list[str]:
 
 def _lines(solution: Solution) -> Iterator[str]:
     yield from missing_weights(solution.tree)
-    if not isinstance(solution.search, Cuts):
-        yield from (equation(Place(solution, node)) for node in bottom_up(solution.tree))
+    if not isinstance(solution.search, PrunedAnalysis):
+        yield from (equation(SolvedNode(solution, node)) for node in bottom_up(solution.tree))
         yield from inequalities(solution)
     elif solution.steps is None:
         yield from _cases(solution.search)
@@ -70,7 +70,7 @@ def inequalities(solution: Solution) -> Iterator[str]:
     if asked is None:
         return
     child = solution.at(asked)
-    parent = Place(solution, tree.parents[child.node])
+    parent = SolvedNode(solution, tree.parents[child.node])
     if parent.turn in (MAX, MIN) and not isinstance(child.value, tuple):
         strictly, high = question.chooses is not None, parent.turn is MAX
         sign = ("≤<", "≥>")[high][strictly]
@@ -97,7 +97,7 @@ def _isolated(left: Value, sign: str, right: Value) -> str:
     return f", that is {value_text(term)} {sign} {value_text(right - left.constant)}"
 
 
-def _cases(cuts: Cuts) -> Iterator[str]:
+def _cases(cuts: PrunedAnalysis) -> Iterator[str]:
     """With an unknown there is one search for each interval."""
     for skipped, where in cuts.pruned_by_case().items():
         nodes = listed(skipped, lambda node: address(cuts.tree, node)) or "nothing"

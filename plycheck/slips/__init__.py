@@ -1,7 +1,7 @@
 """The catalogue of mistakes: what each one gives, and which of them explain an answer."""
 
 from plycheck.slips.catalogue import CATALOGUE, TOPICS, slip_named
-from plycheck.slips.marking import Marking, mark_solution, mark_trial
+from plycheck.slips.marking import Marking, mark_solution, mark_uct
 from plycheck.slips.reports import (
     Report,
     SolveReport,
@@ -21,7 +21,7 @@ __all__ = [
     "SolveReport",
     "UctReport",
     "mark_solution",
-    "mark_trial",
+    "mark_uct",
     "question_of",
     "report",
     "slip_named",

@@ -6,14 +6,14 @@ from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
-from plycheck.answers.question import Address, Written
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Span
-from plycheck.answers.views import preference
-from plycheck.formats.numbers import quote
-from plycheck.slips import typed
-from plycheck.slips.agreement import Precision
+from plycheck.answers.tree.question import Address, Written
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.transforms import preference
 from plycheck.slips.reports import SolveReport
+from plycheck.values import typed
+from plycheck.values.agreement import Precision
+from plycheck.values.forms import Span
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
 from plycheck_spec.shape import Shape
@@ -153,7 +153,7 @@ def _value_claim(solution: Solution, name: str, said: str) -> Claim:
 
 def _right_values(report: SolveReport, node: int) -> Iterator[Value]:
     """A node's true value, what alpha-beta knows of it, and the bound that it passes up."""
-    place = Place(report.solution, node)
+    place = SolvedNode(report.solution, node)
     yield place.value
     yield report.full.search.value(node)
     steps: list[Any] = (

@@ -7,9 +7,9 @@ from itertools import combinations
 from time import process_time
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from plycheck.answers.question import Address, Written
-from plycheck.answers.solution import Solution
-from plycheck.answers.trial import Trial
+from plycheck.answers.tree.question import Address, Written
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctResult
 from plycheck.slips import claims, uct_claims
 from plycheck.slips.catalogue import CATALOGUE
 from plycheck.slips.claims import Claim, Items, Move, Nodes
@@ -102,8 +102,8 @@ def mark_solution(
     return _mark(said, SolveReport(solution), solution.written)
 
 
-def mark_trial(
-    trial: Trial,
+def mark_uct(
+    trial: UctResult,
     *,
     answer: Address | None = None,
     play: Move | None = None,

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, overload
 
-from plycheck.answers.intervals import Condition
-from plycheck.answers.solution import Solution
-from plycheck.answers.survey import Survey
-from plycheck.answers.trial import Row, Trial
-from plycheck.answers.uct import UctQuestion
+from plycheck.answers.tree.full import FullAnalysis
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctNode, UctResult
+from plycheck.answers.uct.solve import UctQuestion
 from plycheck.slips.catalogue import CATALOGUE
 from plycheck.slips.slip import DEAD_ENDS, Slip, solve_with, uct_with
+from plycheck.values.intervals import Condition
 from plycheck_spec.game import Value
 from plycheck_spec.rules import Ucb1
 from plycheck_spec.shape import Path
@@ -72,7 +72,7 @@ class SolveReport(Report):
         solution = self.solution
         if solution.pruning is None:
             return solution
-        survey = Survey(solution.tree, solution.question.only)
+        survey = FullAnalysis(solution.tree, solution.question.only)
         return Solution(solution.written, solution.tree, solution.question, survey)
 
     @cached_property
@@ -93,7 +93,7 @@ class SolveReport(Report):
 class UctReport(Report):
     """Labels, directions and records are those of the final tree, by path."""
 
-    trial: Trial
+    trial: UctResult
 
     FIELDS = ("selected", "play", "records", "directions", "labels")
 
@@ -118,7 +118,7 @@ class UctReport(Report):
     def labels(self) -> dict[Path, str]:
         return self._by_path(lambda row: label(row, self.trial.digits))
 
-    def _by_path(self, read: Callable[[Row], Any]) -> dict[Path, Any]:
+    def _by_path(self, read: Callable[[UctNode], Any]) -> dict[Path, Any]:
         return {row.path: found for row in self.trial.nodes if (found := read(row)) is not None}
 
     def with_slips(self, slips: Sequence[Slip]) -> "UctReport | None":
@@ -126,12 +126,12 @@ class UctReport(Report):
         return None if trial is None else UctReport(trial)
 
 
-def label(row: Row, digits: int) -> str | None:
+def label(row: UctNode, digits: int) -> str | None:
     score = row.trial.record(row.trial.after, row.node).ucb
     return None if score is None else score.label(digits)
 
 
-def question_of(trial: Trial) -> UctQuestion:
+def question_of(trial: UctResult) -> UctQuestion:
     """A question to which this trial is the answer."""
     formula: dict[str, Any] = {"variant": "lesson"}
     if isinstance(trial.formula, Ucb1):
@@ -149,12 +149,12 @@ def question_of(trial: Trial) -> UctQuestion:
 @overload
 def report(result: Solution) -> SolveReport: ...
 @overload
-def report(result: Trial) -> UctReport: ...
-def report(result: Solution | Trial) -> SolveReport | UctReport:
+def report(result: UctResult) -> UctReport: ...
+def report(result: Solution | UctResult) -> SolveReport | UctReport:
     return SolveReport(result) if isinstance(result, Solution) else UctReport(result)
 
 
-def slips_that_matter(result: Solution | Trial) -> list[Slip]:
+def slips_that_matter(result: Solution | UctResult) -> list[Slip]:
     """The slips, other conventions included, that change what is reported of this right result."""
     right = report(result)
     return [slip for slip in CATALOGUE.values() if _matters(slip, right)]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from plycheck import formats
-from plycheck.answers.question import Question
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import solve
-from plycheck.answers.trial import Trial
-from plycheck.answers.uct import UctQuestion, uct
-from plycheck.slips.habits import misread
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.solve import UctQuestion, uct
 from plycheck.slips.slipped import Slipped
+from plycheck.slips.uct_variant import misread
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
@@ -52,11 +52,11 @@ class Slip:
         """The solution with this slip in it, or None where it cannot be made."""
         return solve_with([self], tree, question or Question())
 
-    def uct(self, records: Records, question: UctQuestion | None = None) -> Trial | None:
+    def uct(self, records: Records, question: UctQuestion | None = None) -> UctResult | None:
         """The trial with this slip in it, or None where it cannot be made."""
         return uct_with([self], records, question or UctQuestion())
 
-    def on_witness(self) -> tuple[Solution, Solution] | tuple[Trial, Trial]:
+    def on_witness(self) -> tuple[Solution, Solution] | tuple[UctResult, UctResult]:
         """The right result and the slipped one."""
         if self.command == "uct":
             records, asked = formats.parse_records(self.witness), UctQuestion(**self.options)
@@ -106,7 +106,7 @@ def solve_with(slips: Sequence[Slip], tree: Tree, question: Question) -> Solutio
     return solution
 
 
-def uct_with(slips: Sequence[Slip], records: Records, question: UctQuestion) -> Trial | None:
+def uct_with(slips: Sequence[Slip], records: Records, question: UctQuestion) -> UctResult | None:
     """The trial of someone who makes all of these slips."""
     try:
         for slip in slips:

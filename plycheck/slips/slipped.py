@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Self
 
 from plycheck.crosscheck import ORACLE
-from plycheck.slips.habits import Habits
+from plycheck.slips.uct_variant import UctVariant
 from plycheck_reference.full import FullSearch
 from plycheck_reference.mcts import LessonSearch
 from plycheck_reference.pruned import AlphaBeta
@@ -23,13 +23,13 @@ def _mixed(steps: tuple[type, ...], base: type, unfit: type | tuple[()] = ()) ->
     return type("Slipped", (*(step for step in steps if not issubclass(step, unfit)), base), {})
 
 
-class LessonHabits(Habits, LessonSearch):
+class LessonVariant(UctVariant, LessonSearch):
     pass
 
 
 @dataclass(frozen=True)
 class Slipped:
-    """Each of `steps` subclasses `Search`, `FullSearch`, `AlphaBeta` or `Habits`."""
+    """Each of `steps` subclasses `Search`, `FullSearch`, `AlphaBeta` or `UctVariant`."""
 
     name: str
     steps: tuple[type, ...]
@@ -62,8 +62,8 @@ class Slipped:
         search: AlphaBeta = _mixed(self.steps, AlphaBeta, FullSearch)(game, pruning, depth, emit)
         return search.run()
 
-    def habits(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> Habits:
-        habits: Habits = _mixed(self.steps, Habits)(formula, credit, emit)
+    def habits(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> UctVariant:
+        habits: UctVariant = _mixed(self.steps, UctVariant)(formula, credit, emit)
         return habits
 
     def best_child(self, node: Node, formula: Formula) -> int:
@@ -89,7 +89,9 @@ class Slipped:
         pick: Pick,
         emit: Emit | None = None,
     ) -> None:
-        _mixed(self.steps, LessonHabits)(credit, pick, emit).at(root).iterate(root, expand, rollout)
+        _mixed(self.steps, LessonVariant)(credit, pick, emit).at(root).iterate(
+            root, expand, rollout
+        )
 
     def back_up(
         self, path: Sequence[Node], result: Number, credit: Credit, emit: Emit | None = None

@@ -6,12 +6,12 @@ from contextlib import suppress
 from fractions import Fraction
 from math import inf
 
-from plycheck.answers.question import Address
-from plycheck.answers.trial import Row, Trial
-from plycheck.formats.numbers import parse_number, quote
-from plycheck.slips import typed
+from plycheck.answers.tree.question import Address
+from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.slips.claims import Claim, Items, Move, child_named, items
 from plycheck.slips.reports import UctReport
+from plycheck.values import typed
+from plycheck.values.numbers import parse_number, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.shape import Path
 
@@ -19,7 +19,7 @@ DIRECTIONS = {"↑": "up", "↓": "down", "unchanged": "same"}
 DIRECTIONS |= {word: word for word in ("up", "down", "same", "new")}
 
 
-def answer_claims(trial: Trial, answer: Address) -> Iterator[Claim]:
+def answer_claims(trial: UctResult, answer: Address) -> Iterator[Claim]:
     """The selected node, then any `NODE=WHAT` items."""
     if isinstance(answer, str) and "=" in answer:
         first = re.match(r"\s*+([^\s,;=]++)[\s,;]++(?!=)", answer)
@@ -30,13 +30,13 @@ def answer_claims(trial: Trial, answer: Address) -> Iterator[Claim]:
         yield _selected(trial, answer)
 
 
-def _selected(trial: Trial, address: Address) -> Claim:
+def _selected(trial: UctResult, address: Address) -> Claim:
     node = trial.before.find(address)
     path = trial.before.path(node)
     return Claim("selected", trial.before.address(node), lambda report: report.selected == path)
 
 
-def play_claim(trial: Trial, play: Move) -> Claim:
+def play_claim(trial: UctResult, play: Move) -> Claim:
     """Where the most visited child is played, any with as many visits will do."""
     said = child_named(trial.after, play)
 
@@ -50,7 +50,7 @@ def play_claim(trial: Trial, play: Move) -> Claim:
     return Claim("play", trial.children[said].address, holds)
 
 
-def node_claims(trial: Trial, given: Items) -> Iterator[Claim]:
+def node_claims(trial: UctResult, given: Items) -> Iterator[Claim]:
     """`2.1=1.68` is a label, `2.1=down` a direction, and `2.1=1/3` a record."""
     for name, said in items(given):
         if said.lower() in DIRECTIONS:
@@ -64,7 +64,7 @@ def node_claims(trial: Trial, given: Items) -> Iterator[Claim]:
         yield Claim(what, said, _at(_path(trial, name), test), name)
 
 
-def _path(trial: Trial, name: str) -> Path:
+def _path(trial: UctResult, name: str) -> Path:
     """A slip may grow a node that the right tree lacks, below any node of the figure."""
     try:
         return trial.at(name).path
@@ -78,7 +78,7 @@ def _path(trial: Trial, name: str) -> Path:
         raise
 
 
-def _at(path: Path, test: Callable[[Row], bool]) -> Callable[[UctReport], bool]:
+def _at(path: Path, test: Callable[[UctNode], bool]) -> Callable[[UctReport], bool]:
     def holds(report: UctReport) -> bool:
         try:
             row = report.trial.at(path)
@@ -89,23 +89,23 @@ def _at(path: Path, test: Callable[[Row], bool]) -> Callable[[UctReport], bool]:
     return holds
 
 
-def _direction_test(direction: str) -> Callable[[Row], bool]:
+def _direction_test(direction: str) -> Callable[[UctNode], bool]:
     return lambda row: row.change == direction
 
 
-def _record_test(said: str) -> Callable[[Row], bool]:
+def _record_test(said: str) -> Callable[[UctNode], bool]:
     utility, _, visits = typed.tidy(said).rpartition("/")
     record = parse_number(utility.strip(" ()")), parse_number(visits)
     return lambda row: (row.trial.after.u[row.node], row.trial.after.n[row.node]) == record
 
 
-def _label_test(said: str) -> Callable[[Row], bool]:
+def _label_test(said: str) -> Callable[[UctNode], bool]:
     # No score is in the thousands, so 1,633 has a decimal comma.
     text = typed.tidy(said.replace(",", "."))
     label = None if text.lower() == "none" else _label(text)
     places = next(iter(typed.decimals(text).values()), None)
 
-    def test(row: Row) -> bool:
+    def test(row: UctNode) -> bool:
         score = row.trial.record(row.trial.after, row.node).ucb
         if score is None or label is None:
             return score is None and label is None

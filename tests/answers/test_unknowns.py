@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plycheck import InputError, solve
-from plycheck.answers import cases
-from plycheck.answers.values import value_at
+from plycheck.answers.tree import by_interval
+from plycheck.values.forms import value_at
 from plycheck_spec import limits
 from tests.trees import NUMBERS, brute_force, leaves, nodes, relabel, text, trees
 
@@ -169,7 +169,7 @@ def test_an_inequality_keeps_the_cases_of_a_value_together():
 def test_blocks_change_no_answer(tree):
     def answers(block):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(cases, "BLOCK", block)
+            patch.setattr(by_interval, "BLOCK", block)
             found = solve(text(tree))
         return [(found.at(path).value, found.at(path).move) for path, _ in nodes(tree)]
 

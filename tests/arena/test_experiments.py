@@ -10,9 +10,9 @@ from plycheck.arena.experiments import run
 from plycheck.arena.matches import match
 from plycheck.arena.odds import odds
 from plycheck.arena.pacman import HOSTILE
+from plycheck.arena.plot import convergence_svg
+from plycheck.arena.report import experiment_text
 from plycheck.games import load_game
-from plycheck.render.experiments import experiment_text
-from plycheck.render.plot import convergence_svg
 
 FIGURE = Path(__file__).parents[2] / "docs" / "figures" / "convergence.svg"
 

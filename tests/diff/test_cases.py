@@ -2,7 +2,7 @@
 
 import pytest
 
-from plycheck.answers.ledger import readings
+from plycheck.answers.uct.credit import readings
 from plycheck.diff.tasks import make_task
 from plycheck_spec.game import END, MIN
 

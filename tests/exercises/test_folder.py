@@ -14,8 +14,8 @@ from plycheck import InputError, verify
 from plycheck.exercises.folder import write_folder
 from plycheck.exercises.generate import generate
 from plycheck.exercises.recipe import SHAPES, Recipe
-from plycheck.render.tasks import task
-from plycheck.render.wrong_answers import wrong_answers
+from plycheck.exercises.tasks import task
+from plycheck.exercises.wrong_answers import wrong_answers
 
 
 def contents(folder):

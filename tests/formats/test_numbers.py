@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plycheck.formats.numbers import (
+from plycheck.values.numbers import (
     decimal_text,
     number_text,
     parse_number,

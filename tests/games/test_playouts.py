@@ -8,8 +8,8 @@ import pytest
 
 import plycheck_oracle.mcts
 from plycheck import Disagreement, InputError, search
-from plycheck.answers.playouts import Grower, draw_outcome
 from plycheck.answers.search import sampling
+from plycheck.answers.search.playouts import MctsTree, draw_outcome
 from plycheck.crosscheck import ORACLE, check
 from plycheck.formats import read_input
 from plycheck.games import NAMES, load_game
@@ -109,7 +109,7 @@ def test_a_tree_is_reused_after_a_move_and_still_agrees():
     game = load_game("tic-tac-toe")
 
     def run(who, emit):
-        tree = Grower(game, sampling("uct", None, None), Random(1), who)
+        tree = MctsTree(game, sampling("uct", None, None), Random(1), who)
         tree.grow(60, emit)
         kept = tree.best()
         visits = kept.n
@@ -122,7 +122,7 @@ def test_a_tree_is_reused_after_a_move_and_still_agrees():
 
 
 def test_a_move_that_was_never_tried_starts_a_new_tree():
-    tree = Grower(load_game("nim"), sampling("uct", None, None), Random(1), ORACLE)
+    tree = MctsTree(load_game("nim"), sampling("uct", None, None), Random(1), ORACLE)
     tree.grow(1)
     tree.advance(2)
     assert (tree.root.state[0], tree.root.n) == (12, 0)

@@ -38,7 +38,7 @@ def test_a_count_without_a_depth_stops_and_says_so():
 
 
 def test_a_count_past_its_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("plycheck.answers.counting.MOST_POSITIONS", 1 + 7 + 49)
+    monkeypatch.setattr("plycheck.answers.search.counting.MOST_POSITIONS", 1 + 7 + 49)
     assert count("connect-four", depth=2).positions == 57
     with pytest.raises(LimitError, match="smaller depth"):
         count("connect-four", depth=3)

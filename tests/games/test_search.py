@@ -7,7 +7,7 @@ import pytest
 import plycheck_oracle
 import plycheck_reference
 from plycheck import Disagreement, InputError, LimitError, search
-from plycheck.answers import lookahead
+from plycheck.answers.search import lookahead
 from plycheck.games import load_game
 from plycheck_spec.rules import Pruning
 

@@ -8,7 +8,7 @@ import pytest
 
 from plycheck import __version__, solve, uct
 from plycheck.key.lookup import key_folder, key_trees, load_problems, problem_calls, problem_input
-from plycheck.render.verification import COMMAND, figures, verification_markdown
+from plycheck.key.report.verification import COMMAND, figures, verification_markdown
 from plycheck_spec.errors import InputError
 
 ROOT = Path(__file__).parents[2]

@@ -6,9 +6,7 @@ from math import inf
 import pytest
 
 from plycheck import solve, uct
-from plycheck.answers.intervals import Condition, Interval
 from plycheck.answers.reals import Real
-from plycheck.answers.values import Expression, Piecewise, Span
 from plycheck.key.fields import Entry
 from plycheck.key.matching import is_irrational, matches, value_json
 from plycheck.key.prints import (
@@ -19,6 +17,8 @@ from plycheck.key.prints import (
     read_range,
     unknown_in,
 )
+from plycheck.values.forms import Expression, Piecewise, Span
+from plycheck.values.intervals import Condition, Interval
 from plycheck_spec.errors import InputError
 
 ROOT_2 = Real.of(2).sqrt()

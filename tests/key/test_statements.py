@@ -10,8 +10,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from plycheck import search, solve, uct
-from plycheck.answers.scoring import Score
 from plycheck.answers.search import count, unfold
+from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import ORACLE
 from plycheck.formats import parse_tree
 from plycheck.games import load_game

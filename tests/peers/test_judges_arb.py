@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from flint import arb, ctx, fmpq
 
-from plycheck.answers.scoring import Score
+from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import IMPLEMENTATIONS
 from plycheck_spec.game import MAX
 from plycheck_spec.records import Node, Tally

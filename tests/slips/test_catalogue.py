@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from plycheck.answers.question import Question
-from plycheck.answers.solve import solve
-from plycheck.answers.uct import UctQuestion, uct
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.solve import UctQuestion, uct
 from plycheck.formats import parse_records, parse_tree
-from plycheck.render.marking import slip_text, witness_command
 from plycheck.slips import CATALOGUE, TOPICS, report
+from plycheck.slips.text import slip_text, witness_command
 
 TREES = [
     ("3", {}),

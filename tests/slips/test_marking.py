@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 import plycheck
-from plycheck.render.marking import marking_text
-from plycheck.slips import mark_solution, mark_trial, marking, slips_that_matter
+from plycheck.slips import mark_solution, mark_uct, marking, slips_that_matter
+from plycheck.slips.text import marking_text
 from plycheck_spec.errors import InputError
 
 THIRDS = "chance(8, 24, -12)"
@@ -153,17 +153,17 @@ def test_two_slips_together():
 
 def test_two_conventions_together():
     # √(lg 5) = 0.836
-    found = mark_trial(plycheck.uct("2/5(3/4, 0/1)"), labels="2=0.836")
+    found = mark_uct(plycheck.uct("2/5(3/4, 0/1)"), labels="2=0.836")
     assert (found.verdict, found.conventions) == ("convention", ["--log 10 --c 1"])
 
 
 def test_the_exercise_on_uct():
     trial = plycheck.uct(FIGURE, result="loss")
     said = "2.1, 1=up, 2=down, 2.1=down, 2.2=up, 3=up, 2=1,43, 2.1.2=0/1, 2.1.2=new"
-    assert mark_trial(trial, answer=said, play="1").verdict == "right"
-    assert mark_trial(trial, play="2").verdict == "right"  # five visits each
-    assert "descends-past-open-node" in mark_trial(trial, answer="2.1.1").slips
-    found = mark_trial(trial, directions={"1": "up", "2.1.1": "same", "2.1.2": "new"})
+    assert mark_uct(trial, answer=said, play="1").verdict == "right"
+    assert mark_uct(trial, play="2").verdict == "right"  # five visits each
+    assert "descends-past-open-node" in mark_uct(trial, answer="2.1.1").slips
+    found = mark_uct(trial, directions={"1": "up", "2.1.1": "same", "2.1.2": "new"})
     assert found.slips[0] == "new-nodes-siblings-forgotten"
 
 
@@ -173,12 +173,12 @@ def test_the_exercise_on_uct():
 )
 def test_what_cannot_be_marked_of_a_figure_is_refused(said, cause):
     with pytest.raises(InputError, match=cause):
-        mark_trial(plycheck.uct(FIGURE), answer=said)
+        mark_uct(plycheck.uct(FIGURE), answer=said)
 
 
 def test_a_marked_rollout_and_a_rounded_c_are_kept():
     trial = plycheck.uct(FIGURE, result="win", at="3.2", c="1.4")
-    assert "siblings-forgotten" in mark_trial(trial, answer="3=2/5 3.1=same").slips
+    assert "siblings-forgotten" in mark_uct(trial, answer="3=2/5 3.1=same").slips
 
 
 def test_on_a_large_tree_the_slips_are_not_tried():

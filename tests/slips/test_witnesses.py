@@ -2,7 +2,7 @@
 
 import pytest
 
-from plycheck.slips import CATALOGUE, mark_solution, mark_trial, report, slips_that_matter
+from plycheck.slips import CATALOGUE, mark_solution, mark_uct, report, slips_that_matter
 
 # name: what is said, the right answer, the slipped answer
 WORKED = {
@@ -109,7 +109,7 @@ def test_every_slip_has_a_worked_witness():
 def test_the_wrong_answer_is_traced_to_its_slip(name):
     slip, (what, right, wrong) = CATALOGUE[name], WORKED[name]
     result, _ = slip.on_witness()
-    mark = mark_trial if slip.command == "uct" else mark_solution
+    mark = mark_uct if slip.command == "uct" else mark_solution
     assert mark(result, **{what: right}).verdict == "right"
     marking = mark(result, **{what: wrong})
     assert name in marking.slips

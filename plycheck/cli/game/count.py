@@ -21,7 +21,7 @@ def command(game: str, as_json: bool, **options: Any) -> None:
 
     With no depth, it counts to the end of the game, or as far as is quick.
     """
-    from plycheck.answers.counting import count
+    from plycheck.answers.search.counting import count
     from plycheck.render.game import count_text
 
     with prints_aside():

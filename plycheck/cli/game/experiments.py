@@ -24,9 +24,9 @@ def command(names: tuple[str, ...], output: str | None, only: str | None, as_jso
     """
     from plycheck.arena.convergence import Convergence
     from plycheck.arena.experiments import run
+    from plycheck.arena.plot import convergence_svg
+    from plycheck.arena.report import experiment_text
     from plycheck.formats.files import write_file
-    from plycheck.render.experiments import experiment_text
-    from plycheck.render.plot import convergence_svg
 
     wanted = list(dict.fromkeys(names or NAMES))
     if output and not ("convergence" in wanted and output.lower().endswith(".svg")):

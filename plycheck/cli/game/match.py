@@ -26,8 +26,8 @@ Examples:
 @json_option
 def command(game: str, as_json: bool, **options: Any) -> None:
     """Play seeded games between the agents FIRST and SECOND, with the oracle."""
+    from plycheck.arena.match_report import match_text
     from plycheck.arena.matches import match
-    from plycheck.render.game import match_text
 
     length, hidden = options["games"], not sys.stderr.isatty()
     bar: Any = click.progressbar(length=length, file=sys.stderr, hidden=hidden, show_pos=True)

@@ -28,8 +28,9 @@ def command(game: str, against: str, second: bool, seed: int | None, **options: 
     from random import Random
 
     from plycheck.arena.agents import Person, Recipe, play_game
+    from plycheck.arena.match_report import ply_text
     from plycheck.games import load_game
-    from plycheck.render.game import ply_text, position_text
+    from plycheck.render.game import position_text
 
     rules = load_game(game, **options)
     recipe = Recipe.parse(against).settled(rules)

@@ -9,13 +9,13 @@ from plycheck.crosscheck import Disagreement
 from plycheck.key.calls import Call
 from plycheck.key.lookup import problem_calls
 from plycheck.key.problems import Problem
+from plycheck.key.report.course import DOCUMENTS
+from plycheck.key.report.verdicts import BASES, apart, asides, headline, value_text, verdict_text
 from plycheck.key.verdicts import Finding
 from plycheck.key.verify import Report
-from plycheck.render.course import DOCUMENTS
 from plycheck.render.page.document import document
 from plycheck.render.page.model import Json, Pool, present
-from plycheck.render.page.views import setting, view
-from plycheck.render.verdicts import BASES, apart, asides, headline, value_text, verdict_text
+from plycheck.render.page.variants import setting, view
 from plycheck.version import __version__
 from plycheck_spec.errors import InputError
 

@@ -7,9 +7,9 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from plycheck.answers.solution import Solution
-from plycheck.answers.solve import solve
-from plycheck.answers.trial import Trial
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.result import UctResult
 from plycheck.render.page.model import Step, Voice, Walk
 from plycheck.render.page.tree_walk import tree_walk
 from plycheck.render.page.uct_walk import uct_walk
@@ -28,11 +28,11 @@ class Mistake(NamedTuple):
     instead: str
 
 
-def walk(result: Solution | Trial, voice: Voice = "right") -> Walk:
+def walk(result: Solution | UctResult, voice: Voice = "right") -> Walk:
     return tree_walk(result, voice) if isinstance(result, Solution) else uct_walk(result, voice)
 
 
-def mistakes(result: Solution | Trial, right: Walk) -> Iterator[Mistake]:
+def mistakes(result: Solution | UctResult, right: Walk) -> Iterator[Mistake]:
     """The slips that are made on paper and that change something here. Conventions come last."""
     walks = cache(walk)
     for slip in sorted(CATALOGUE.values(), key=lambda slip: bool(slip.convention)):
@@ -61,13 +61,13 @@ def _set_beside(slip: Slip, found: Walk, told: list[Step], alike: list[Step]) ->
     return Mistake(slip, found, parts, told[parts].say)
 
 
-def _made(slip: Slip, result: Solution | Trial) -> Solution | Trial | None:
+def _made(slip: Slip, result: Solution | UctResult) -> Solution | UctResult | None:
     if isinstance(result, Solution):
         return slip.solve(result.written, result.question)
     return slip.uct(result.before, result.question)
 
 
-def _counterpart(slip: Slip, result: Solution | Trial) -> Solution | Trial:
+def _counterpart(slip: Slip, result: Solution | UctResult) -> Solution | UctResult:
     """A slip that takes up another search and then errs in it is set beside that search."""
     if slip.step and slip.rules and isinstance(result, Solution):
         return solve(result.written, replace(result.question, **slip.rules(result.question)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from plycheck.answers.solution import Solution
+from plycheck.answers.tree.solution import Solution
 from plycheck.render.glyphs import kind_of
 from plycheck.render.page.board import Card
 from plycheck.render.page.model import Cell

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Expression, Span
-from plycheck.answers.views import is_minimax
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.transforms import is_minimax
 from plycheck.render.narration import equation, name
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet, present
@@ -14,6 +13,7 @@ from plycheck.render.page.tree_board import cards, givens
 from plycheck.render.solution import search_text
 from plycheck.render.wording import address, value_text
 from plycheck.slips import report
+from plycheck.values.forms import Expression, Span
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 from plycheck_spec.tree import Tree
 
@@ -44,7 +44,7 @@ def rules(solution: Solution) -> str:
     return " ".join([text, *(rule for kind, rule in NODE_RULES.items() if kind in types)])
 
 
-def bound_signs(place: Place) -> str:
+def bound_signs(place: SolvedNode) -> str:
     """The signs that are true of a value returned from outside its window."""
     opened: Any = place.solution.steps_by_node.get(place.node, [("",)])[0]
     if opened[0] != "open":
@@ -76,7 +76,7 @@ def answers(solution: Solution, *, bounds: bool) -> dict[Blank, Json]:
     }
     unknown = None if solution.working else tree.free
     for node, turn in enumerate(tree.turns):
-        place = Place(solution, node)
+        place = SolvedNode(solution, node)
         if turn is not END:
             value = place.returned if solution.working else place.value
             found[node, "value"] = _answer(value, unknown, bound_signs(place) if bounds else "")
@@ -106,7 +106,7 @@ def tree_sheet(solution: Solution, found: dict[Blank, Json]) -> Sheet:
     tree, cutting = solution.tree, bool(solution.pruning and solution.working)
     unknowns = {called: child for child, called in tree.arc_names.items()}
     asks = [Ask((child, "weight"), "text", f"The weight {x}") for x, child in unknowns.items()]
-    asks += _in_order(Place(solution, 0), found, cutting)
+    asks += _in_order(SolvedNode(solution, 0), found, cutting)
     asks += _conclusions(solution, found)
     cells, drawn = list(givens(solution, assumed=False)), cards(solution)
     boxed = {ask.blank for ask in asks}
@@ -147,7 +147,7 @@ def _task(solution: Solution, asks: list[Ask], cutting: bool) -> str:
     return f"{rules(solution)} {task}".rstrip()
 
 
-def _in_order(place: Place, found: dict[Blank, Json], cutting: bool) -> Iterator[Ask]:
+def _in_order(place: SolvedNode, found: dict[Blank, Json], cutting: bool) -> Iterator[Ask]:
     """As the search meets them. Under alpha-beta a node that is never reached is asked too."""
     node, solution = place.node, place.solution
     called = address(solution.tree, node)
@@ -160,21 +160,21 @@ def _in_order(place: Place, found: dict[Blank, Json], cutting: bool) -> Iterator
         why = _why_window(place, slot) if place.reached else None
         yield Ask((node, slot), "text", f"{sign} on entering {called}", slot, sign, why=why)
     for child in solution.tree.moves(node):
-        yield from _in_order(Place(solution, child), found, cutting)
+        yield from _in_order(SolvedNode(solution, child), found, cutting)
     if cutting or found.get((node, "value")):
         why = _why_value(place) if cutting and place.reached else None
         yield Ask((node, "value"), "text", f"The value of {called}", "value", "value", why=why)
 
 
-def _state_before(place: Place) -> tuple[Place, Any]:
+def _state_before(place: SolvedNode) -> tuple[SolvedNode, Any]:
     """A node's parent, and the parent's latest step before it came to that node."""
     solution, tree = place.solution, place.solution.tree
     parent = tree.parents[place.node]
     events, rank = solution.steps_by_node[parent], tree.moves(parent).index(place.node)
-    return Place(solution, parent), events[min(rank, len(events) - 1)]
+    return SolvedNode(solution, parent), events[min(rank, len(events) - 1)]
 
 
-def _why_read(place: Place) -> str | None:
+def _why_read(place: SolvedNode) -> str | None:
     if not place.reached:
         return None
     parent, (event, _, *numbers) = _state_before(place)
@@ -188,7 +188,7 @@ def _why_read(place: Place) -> str | None:
     return f"At {name(parent)} a cut needs v {test}, but v = {value}. So {name(place)} is searched."
 
 
-def _why_window(place: Place, slot: str) -> str:
+def _why_window(place: SolvedNode, slot: str) -> str:
     opened: Any = place.solution.steps_by_node[place.node][0]
     sign, player, end = ("α", "MAX", opened[2]) if slot == "alpha" else ("β", "MIN", opened[3])
     answer = f"{name(place)} is entered with {sign} = {value_text(end)}"
@@ -200,12 +200,12 @@ def _why_window(place: Place, slot: str) -> str:
     return f"{answer}: the best that {player} is already sure of on the path from the root."
 
 
-def _why_value(place: Place) -> str | None:
+def _why_value(place: SolvedNode) -> str | None:
     """The sentence of a pruned search gives the value, but not the numbers that it came from."""
     if place.turn not in (MAX, MIN):
         return None
     solution, tree = place.solution, place.solution.tree
-    children = [Place(solution, child) for child in tree.moves(place.node)]
+    children = [SolvedNode(solution, child) for child in tree.moves(place.node)]
     values = ", ".join(value_text(child.returned) for child in children if child.reached)
     kept = (
         f"the {'greatest' if place.turn is MAX else 'least'} of what its children gave ({values})"

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from plycheck.answers.cuts import Cuts
-from plycheck.answers.solution import Place, Solution
-from plycheck.answers.values import Span, span
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.render.figure import signs, value_lines
 from plycheck.render.narration import equation, name, narrate
 from plycheck.render.page.board import board
@@ -16,6 +15,7 @@ from plycheck.render.page.tree_sheet import answers, bound_signs, rules
 from plycheck.render.solution import solution_fields
 from plycheck.render.wording import listed, value_text, weights_text
 from plycheck.render.working import bottom_up, inequalities, missing_weights
+from plycheck.values.forms import Span, span
 from plycheck_spec.tree import Tree
 
 OUTCOME = ("Answer", "Value", "Move", "Pruned")
@@ -66,12 +66,12 @@ def _search(solution: Solution, plain: bool) -> Iterator[Step]:
         events: list[Any] = solution.steps
         sentences = narrate_plainly(solution) if plain else narrate(solution)
         for (event, node, *numbers), say in zip(events, sentences, strict=True):
-            yield _step(Place(solution, node), Step(say, node), event, numbers, plain)
-    elif isinstance(solution.search, Cuts):
+            yield _step(SolvedNode(solution, node), Step(say, node), event, numbers, plain)
+    elif isinstance(solution.search, PrunedAnalysis):
         yield from _cases(solution, solution.search)
     else:
         for node in bottom_up(solution.tree):
-            place = Place(solution, node)
+            place = SolvedNode(solution, node)
             cells = [(node, "state", "done"), *_value(node, value_lines(place.value))]
             say = plain_equation(place) if plain else equation(place)
             yield Step(signs(say) + ".", node, cells, settles=[(node, "value")])
@@ -85,7 +85,7 @@ def _value(node: int, lines: list[str]) -> list[Cell]:
     return [(node, f"case{n}" if n else "value", line) for n, line in enumerate(lines)]
 
 
-def _step(place: Place, step: Step, event: str, numbers: list[Any], plain: bool) -> Step:
+def _step(place: SolvedNode, step: Step, event: str, numbers: list[Any], plain: bool) -> Step:
     node, tree = place.node, place.solution.tree
     slots: dict[str, str] = {}
     match event, numbers:
@@ -123,11 +123,11 @@ def _cut(tree: Tree, top: int, on: bool = True) -> list[Cell]:
     return [(top, "edge", "struck" * on), *below]
 
 
-def _cases(solution: Solution, cuts: Cuts) -> Iterator[Step]:
+def _cases(solution: Solution, cuts: PrunedAnalysis) -> Iterator[Step]:
     """With an unknown there is a search for each interval. A step shows what one of them skips."""
     tree, undo = solution.tree, list[Cell]()
     for skipped, where in cuts.pruned_by_case().items():
-        nodes = listed(skipped, lambda node: name(Place(solution, node))) or "nothing"
+        nodes = listed(skipped, lambda node: name(SolvedNode(solution, node))) or "nothing"
         case = f"Whatever {cuts.name} is" if str(where) == "always" else f"If {signs(where)}"
         case = case if cuts.name else "As far as the leaves are given"
         cells = undo + [cell for top in skipped for cell in _cut(tree, top)]

@@ -2,20 +2,20 @@
 
 from collections.abc import Container
 
-from plycheck.answers.trial import Trial
+from plycheck.answers.uct.result import UctResult
 from plycheck.render.page.board import Card
 from plycheck.render.wording import address
 
 MOST_DANGLING = 3
 
 
-def card_ids(trial: Trial) -> list[int]:
+def card_ids(trial: UctResult) -> list[int]:
     """By node of the final tree. A given node has its given number, wherever the new ones come."""
     new = iter(range(len(trial.before), len(trial.after)))
     return [next(new) if origin is None else origin for origin in trial.origins]
 
 
-def cards(trial: Trial, grown: Container[int]) -> list[Card]:
+def cards(trial: UctResult, grown: Container[int]) -> list[Card]:
     """The given nodes, and those of the new ones that have `grown` so far."""
     records, ids, found = trial.after, card_ids(trial), list[Card]()
 

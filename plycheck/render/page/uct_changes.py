@@ -1,12 +1,12 @@
 """Which way each score moves, and why."""
 
-from plycheck.answers.scoring import Score
-from plycheck.answers.trial import DIRECTIONS, Trial
+from plycheck.answers.uct.result import DIRECTIONS, UctResult
+from plycheck.answers.uct.scoring import Score
 from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.model import Json
 from plycheck.render.page.uct_rows import Entry, entries
-from plycheck.render.trial import REASONS, result_text
+from plycheck.render.uct import REASONS, result_text
 from plycheck.render.wording import address, listed
 
 MOVES = {1: "rises", 0: "stays", -1: "falls"}
@@ -39,7 +39,7 @@ def _terms(before: Score, after: Score) -> str:
     return f"{own} and N {above}, so the exploration term {bonus}; the mean {mean}"
 
 
-def change_table(trial: Trial) -> Json:
+def change_table(trial: UctResult) -> Json:
     if not trial.iterations:
         return None
     rows = [
@@ -56,5 +56,5 @@ def change_table(trial: Trial) -> Json:
     return {"title": f"What changes after {results}", "rows": rows}
 
 
-def _given(trial: Trial, row: Entry) -> str:
+def _given(trial: UctResult, row: Entry) -> str:
     return "" if row.origin is None else record_text(trial.before, row.origin)

@@ -6,9 +6,9 @@ from math import trunc
 from typing import NamedTuple
 
 from plycheck.answers.reals import Operand
-from plycheck.answers.scoring import Score
-from plycheck.answers.trial import Record, Trial
-from plycheck.render.trial import score_text
+from plycheck.answers.uct.result import Record, UctResult
+from plycheck.answers.uct.scoring import Score
+from plycheck.render.uct import score_text
 from plycheck_spec.records import Tally
 from plycheck_spec.rules import Formula
 
@@ -63,7 +63,7 @@ def kept(record: Record | None) -> Record | None:
 
 
 class Entry(NamedTuple):
-    """A `Row`, with its node's number in the given figure."""
+    """A `UctNode`, with its node's number in the given figure."""
 
     node: int
     origin: int | None
@@ -74,7 +74,7 @@ class Entry(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def entries(trial: Trial) -> list[Entry]:
+def entries(trial: UctResult) -> list[Entry]:
     return [
         Entry(row.node, origin, kept(row.before), kept(row.after), row.change, row.reason)
         for row, origin in zip(trial.nodes, trial.origins, strict=True)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from plycheck.answers.trial import Trial
+from plycheck.answers.uct.result import UctResult
 from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
 from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet
 from plycheck.render.page.uct_board import cards
 from plycheck.render.page.uct_rows import Kept, entries
-from plycheck.render.trial import CREDITED, formula_text, score_text, selected_text
+from plycheck.render.uct import CREDITED, formula_text, score_text, selected_text
 from plycheck.render.wording import address, listed, value_text
 
 # A card has room for its record with a radio button on either side.
@@ -18,7 +18,7 @@ RADIO, WIDEST_DIGIT = 38, 9
 DIRECTIONS = [(way, way) for way in ("up", "down", "same")]
 
 
-def answers(trial: Trial) -> dict[Blank, Json]:
+def answers(trial: UctResult) -> dict[Blank, Json]:
     found: dict[Blank, Json] = {(WHOLE, "selected"): [str(trial.origins[trial.descent[-1]])]}
     for row in entries(trial):
         if row.origin and row.before and isinstance(row.before.ucb, Kept):
@@ -29,13 +29,13 @@ def answers(trial: Trial) -> dict[Blank, Json]:
     return found
 
 
-def with_tied_plays(trial: Trial, found: dict[Blank, Json]) -> dict[Blank, Json]:
+def with_tied_plays(trial: UctResult, found: dict[Blank, Json]) -> dict[Blank, Json]:
     visits = [trial.after.n[child] for child in trial.after.children(0)]
     tied = [str(position) for position, n in enumerate(visits) if n == max(visits)]
     return found | {(WHOLE, "play"): tied}
 
 
-def uct_sheet(trial: Trial) -> Sheet:
+def uct_sheet(trial: UctResult) -> Sheet:
     given = trial.before
     cells = [(node, "record", record_text(given, node)) for node in range(len(given))]
     drawn = cards(trial, ())
@@ -45,7 +45,7 @@ def uct_sheet(trial: Trial) -> Sheet:
     return Sheet(_task(trial), board(drawn, cells, boxes=True), cells, list(_asks(trial)), large)
 
 
-def _task(trial: Trial) -> str:
+def _task(trial: UctResult) -> str:
     parts = [f"The score is {formula_text(trial.formula)}; you may write it in each box."]
     if trial.marked:
         parts.append(f"The rollout starts at {address(trial.after, trial.descent[-1])}.")
@@ -61,7 +61,7 @@ def _task(trial: Trial) -> str:
     return " ".join(parts)
 
 
-def _asks(trial: Trial) -> Iterator[Ask]:
+def _asks(trial: UctResult) -> Iterator[Ask]:
     given = trial.before
     rows = [(row, row.origin) for row in entries(trial) if row.origin]
     for row, origin in rows:
@@ -84,7 +84,7 @@ def _asks(trial: Trial) -> Iterator[Ask]:
         yield Ask((WHOLE, "play"), "choice", name, options=moves)
 
 
-def _why_selected(trial: Trial) -> str:
+def _why_selected(trial: UctResult) -> str:
     ways = [
         f"At {address(trial.after, parent)} the best score is that of "
         f"{address(trial.after, child)}, {score_label(trial, entries(trial)[child].before)}."

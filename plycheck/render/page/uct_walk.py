@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import groupby, pairwise
 from typing import Any
 
-from plycheck.answers.trial import Record, Trial
+from plycheck.answers.uct.result import Record, UctResult
 from plycheck.render.figure import score_label
 from plycheck.render.outline import record_text
 from plycheck.render.page.board import board
@@ -15,12 +15,12 @@ from plycheck.render.page.uct_board import card_ids, cards
 from plycheck.render.page.uct_changes import change_table, why
 from plycheck.render.page.uct_rows import Entry, entries, kept, kept_text
 from plycheck.render.page.uct_sheet import answers
-from plycheck.render.trial import (
+from plycheck.render.uct import (
     formula_text,
     narrate_step,
     play_text,
     selected_text,
-    trial_fields,
+    uct_fields,
 )
 from plycheck.render.wording import address, listed, value_text
 
@@ -33,16 +33,16 @@ PHASES = {
 MARKS = ("edge", "state", "pill")
 
 
-def uct_walk(trial: Trial, voice: Voice) -> Walk:
+def uct_walk(trial: UctResult, voice: Voice) -> Walk:
     summary = _outcome(trial)
     upshot = "\n".join(f"{head}: {text}." for head, text in summary)
     if voice == "right":
-        summary = [(head, text) for head, text in trial_fields(trial) if text]
+        summary = [(head, text) for head, text in uct_fields(trial) if text]
     steps = _Replay(trial, voice == "plain").steps()
     return Walk(steps, summary, upshot, answers(trial), change_table(trial))
 
 
-def _outcome(trial: Trial) -> list[tuple[str, str]]:
+def _outcome(trial: UctResult) -> list[tuple[str, str]]:
     records, changes = trial.after, [row.change for row in entries(trial)]
     found = [] if trial.marked else [("Selected", address(records, trial.descent[-1]))]
     if trial.iterations:
@@ -56,7 +56,7 @@ def _outcome(trial: Trial) -> list[tuple[str, str]]:
 class _Replay:
     """Follows the steps of a trial, keeping the records as they stand."""
 
-    def __init__(self, trial: Trial, plain: bool) -> None:
+    def __init__(self, trial: UctResult, plain: bool) -> None:
         self.trial, self.plain, self.ids = trial, plain, card_ids(trial)
         given, origins = trial.before, trial.origins
         self.records = replace(

@@ -2,7 +2,6 @@
 
 from difflib import get_close_matches
 
-from plycheck.formats.numbers import quote
 from plycheck.slips.catalogue import (
     backup,
     chance,
@@ -15,6 +14,7 @@ from plycheck.slips.catalogue import (
     windows,
 )
 from plycheck.slips.slip import Slip
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 
 TOPICS: dict[str, list[Slip]] = {

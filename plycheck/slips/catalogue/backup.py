@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from plycheck.answers.trial import Record, Row, Trial
+from plycheck.answers.uct.result import Record, UctNode, UctResult
 from plycheck.slips.catalogue.selection import UCT
-from plycheck.slips.habits import Habits, Setting
-from plycheck.slips.needs import backed_up
+from plycheck.slips.preconditions import backed_up
 from plycheck.slips.slip import Slip
+from plycheck.slips.uct_variant import Setting, UctVariant
 from plycheck_spec.game import Number
 from plycheck_spec.records import Node, Records, Tally
 
@@ -18,21 +18,21 @@ WIN = {"result": "win", "credit": "root"}
 BackupSlip = partial(Slip, command="uct", needs=(backed_up,))
 
 
-class CreditsWrongSide(Habits):
+class CreditsWrongSide(UctVariant):
     def counts_for_min(self, path: Sequence[Node], depth: int) -> bool:
         return not super().counts_for_min(path, depth)
 
 
-class DrawIsLoss(Habits):
+class DrawIsLoss(UctVariant):
     def share(self, path: Sequence[Node], depth: int, result: Number) -> Number:
         drawn = 2 * result == self.credit.low + self.credit.high
         return self.credit.low if drawn else super().share(path, depth, result)
 
 
-def updating(learns: Callable[[int, int], bool]) -> type[Habits]:
+def updating(learns: Callable[[int, int], bool]) -> type[UctVariant]:
     """A back-up that changes a record only if `learns(depth, depth of the rollout)`."""
 
-    class Skips(Habits):
+    class Skips(UctVariant):
         def backed_up(self, path: Sequence[Node]) -> Iterator[int]:
             for depth in super().backed_up(path):
                 if learns(depth, len(path) - 1):
@@ -47,11 +47,11 @@ def updating(learns: Callable[[int, int], bool]) -> type[Habits]:
     return Skips
 
 
-def keeping_scores(stale: Callable[[Trial, int], bool]) -> type[Habits]:
+def keeping_scores(stale: Callable[[UctResult, int], bool]) -> type[UctVariant]:
     """A reading in which the `stale` nodes off the path keep the scores that they had."""
 
-    class Keeps(Habits):
-        def record(self, trial: Trial, records: Records, node: int) -> Record:
+    class Keeps(UctVariant):
+        def record(self, trial: UctResult, records: Records, node: int) -> Record:
             origin = trial.origins[node] if records is trial.after else None
             if origin is not None and node not in trial.on_path and stale(trial, node):
                 records, node = trial.before, origin
@@ -60,15 +60,15 @@ def keeping_scores(stale: Callable[[Trial, int], bool]) -> type[Habits]:
     return Keeps
 
 
-def _beside_new_node(trial: Trial, node: int) -> bool:
+def _beside_new_node(trial: UctResult, node: int) -> bool:
     return any(iteration.expanded == trial.after.parents[node] for iteration in trial.iterations)
 
 
-def assuming(direction: str, reasons: tuple[str, ...]) -> type[Habits]:
+def assuming(direction: str, reasons: tuple[str, ...]) -> type[UctVariant]:
     """A reading in which a win sends these nodes up, or a loss sends them down."""
 
-    class Assumes(Habits):
-        def change(self, row: Row) -> str | None:
+    class Assumes(UctVariant):
+        def change(self, row: UctNode) -> str | None:
             change, trial = super().change(row), row.trial
             result = trial.high if direction == "up" else trial.low
             suits = all(iteration.result == result for iteration in trial.iterations)
@@ -78,9 +78,9 @@ def assuming(direction: str, reasons: tuple[str, ...]) -> type[Habits]:
     return Assumes
 
 
-def playing(merit: Callable[[Record], Any]) -> type[Habits]:
-    class Plays(Habits):
-        def play(self, trial: Trial) -> int:
+def playing(merit: Callable[[Record], Any]) -> type[UctVariant]:
+    class Plays(UctVariant):
+        def play(self, trial: UctResult) -> int:
             merits = [merit(trial.record(trial.after, row.node)) for row in trial.children]
             return max(range(len(merits)), key=merits.__getitem__)
 

@@ -7,7 +7,7 @@ from math import floor, inf
 from operator import mul
 
 from plycheck.slips.catalogue.turns import OTHER, relabelled, taken_for
-from plycheck.slips.needs import has, known, numbers, unpruned
+from plycheck.slips.preconditions import has, known, numbers, unpruned
 from plycheck.slips.slip import Slip
 from plycheck_reference.full import FullSearch
 from plycheck_reference.search import Outcome, State, key

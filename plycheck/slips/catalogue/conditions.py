@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from plycheck.answers.intervals import Condition, Interval
-from plycheck.answers.solution import Solution
+from plycheck.answers.tree.solution import Solution
 from plycheck.slips.slip import Slip
+from plycheck.values.intervals import Condition, Interval
 
 RIVALS = "max(chance(0.5: 2, 0.5: Y), 3)"
 

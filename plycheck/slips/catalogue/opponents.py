@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import tee
 
 from plycheck.slips.catalogue.turns import relabelled
-from plycheck.slips.needs import has, known, tuples
+from plycheck.slips.preconditions import has, known, tuples
 from plycheck.slips.slip import Slip
 from plycheck_reference.full import FullSearch
 from plycheck_reference.search import Outcome, Search, State, key

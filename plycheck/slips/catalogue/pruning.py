@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, fields, replace
 
-from plycheck.answers.cuts import Cuts
-from plycheck.answers.solution import Solution
-from plycheck.answers.values import settled
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.solution import Solution
 from plycheck.slips.catalogue.values import TiesGoRight
-from plycheck.slips.needs import has, known, numbers, pruned
+from plycheck.slips.preconditions import has, known, numbers, pruned
 from plycheck.slips.slip import Slip
+from plycheck.values.forms import settled
 from plycheck_reference.pruned import AlphaBeta, Window
 from plycheck_reference.search import Outcome, State
 from plycheck_spec.game import CHANCE, Kind, Number, Value
@@ -44,7 +44,7 @@ class BoundsCoverReadLeaves(AlphaBeta):
         return leaf
 
 
-class BoundsAsValues(Cuts):
+class BoundsAsValues(PrunedAnalysis):
     def value(self, node: int) -> Value:
         returned = self.working.values[node] if self.working else None
         return super().value(node) if returned is None else settled(returned, self.name)
@@ -52,7 +52,7 @@ class BoundsAsValues(Cuts):
 
 def _bounds_as_values(solution: Solution) -> Solution:
     cuts = solution.search
-    assert isinstance(cuts, Cuts)
+    assert isinstance(cuts, PrunedAnalysis)
     again = BoundsAsValues(cuts.tree, cuts.pruning, cuts.only, cuts.name, cuts.asked)
     return replace(solution, search=again)
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from plycheck.answers.scoring import Score
-from plycheck.answers.trial import Record, Trial
-from plycheck.slips.habits import Habits, Setting
-from plycheck.slips.needs import ucb1
+from plycheck.answers.uct.result import Record, UctResult
+from plycheck.answers.uct.scoring import Score
+from plycheck.slips.preconditions import ucb1
 from plycheck.slips.slip import Slip
+from plycheck.slips.uct_variant import Setting, UctVariant
 from plycheck_spec.contract import Expand
 from plycheck_spec.game import END, MAX, MIN
 from plycheck_spec.records import Node, Records, Tally
@@ -18,23 +18,23 @@ CLOSE = "2/5(3/4, 0/1)"
 UctSlip = partial(Slip, command="uct", needs=(ucb1,))
 
 
-def scoring(wrong: Callable[[Tally, Setting], Tally]) -> type[Habits]:
-    class Scores(Habits):
+def scoring(wrong: Callable[[Tally, Setting], Tally]) -> type[UctVariant]:
+    class Scores(UctVariant):
         def scored(self, tally: Tally, setting: Setting) -> Tally:
             return wrong(super().scored(tally, setting), setting)
 
     return Scores
 
 
-class FlipsForOpponent(Habits):
+class FlipsForOpponent(UctVariant):
     def scored(self, tally: Tally, setting: Setting) -> Tally:
         tally = super().scored(tally, setting)
         flipped = (self.credit.low + self.credit.high) * tally.n - tally.u
         return tally._replace(u=flipped) if setting.opponent_chooses else tally
 
 
-class ScoresRoot(Habits):
-    def record(self, trial: Trial, records: Records, node: int) -> Record:
+class ScoresRoot(UctVariant):
+    def record(self, trial: UctResult, records: Records, node: int) -> Record:
         record = super().record(trial, records, node)
         if node:
             return record
@@ -42,24 +42,24 @@ class ScoresRoot(Habits):
         return record._replace(ucb=Score(tally, trial.formula, trial.only))
 
 
-class TiesGoRight(Habits):
+class TiesGoRight(UctVariant):
     def best_child(self, node: Node) -> int:
         return self.best_children(node)[-1]
 
 
-class PassesOpenNodes(Habits):
+class PassesOpenNodes(UctVariant):
     def next_child(self, node: Node, expand: Expand) -> int:
         return self.select(node) if node.children else super().next_child(node, expand)
 
 
-class ExpandsFinished(Habits):
+class ExpandsFinished(UctVariant):
     def stops(self, path: Sequence[Node]) -> bool:
         if (node := path[-1]).turn is END and node.n:
             node.turn, node.untried = MAX if len(path) % 2 else MIN, [None]
         return super().stops(path)
 
 
-class ExpandsUnvisited(Habits):
+class ExpandsUnvisited(UctVariant):
     grown = False
 
     def expand(self, node: Node, expand: Expand) -> int:

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from math import floor
 
-from plycheck.answers.rewrites import mapped
+from plycheck.answers.tree.rewrites import mapped
 from plycheck.slips.catalogue.turns import SEARCHES
-from plycheck.slips.needs import known, numbers, unpruned
+from plycheck.slips.preconditions import known, numbers, unpruned
 from plycheck.slips.slip import Slip
 from plycheck_reference.search import Search
 from plycheck_spec.game import MAX, MIN, Kind, Value

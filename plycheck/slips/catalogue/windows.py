@@ -1,7 +1,7 @@
 """Alpha-beta: slips in keeping α and β, and in handing them on."""
 
 from plycheck.slips.catalogue.pruning import ALPHABETA, EQUAL
-from plycheck.slips.needs import minimax, pruned
+from plycheck.slips.preconditions import minimax, pruned
 from plycheck.slips.slip import Slip
 from plycheck_reference.pruned import AlphaBeta, Window
 from plycheck_reference.search import Outcome, State

@@ -1,0 +1,217 @@
+"""Search a real game with both implementations."""
+
+from fractions import Fraction
+from math import inf
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from plycheck.answers.formula import DEFAULT_C, parse_formula
+from plycheck.answers.search.counting import (
+    Counted,
+    count,
+    insist_affordable,
+    looks_too_large,
+    plies,
+    unfold,
+    whole,
+)
+from plycheck.answers.search.lookahead import Budget, DepthResult, Lookahead, check_game
+from plycheck.answers.search.playouts import (
+    MOST_ITERATIONS,
+    MctsTree,
+    Policy,
+    Sampling,
+    load_policy,
+)
+from plycheck.answers.search.result import Option, Pass, Searched
+from plycheck.crosscheck import ORACLE, Implementation
+from plycheck.games import GameLike, load_game
+from plycheck.games.rules import AnyGame, choose
+from plycheck.games.wrappers import against_chance, ordered
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, Number
+from plycheck_spec.rules import Pruning
+from plycheck_spec.steps import Emit
+
+__all__ = ["Counted", "Searched", "count", "search", "unfold"]
+
+_DEPTH = ("depth", "rounds", "seconds")
+# Each algorithm, with the options that it takes.
+EXACT = {
+    "minimax": _DEPTH,
+    "alphabeta": (*_DEPTH, "order", "prune"),
+    "expectimax": _DEPTH,
+    "expectiminimax": _DEPTH,
+}
+SAMPLED = {
+    "flat": ("iterations", "rollout"),
+    "uct": ("iterations", "rollout", "c"),
+    "lesson": ("iterations", "rollout"),
+}
+ALGORITHMS = EXACT | SAMPLED
+PRUNINGS = {"equal": Pruning(), "strict": Pruning(strict=True)}
+
+
+def search(
+    game: GameLike,
+    *,
+    algorithm: str = "alphabeta",
+    position: str | int | None = None,
+    maze: str | Path | None = None,
+    evaluation: str | None = None,
+    depth: int | None = None,
+    rounds: int | None = None,
+    seconds: float | None = None,
+    order: bool = False,
+    prune: str | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    c: str | Number | None = None,
+    rollout: str | Policy | None = None,
+    only: str | None = None,
+) -> Searched:
+    """The value of a position for MAX, and the move to play.
+
+    With no depth, an exact search goes to the end if that is quick, and else as deep as is;
+    `solved` and `depth` say which. With `seconds`, it deepens until they are spent.
+    """
+    exact = {"depth": depth, "rounds": rounds, "seconds": seconds, "order": order or None}
+    sampled = {"iterations": iterations, "c": c, "rollout": rollout}
+    insist_applicable(algorithm, exact | sampled | {"prune": prune})
+    rules = load_game(game, position=position, maze=maze, evaluation=evaluation)
+    if algorithm in EXACT:
+        return _exact(rules, algorithm, plies(rules, depth, rounds), seconds, order, prune, only)
+    return _sampled(rules, algorithm, iterations, whole(seed, "seed", 0), c, rollout, only)
+
+
+def insist_applicable(algorithm: str, options: dict[str, Any]) -> None:
+    taken = choose(ALGORITHMS, algorithm, "algorithm")
+    for name, value in options.items():
+        if value is not None and name not in taken:
+            raise InputError(f"{algorithm} takes {', '.join(taken)}; it has no use for {name}")
+
+
+def exact_search(game: AnyGame, algorithm: str, order: bool, prune: str | None) -> Lookahead:
+    if algorithm == "alphabeta":
+        pruning = choose(PRUNINGS, prune or "equal", "cut rule")
+        return Lookahead(ordered(game) if order else game, pruning)
+    return Lookahead(against_chance(game) if algorithm == "expectimax" else game, None, True)
+
+
+def time_budget(seconds: float) -> Budget:
+    if not 0 < seconds < inf:
+        raise InputError(f"seconds must be a number above 0, not {seconds}")
+    return Budget(inf, perf_counter() + float(seconds))
+
+
+def sampling(algorithm: str, c: str | Number | None, rollout: str | Policy | None) -> Sampling:
+    formula = parse_formula(DEFAULT_C if c is None else c)
+    return Sampling(algorithm, formula, load_policy(rollout or "random"))
+
+
+def iteration_count(game: AnyGame, how: Sampling, iterations: int | None) -> int:
+    if iterations is None:
+        return how.usual_iterations(game)
+    return whole(iterations, "iterations", 1, MOST_ITERATIONS)
+
+
+def _exact(
+    game: AnyGame,
+    algorithm: str,
+    depth: int | None,
+    seconds: float | None,
+    order: bool,
+    prune: str | None,
+    only: str | None,
+) -> Searched:
+    look = exact_search(game, algorithm, order, prune)
+    chosen = depth is None and seconds is None
+    if chosen:
+        depth = look.usual_depth()
+    elif depth and seconds is None and looks_too_large(game, depth):
+        if look.pruning is None:
+            insist_affordable(game, depth)
+        elif only is None:
+            # Only searching tells alpha-beta's size, and the oracle alone gets there far sooner.
+            look.to_depth(depth, ORACLE.name)
+    began = perf_counter()
+    if seconds is None:
+        done = [look.to_depth(depth, only)]
+    else:
+        done = list(
+            look.deepen(time_budget(seconds), limits.DEPTH if depth is None else depth, only)
+        )
+    took, sight = perf_counter() - began, done[-1].result
+    passes = tuple(_pass(look.game, one.result) for one in done)
+    options = tuple(
+        Option(_name(look.game, place), Fraction(value)) for place, value in enumerate(sight.values)
+    )
+    return Searched(
+        game=game,
+        algorithm=algorithm,
+        **vars(passes[-1]),
+        seconds=took,
+        checked_by=done[-1].checked_by,
+        options=options,
+        best_moves=tuple(one.move for one in options if one.value == sight.found.value) or None,
+        depth_chosen=chosen and depth is not None,
+        ordered=order,
+        prune=(prune or "equal") if look.pruning else None,
+        passes=passes if seconds else (),
+    )
+
+
+def _pass(game: AnyGame, sight: DepthResult) -> Pass:
+    value, place, nodes = sight.found
+    move = None if place is None else _name(game, place)
+    return Pass(sight.depth, Fraction(value), move, nodes, sight.solved)
+
+
+def _name(game: AnyGame, place: int) -> str:
+    return game.move_name(game.moves(game.first)[place])
+
+
+def _sampled(
+    game: AnyGame,
+    algorithm: str,
+    iterations: int | None,
+    seed: int,
+    c: str | Number | None,
+    rollout: str | Policy | None,
+    only: str | None,
+) -> Searched:
+    if game.turn(game.first) is END:
+        raise InputError("the game is over at this position, so there is nothing to sample")
+    how = sampling(algorithm, c, rollout)
+    budget = iteration_count(game, how, iterations)
+
+    def run(who: Implementation, emit: Emit | None) -> tuple[dict[str, Any], object]:
+        tree = MctsTree(game, how, Random(seed), who)
+        tree.grow(budget, emit)
+        root = tree.root
+        best = root if root.turn is CHANCE else tree.best()
+        children = sorted(root.children, key=lambda child: child.move)
+        fields = {
+            "value": tree.mean(best),
+            "move": None if best is root else _name(game, best.move),
+            "nodes": len(tree.nodes()),
+            "iterations": root.n,
+            "options": tuple(Option(_name(game, c.move), tree.mean(c), c.n) for c in children),
+        }
+        return fields, None if only else tree.records()
+
+    began = perf_counter()
+    done = check_game(game, run, only, own_policy=how.own_policy)
+    return Searched(
+        game=game,
+        algorithm=algorithm,
+        **done.result[0],
+        seconds=perf_counter() - began,
+        checked_by=done.checked_by,
+        seed=seed,
+        c=str(DEFAULT_C if c is None else c) if algorithm == "uct" else None,
+        rollout=getattr(rollout, "__name__", None) or str(rollout or "random"),
+    )

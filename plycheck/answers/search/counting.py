@@ -1,0 +1,187 @@
+"""The size of a real game, and a small game as a drawn tree. No search is involved."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import inf
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from plycheck.answers.search.lookahead import LONGEST_GAME, too_many_leaves, usual_deadline
+from plycheck.games import GameLike, load_game
+from plycheck.games.rules import AnyGame
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import CHANCE, END
+from plycheck_spec.tree import Tree
+
+# Positions summed over the depths: where counting stops unasked, and where it is refused.
+USUAL_POSITIONS, MOST_POSITIONS = 100_000, 2_000_000
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A node is a way to reach a position. Totals cover the depths that were counted."""
+
+    game: AnyGame = field(repr=False, compare=False)
+    nodes_by_depth: tuple[int, ...]
+    positions_by_depth: tuple[int, ...]
+    # A position that can be reached at several depths counts once.
+    positions: int
+    max_wins: int
+    draws: int
+    min_wins: int
+    # Whether every game is over by the last depth.
+    complete: bool
+
+    @property
+    def nodes(self) -> int:
+        return sum(self.nodes_by_depth)
+
+    @property
+    def games(self) -> int:
+        return self.max_wins + self.draws + self.min_wins
+
+    @property
+    def depth(self) -> int:
+        return len(self.nodes_by_depth) - 1
+
+    def to_json(self) -> dict[str, Any]:
+        totals = ("nodes", "positions", "games", "max_wins", "draws", "min_wins", "complete")
+        return {
+            "nodes_by_depth": list(self.nodes_by_depth),
+            "positions_by_depth": list(self.positions_by_depth),
+            **{name: getattr(self, name) for name in totals},
+        }
+
+
+def plies(game: AnyGame, depth: int | None, rounds: int | None) -> int | None:
+    """A depth in plies, whichever way it was given."""
+    if rounds is not None:
+        if depth is not None:
+            raise InputError("give a depth in plies or in rounds, not both")
+        if not isinstance(game.plies_per_round, int):
+            raise InputError(
+                f"the sides of {game.name} do not simply take turns; "
+                "give the depth in plies, or declare `plies_per_round`"
+            )
+        depth = whole(rounds, "rounds", 0, limits.DEPTH) * game.plies_per_round
+    return None if depth is None else whole(depth, "depth", 0, limits.DEPTH)
+
+
+def whole(number: object, name: str, least: int, most: int | None = None) -> int:
+    if isinstance(number, bool) or not isinstance(number, int) or number < least:
+        raise InputError(f"{name} must be a whole number, at least {least}, not {number!r}")
+    if most is not None and number > most:
+        raise LimitError(f"{name} is past the limit of {most:,}")
+    return number
+
+
+def count(
+    game: GameLike,
+    *,
+    depth: int | None = None,
+    rounds: int | None = None,
+    position: str | int | None = None,
+    maze: str | Path | None = None,
+) -> Counted:
+    """Count to `depth`. With none, count to the end, or as far as is quick (see `complete`)."""
+    rules = load_game(game, position=position, maze=maze)
+    depth = plies(rules, depth, rounds)
+    # Each position of one depth, with the number of ways to reach it.
+    layer: dict[Any, int] = {rules.first: 1}
+    nodes, widths, seen, outcomes = [], [], set[Any](), Counter[int]()
+    last, room, deadline = depth, MOST_POSITIONS, inf
+    if last is None:
+        last, room, deadline = LONGEST_GAME, USUAL_POSITIONS, usual_deadline(rules)
+    while True:
+        nodes.append(limits.bounded(sum(layer.values())))
+        widths.append(len(layer))
+        seen.update(layer)
+        room -= len(layer)
+        for state in [state for state in layer if rules.turn(state) is END]:
+            outcomes[rules.outcome(state)] += layer.pop(state)
+        if not layer or len(nodes) > last:
+            break
+        if after := _next_layer(rules, layer, room, deadline):
+            layer = after
+        elif depth is None:
+            break
+        else:
+            raise LimitError(
+                f"the count is past the limit of {MOST_POSITIONS:,} positions; give a smaller depth"
+            )
+    ends = outcomes[1], outcomes[0], outcomes[-1]
+    return Counted(rules, tuple(nodes), tuple(widths), len(seen), *ends, complete=not layer)
+
+
+def looks_too_large(game: AnyGame, depth: int) -> bool:
+    """Would a full search pass the limit, if the whole game branched as one of its lines does?"""
+    state, guess = game.first, 1
+    for ply in range(depth):
+        if guess > limits.NODES or game.turn(state) is END:
+            break
+        moves = game.moves(state)
+        state, guess = game.play(state, moves[ply % len(moves)]), guess * len(moves)
+    return guess > limits.NODES
+
+
+def insist_affordable(game: AnyGame, depth: int) -> None:
+    """Refuse a full search at once, where counting shows that it would pass the limit."""
+    layer = {game.first: 1}
+    room, deadline = MOST_POSITIONS // 4, usual_deadline(game)
+    for _ in range(depth):
+        going = {state: ways for state, ways in layer.items() if game.turn(state) is not END}
+        layer = _next_layer(game, going, room := room - len(layer), deadline)
+        if sum(layer.values()) > limits.NODES:
+            raise too_many_leaves()
+        if not layer:
+            return
+
+
+def _next_layer(game: AnyGame, layer: dict[Any, int], room: int, deadline: float) -> dict[Any, int]:
+    """The positions one ply on, or none if there is no room or time for them."""
+    after: dict[Any, int] = {}
+    for state, ways in layer.items():
+        for move in game.moves(state):
+            child = game.play(state, move)
+            after[child] = after.get(child, 0) + ways
+        if len(after) > room or perf_counter() > deadline:
+            return {}
+    return after
+
+
+def unfold(
+    game: GameLike,
+    depth: int | None = None,
+    *,
+    position: str | int | None = None,
+    maze: str | Path | None = None,
+    evaluation: str | None = None,
+) -> Tree:
+    """The game as a drawn tree, with its moves in `actions`. A cut-off state becomes a leaf."""
+    rules = load_game(game, position=position, maze=maze, evaluation=evaluation)
+    size = count(rules, depth=depth)
+    if size.nodes > limits.NODES or (depth is None and not size.complete):
+        raise LimitError(f"{rules.name} is too large to unfold, or endless; give a smaller depth")
+    tree = Tree(ends=[0] * size.nodes, turns=[], values=[])
+    # Each entry is a state with its move's name, or the number of a node whose subtree ends here.
+    stack: list[tuple[Any, str] | int] = [(rules.first, "")]
+    level = 0
+    while stack:
+        entry, node = stack.pop(), len(tree.turns)
+        if isinstance(entry, int):
+            tree.ends[entry], level = node, level - 1
+            continue
+        state, action = entry
+        turn = END if level == depth else rules.turn(state)
+        tree.turns.append(turn)
+        tree.values.append(rules.value(state) if turn is END else None)
+        if node:
+            tree.actions[node] = action
+        if turn is CHANCE:
+            tree.arcs[node] = tuple(rules.weights(state))
+        moves = () if turn is END else rules.moves(state)
+        stack += [node, *((rules.play(state, m), rules.move_name(m)) for m in reversed(moves))]
+        level += 1
+    return tree

@@ -1,0 +1,217 @@
+"""Monte Carlo search of a real game: the game's side of it (SEMANTICS.md, sections 6 and 7)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import floor
+from random import Random
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from plycheck.answers.search.lookahead import USUAL_SECONDS
+from plycheck.crosscheck import ORACLE, Implementation
+from plycheck.games.loading import FAULTS, explain, is_object_spec, load_object
+from plycheck.games.rules import AnyGame, choose
+from plycheck.games.user import UserGame
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
+from plycheck_spec.records import Node
+from plycheck_spec.rules import Credit, Ucb1
+from plycheck_spec.steps import Emit
+
+USUAL_ITERATIONS, MOST_ITERATIONS = 1_000, 1_000_000
+# A game that is still going after this many plies is taken to be endless.
+LONGEST_PLAYOUT = 20_000
+
+# Gives a move at a state where MAX or MIN is to move. All its luck must come from the stream.
+Policy: TypeAlias = Callable[[Any, Any, Random], Any]
+
+
+def pick(stream: Random, count: int) -> int:
+    return floor(stream.random() * count)
+
+
+def draw_outcome(stream: Random, weights: Sequence[Number]) -> int:
+    draw, total = Fraction(stream.random()), Fraction(0)
+    return next(place for place, weight in enumerate(weights) if (total := total + weight) > draw)
+
+
+def endless(game: AnyGame) -> LimitError:
+    return LimitError(
+        f"a game of {game.name} was not over after {LONGEST_PLAYOUT:,} plies; "
+        "give it a move cap, after which turn() gives END"
+    )
+
+
+def greedy(game: AnyGame, state: Any, stream: Random) -> Any:
+    """Any one of the moves that the evaluation likes best."""
+    moves = game.moves(state)
+    values = [game.value(game.play(state, move)) for move in moves]
+    best = (max if game.turn(state) is MAX else min)(values)
+    liked = [move for move, value in zip(moves, values, strict=True) if value == best]
+    return liked[pick(stream, len(liked))]
+
+
+def load_policy(policy: str | Policy) -> Policy | None:
+    """None stands for uniformly random play, which `rollout` does without a call."""
+    if isinstance(policy, str) and not is_object_spec(policy):
+        return choose({"random": None, "greedy": greedy}, policy, "built-in rollout policy")
+    own = load_object(policy) if isinstance(policy, str) else policy
+
+    def checked(game: AnyGame, state: Any, stream: Random) -> Any:
+        try:
+            move = own(game.game if isinstance(game, UserGame) else game, state, stream)
+        except FAULTS as error:
+            raise InputError(f"the rollout policy raised {explain(error)}") from error
+        if move not in game.moves(state):
+            raise InputError(f"the rollout policy gave {move!r}, which is not one of the moves")
+        return move
+
+    return checked
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """`algorithm` is "flat", "uct" or "lesson". C is meant for results from 0 to 1."""
+
+    algorithm: str
+    formula: Ucb1
+    policy: Policy | None
+
+    @property
+    def own_policy(self) -> bool:
+        return self.policy not in (None, greedy)
+
+    def usual_iterations(self, game: AnyGame) -> int:
+        """A thousand, or fewer if a user's code is too slow for that."""
+        if not (isinstance(game, UserGame) or self.own_policy):
+            return USUAL_ITERATIONS
+        tree, deadline = MctsTree(game, self, Random(0), ORACLE), perf_counter() + USUAL_SECONDS
+        while tree.root.n < USUAL_ITERATIONS and (perf_counter() < deadline or not tree.root.n):
+            tree.grow(1)
+        return min(tree.root.n, USUAL_ITERATIONS)
+
+
+class MctsTree:
+    """One search tree, grown by one implementation. A node's `move` is its move's position."""
+
+    def __init__(self, game: AnyGame, how: Sampling, stream: Random, who: Implementation) -> None:
+        self.game, self.how, self.stream, self.mcts = game, how, stream, who.mcts
+        self.credit = Credit("parent", *game.results)
+        self.root = self._node(game.first, None)
+
+    def grow(self, iterations: int, emit: Emit | None = None) -> None:
+        growers = {"flat": self._flat, "uct": self._uct, "lesson": self._lesson}
+        growers[self.how.algorithm](iterations, emit)
+
+    def best(self) -> Node:
+        """The child to play: the most visited, or after equal rollouts the best on average."""
+        if self.how.algorithm == "flat":
+            return self.root.children[self.mcts.best_child(self.root, Ucb1(0))]
+        return self.root.children[self.mcts.most_visited(self.root)]
+
+    def advance(self, position: int) -> None:
+        """Make a move, and keep what is known below it."""
+        kept = [child for child in self.root.children if child.move == position]
+        self.root = kept[0] if kept else self._child(self.root, position)
+
+    def mean(self, node: Node) -> Fraction | None:
+        """The mean result for MAX of the rollouts through the root or one of its children."""
+        if not node.n:
+            return None
+        low, high = self.game.results
+        mean = Fraction(node.u, node.n)
+        if self.how.algorithm == "lesson":
+            mean = low + (mean + 1) * (high - low) / 2
+        for_min = (self.root.turn is MIN) != (node is self.root)
+        return low + high - mean if for_min else mean
+
+    def nodes(self) -> list[Node]:
+        """Every node, level by level."""
+        nodes = [self.root]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+    def records(self) -> list[tuple[Any, Number, int, int]]:
+        """The whole tree, in a form that `==` compares node by node."""
+        return [(node.state, node.u, node.n, len(node.children)) for node in self.nodes()]
+
+    def _uct(self, iterations: int, emit: Emit | None) -> None:
+        # Scaling C instead of each result keeps whole results whole, and selects the same nodes.
+        low, high = self.game.results
+        formula = Ucb1(self.how.formula.c_squared * (high - low) ** 2, self.how.formula.base)
+        iterate, expand, rollout = self.mcts.iterate, self._expand, self._rollout()
+        root, credit = self.root, self.credit
+        for _ in range(iterations):
+            iterate(root, formula, credit, expand, rollout, emit)
+
+    def _lesson(self, iterations: int, emit: Emit | None) -> None:
+        (low, high), rollout = self.game.results, self._rollout()
+
+        def rescaled(node: Node) -> Number:
+            """The lesson's formula has no constant: it is meant for results from -1 to 1."""
+            result = Fraction(2 * rollout(node) - low - high, high - low)
+            return result.numerator if result.denominator == 1 else result
+
+        def tie(count: int) -> int:
+            return pick(self.stream, count)
+
+        credit = Credit("parent", -1, 1)
+        for _ in range(iterations):
+            self.mcts.iterate_lesson(self.root, credit, self._expand, rescaled, tie, emit)
+
+    def _flat(self, iterations: int, emit: Emit | None) -> None:
+        root, rollout = self.root, self._rollout()
+        if root.turn is CHANCE:
+            paths = [[root]]
+        else:
+            while root.untried:
+                self._expand(root)
+            paths = [[root, child] for child in root.children]
+        for path in paths * max(1, iterations // len(paths)):
+            self.mcts.back_up(path, rollout(path[-1]), self.credit, emit)
+
+    def _node(self, state: Any, position: int | None) -> Node:
+        turn = self.game.turn(state)
+        untried = [] if turn is END else list(self.game.moves(state))
+        return Node(state, turn, untried, 0, 0, [], position)
+
+    def _child(self, node: Node, position: int) -> Node:
+        game = self.game
+        return self._node(game.play(node.state, game.moves(node.state)[position]), position)
+
+    def _expand(self, node: Node) -> int:
+        children, new = node.children, len(node.children)
+        if node.turn is not CHANCE:
+            children.append(self._node(self.game.play(node.state, node.untried.pop(0)), new))
+            return new
+        outcome = draw_outcome(self.stream, self.game.weights(node.state))
+        drawn = [child.move for child in children]
+        if outcome in drawn:
+            return drawn.index(outcome)
+        children.append(self._child(node, outcome))
+        return new
+
+    def _rollout(self) -> Callable[[Node], Number]:
+        game, policy, stream = self.game, self.how.policy, self.stream
+        turn_at, moves_at, play, result = game.turn, game.moves, game.play, game.result
+        draw, plies = stream.random, range(LONGEST_PLAYOUT)
+
+        def rollout(node: Node) -> Number:
+            state, turn = node.state, node.turn
+            for _ in plies:
+                if turn is END:
+                    return result(state)
+                moves = moves_at(state)
+                if turn is CHANCE:
+                    move = moves[draw_outcome(stream, game.weights(state))]
+                elif policy is None:
+                    move = moves[floor(draw() * len(moves))]
+                else:
+                    move = policy(game, state, stream)
+                state = play(state, move)
+                turn = turn_at(state)
+            raise endless(game)
+
+        return rollout

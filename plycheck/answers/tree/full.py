@@ -1,0 +1,123 @@
+"""The full search of a tree: values and choices, whatever the unknown and the ranges hold."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
+
+from plycheck.answers.tree.by_interval import Case, ValuesByInterval
+from plycheck.answers.tree.transforms import paired, preference
+from plycheck.crosscheck import Only
+from plycheck.values.forms import piecewise, settled, span
+from plycheck.values.intervals import Condition, Interval, by_case
+from plycheck.values.linear import SamplePoint, moved, sweep
+from plycheck_spec.game import Value
+from plycheck_spec.tree import Tree
+
+T = TypeVar("T")
+
+
+class Standing(NamedTuple):
+    """How a child fares against its siblings, whatever the ranged leaves hold."""
+
+    wins: bool
+    ties_or_wins: bool
+    is_move: bool
+    loses: bool
+
+
+class FullAnalysis:
+    def __init__(self, tree: Tree, only: Only) -> None:
+        self.tree, self.name = paired(tree), tree.free or ""
+        self.cases = ValuesByInterval(self.tree, only)
+        base = self.cases.low.base
+        self.checked_by, self.leaves = base.checked_by, len(base.visited)
+        # Where no leaf is in doubt, there is just one search to show.
+        self.working = None if self.cases.ranged or self.cases.live else base
+
+    def value(self, node: int) -> Value:
+        """None for a node below one that was made a leaf."""
+        cases = self.cases.at(node)
+        if cases[0].low(node) is None:
+            return None
+        pieces = [
+            (at, span(settled(low(node), self.name), settled(high(node), self.name)))
+            for at, low, high in cases
+        ]
+        return piecewise(self.name, pieces)
+
+    def standings(self, node: int) -> Iterator[tuple[Interval, dict[int, Standing]]]:
+        """The standing of each child of a chooser, interval by interval."""
+        liking, children = preference(self.tree.turns[node]), self.tree.moves(node)
+        assert liking is not None
+        for case in self.cases.at(node):
+
+            def compare(site: SamplePoint, case: Case = case) -> dict[int, Standing]:
+                ends = [
+                    sorted(liking(moved(end(child), site)) for end in (case.low, case.high))
+                    for child in children
+                ]
+                return dict(zip(children, _standings(ends), strict=True))
+
+            yield from sweep(compare, case.interval)
+
+    def chosen_when(self, child: int, *, strictly: bool) -> Condition:
+        found = self.standings(self.tree.parents[child])
+        return Condition.union(
+            self.name,
+            (
+                at
+                for at, all_ in found
+                if (all_[child].wins if strictly else all_[child].ties_or_wins)
+            ),
+        )
+
+    def choices(self, node: int) -> dict[int | None, Condition]:
+        """Where each child is the move. Under None, that is up to the ranged leaves."""
+        return by_case(
+            self.name,
+            (
+                (at, next((child for child, its in standings.items() if its.is_move), None))
+                for at, standings in self.standings(node)
+            ),
+        )
+
+    def choice(self, node: int) -> int | None:
+        """The child that is the move in every case, if there is one."""
+        if self.working:
+            return self.working.choice(node)
+        return agreed(iter(self.choices(node))) if preference(self.tree.turns[node]) else None
+
+    def best(self, node: int) -> list[int] | None:
+        """The children that tie for best, if they are the same in every case."""
+        liking = preference(self.tree.turns[node])
+        if liking is None:
+            return None
+        if self.working:
+            values = self.working.values
+            top = liking(values[node])
+            return [child for child in self.tree.moves(node) if liking(values[child]) == top]
+        return agreed(
+            [child for child, standing in all_.items() if standing.ties_or_wins]
+            if all(standing.ties_or_wins or standing.loses for standing in all_.values())
+            else None
+            for _, all_ in self.standings(node)
+        )
+
+
+def agreed(answers: Iterator[T]) -> T | None:
+    """The answer, if every case gives the same one."""
+    first = next(answers)
+    return first if all(answer == first for answer in answers) else None
+
+
+def _standings(ends: list[list[Value]]) -> Iterator[Standing]:
+    """From each child's worst and best outcome. Only the two strongest can be anyone's rival."""
+    places = range(len(ends))
+    leader = max(places, key=lambda place: ends[place][1])
+    runner_up = max((p for p in places if p != leader), key=lambda p: ends[p][1], default=None)
+    assured = max(worst for worst, _ in ends)
+    for place, (worst, best) in enumerate(ends):
+        rival = runner_up if place == leader else leader
+        wins = rival is None or worst > ends[rival][1]
+        ties = rival is not None and worst >= ends[rival][1]
+        first = rival is not None and place < rival
+        yield Standing(wins, wins or ties, wins or (ties and first), best < assured)

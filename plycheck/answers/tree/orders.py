@@ -1,0 +1,85 @@
+"""Other orders in which to search a tree's children."""
+
+from collections.abc import Sequence
+from math import inf
+
+from plycheck.answers.tree.run import Run
+from plycheck.answers.tree.transforms import (
+    has_leaves_of,
+    inner_nodes,
+    is_minimax,
+    ordered,
+    paired,
+    preference,
+)
+from plycheck.crosscheck import Only
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import END, MAX, MIN, Turn, Value
+from plycheck_spec.tree import Range, Tree
+
+
+def right_to_left(tree: Tree) -> Tree:
+    return ordered(tree, {node: tree.children(node)[::-1] for node in inner_nodes(tree)})
+
+
+def by_values(tree: Tree, values: Sequence[Value]) -> dict[int, list[int]]:
+    """Each chooser's children, best first. Those without a value follow, in the order they had."""
+    order = {}
+    for node in inner_nodes(tree):
+        if liking := preference(tree.turns[node]):
+            children = tree.moves(node)
+            likings = {
+                child: liking(values[child]) for child in children if values[child] is not None
+            }
+            ranked = sorted(likings, key=likings.__getitem__, reverse=True)
+            order[node] = ranked + [child for child in children if child not in likings]
+    return order
+
+
+def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
+    """On a max/min tree, the order that reads fewest leaves; on any other, best value first.
+
+    Alpha-beta must prove the root's value v from below and from above. A MAX node is shown to
+    reach v by one child, and a MIN node to stay under it by one. So each puts first the child
+    with the smallest such proof, which on a ragged tree need not be its best child.
+    """
+    if tree.free or has_leaves_of(tree, Range):
+        raise InputError("the best order depends on every leaf, so each needs a number")
+    values = Run(paired(tree), None, only).values
+    order = by_values(tree, values)
+    if is_minimax(tree):
+        for side in MAX, MIN:
+            sizes = _proof_sizes(tree, values, side, strict)
+            for node, children in order.items():
+                if tree.turns[node] is side and sizes[node] < inf:
+                    children.sort(key=sizes.__getitem__)
+    return ordered(tree, order)
+
+
+def _proof_sizes(tree: Tree, values: Sequence[Value], side: Turn, strict: bool) -> list[float]:
+    """The fewest leaves that show a node to be good enough for `side`; infinite if it is not."""
+    sizes: list[float] = [inf] * len(tree)
+    for node in reversed(range(len(tree))):
+        lead = values[node] - values[0] if side is MAX else values[0] - values[node]
+        if lead > 0 or (lead == 0 and not strict):
+            below = [sizes[child] for child in tree.children(node)] or [1]
+            sizes[node] = min(below) if tree.turns[node] is side else sum(below)
+    return sizes
+
+
+def most_prunable(tree: Tree) -> list[Value]:
+    """Leaf values under which alpha-beta cuts every node that any values could have it cut.
+
+    A node is cut only if an earlier child of a MAX ancestor is worth at least an earlier child of
+    a MIN ancestor. Making every first child strictly the best meets that wherever both exist.
+    """
+    targets = [0] * len(tree)
+    for node in inner_nodes(tree):
+        worse = -1 if tree.turns[node] is MAX else 1
+        for position, child in enumerate(tree.moves(node)):
+            targets[child] = targets[node] + worse * bool(position)
+    least = min(targets)
+    return [
+        target - least + 1 if turn is END else None
+        for target, turn in zip(targets, tree.turns, strict=True)
+    ]

@@ -1,0 +1,278 @@
+"""The answer for a tree, and for each node in it."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from plycheck.answers.paths import check_path_entries
+from plycheck.answers.tree.full import FullAnalysis
+from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.question import Address, Question
+from plycheck.answers.tree.run import Run
+from plycheck.answers.tree.transforms import preference
+from plycheck.values.forms import settled, value_json
+from plycheck.values.intervals import Condition
+from plycheck_spec.game import CHANCE, END, Turn, Value
+from plycheck_spec.rules import Pruning
+from plycheck_spec.shape import Path
+from plycheck_spec.steps import Step
+from plycheck_spec.tree import Tree
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    """A field is None where it does not apply, or depends on the unknown or on a range."""
+
+    written: Tree
+    # As it was searched: cut off, mapped, or in another order. Paths are those of `written`.
+    tree: Tree
+    question: Question
+    search: FullAnalysis | PrunedAnalysis
+    condition: Condition | None = None
+    # Under progressive deepening, the shallower passes.
+    earlier: tuple["Solution", ...] = ()
+
+    @property
+    def root(self) -> "SolvedNode":
+        return SolvedNode(self, 0)
+
+    def at(self, address: Address) -> "SolvedNode":
+        return SolvedNode(self, self.tree.find(address))
+
+    @property
+    def children(self) -> list["SolvedNode"]:
+        return self.root.children
+
+    @property
+    def leaves(self) -> list["SolvedNode"]:
+        return [SolvedNode(self, node) for node, turn in enumerate(self.tree.turns) if turn is END]
+
+    @cached_property
+    def value(self) -> Value:
+        return self.root.value
+
+    @property
+    def move(self) -> int | None:
+        return self.root.move
+
+    @property
+    def best_moves(self) -> list[int] | None:
+        return self.root.best_moves
+
+    @property
+    def moves_by_case(self) -> dict[int | None, Condition]:
+        """For which values of the unknown each child is the move."""
+        positions = {child: position for position, child in enumerate(self.tree.children(0))}
+        found = self.search.choices(0) if preference(self.tree.turns[0]) else {}
+        return {positions.get(child or 0): where for child, where in found.items()}
+
+    @cached_property
+    def line_nodes(self) -> list[int]:
+        """The root, and the moves made from it for as long as they are determined."""
+        nodes = [0]
+        while (child := self.search.choice(nodes[-1])) is not None:
+            nodes.append(child)
+        return nodes
+
+    @cached_property
+    def line(self) -> Path | None:
+        """The line of play, as far as a leaf or a move of chance."""
+        nodes = self.line_nodes
+        if len(nodes) == 1 or preference(self.tree.turns[nodes[-1]]):
+            return None
+        return tuple(self.tree.children(a).index(b) for a, b in itertools.pairwise(nodes))
+
+    @property
+    def named(self) -> dict[str, Value]:
+        found = {name: self.search.value(node) for node, name in sorted(self.tree.names.items())}
+        return {name: value for name, value in found.items() if value is not None}
+
+    @property
+    def unknowns(self) -> dict[str, Fraction]:
+        return {name: Fraction(number) for name, number in self.tree.solved.items()}
+
+    @property
+    def pruning(self) -> Pruning | None:
+        return self.search.pruning if isinstance(self.search, PrunedAnalysis) else None
+
+    @cached_property
+    def visited_nodes(self) -> list[int] | None:
+        return self.search.visited if isinstance(self.search, PrunedAnalysis) else None
+
+    @cached_property
+    def pruned_nodes(self) -> list[int] | None:
+        return self.search.pruned if isinstance(self.search, PrunedAnalysis) else None
+
+    @property
+    def visited(self) -> list[Path] | None:
+        """The leaves that alpha-beta read, in order."""
+        return self._paths(self.visited_nodes)
+
+    @property
+    def pruned(self) -> list[Path] | None:
+        """The tops of the subtrees that alpha-beta skipped."""
+        return self._paths(self.pruned_nodes)
+
+    def _paths(self, nodes: Sequence[int] | None) -> list[Path] | None:
+        if nodes is None:
+            return None
+        check_path_entries(self.tree, nodes)
+        return [self.tree.path(node) for node in nodes]
+
+    @property
+    def leaves_read(self) -> int | None:
+        if isinstance(self.search, FullAnalysis):
+            return self.search.leaves
+        return None if self.visited_nodes is None else len(self.visited_nodes)
+
+    @property
+    def can_prune(self) -> bool | None:
+        """Can the nodes asked about be cut together? If so, `tree` has leaves that do it."""
+        asked = self.question.can_prune
+        return not any(self.at(address).reached for address in asked) if asked else None
+
+    @property
+    def assumes_uniform(self) -> bool:
+        return self.tree.turns.count(CHANCE) > len(self.tree.arcs)
+
+    @property
+    def checked_by(self) -> tuple[str, ...]:
+        return self.search.checked_by
+
+    @property
+    def working(self) -> Run | None:
+        """The search, if there is just one: none of the leaves read is unknown or a range."""
+        return self.search.working
+
+    @property
+    def steps(self) -> list[Step] | None:
+        """The steps of SEMANTICS.md. A state is a node of `tree`."""
+        return self.working.steps if self.working else None
+
+    @cached_property
+    def steps_by_node(self) -> dict[int, list[Step]]:
+        found = defaultdict(list)
+        for step in self.steps or ():
+            found[step[1]].append(step)
+        return dict(found)
+
+    def to_json(self) -> dict[str, Any]:
+        if self.can_prune is False:
+            return {"can_prune": False, "checked_by": list(self.checked_by)}
+        if self.visited_nodes:
+            check_path_entries(self.tree, self.visited_nodes + (self.pruned_nodes or []))
+        fields = {
+            "value": None if self.value is None else value_json(self.value),
+            "move": self.move,
+            "best_moves": self.best_moves,
+            "line": self.line and list(self.line),
+            "visited": _lists(self.visited),
+            "pruned": _lists(self.pruned),
+            "leaves_read": self.leaves_read,
+            "named": {name: value_json(value) for name, value in self.named.items()} or None,
+            "unknowns": {name: str(value) for name, value in self.unknowns.items()} or None,
+            "condition": self.condition and str(self.condition),
+            "can_prune": self.can_prune,
+            "witness": self.can_prune and [str(leaf.written) for leaf in self.leaves],
+            "assumptions": ["uniform"] if self.assumes_uniform else None,
+            "depth": self.question.depth,
+            "earlier": [earlier.to_json() for earlier in self.earlier] or None,
+            "checked_by": list(self.checked_by),
+        }
+        return {name: field for name, field in fields.items() if field is not None}
+
+    def __repr__(self) -> str:
+        return f"<Solution value={value_json(self.value)} move={self.move}>"
+
+
+def _lists(paths: list[Path] | None) -> list[list[int]] | None:
+    return None if paths is None else list(map(list, paths))
+
+
+@dataclass(frozen=True, repr=False)
+class SolvedNode:
+    """One node of a solved tree."""
+
+    solution: Solution
+    node: int
+
+    @property
+    def address(self) -> str:
+        return self.solution.tree.address(self.node)
+
+    @property
+    def path(self) -> Path:
+        return self.solution.tree.path(self.node)
+
+    @property
+    def turn(self) -> Turn:
+        return self.solution.tree.turns[self.node]
+
+    @property
+    def written(self) -> Value:
+        """The leaf as it is written, or an inner node's evaluation."""
+        return self.solution.tree.values[self.node]
+
+    @property
+    def children(self) -> list["SolvedNode"]:
+        return [
+            SolvedNode(self.solution, child) for child in self.solution.tree.children(self.node)
+        ]
+
+    @property
+    def value(self) -> Value:
+        """What the search knows. After a cut that may be only a `Span`; if unread, it is None."""
+        return self.solution.search.value(self.node)
+
+    @property
+    def returned(self) -> Value:
+        """The number that was passed up, which under alpha-beta may be just a bound."""
+        working = self.solution.working
+        found = working.values[self.node] if working else None
+        return None if found is None else settled(found)
+
+    @property
+    def reached(self) -> bool | None:
+        search = self.solution.search
+        return search.reached(self.node) if isinstance(search, PrunedAnalysis) else True
+
+    @property
+    def move(self) -> int | None:
+        """Under alpha-beta only the nodes on the line of play are sure of their move."""
+        solution = self.solution
+        if self.node and solution.pruning and self.node not in solution.line_nodes:
+            return None
+        child = solution.search.choice(self.node)
+        return None if child is None else solution.tree.children(self.node).index(child)
+
+    @property
+    def best_moves(self) -> list[int] | None:
+        search = self.solution.search
+        best = search.best(self.node) if isinstance(search, FullAnalysis) else None
+        if best is None:
+            return None
+        chosen, children = set(best), self.solution.tree.children(self.node)
+        return [position for position, child in enumerate(children) if child in chosen]
+
+    @property
+    def weights(self) -> list[Fraction] | None:
+        """The probability of each child, at a chance node or a noisy one."""
+        tree, working = self.solution.tree, self.solution.working
+        if self.turn is CHANCE:
+            return list(map(Fraction, Tree.weights(tree, self.node)))
+        if working and self.node + 1 in working.noise and self.turn is not END:
+            return [Fraction(working.noise[child]) for child in tree.children(self.node)]
+        return None
+
+    @property
+    def running(self) -> list[Value]:
+        """The best value so far, after each child that was searched."""
+        steps: list[Any] = self.solution.steps_by_node.get(self.node, [])
+        return [settled(step[2]) for step in steps if step[0] in ("update", "narrow")]
+
+    def __repr__(self) -> str:
+        return f"<SolvedNode {self.address}>"

@@ -1,0 +1,92 @@
+"""A tree seen with other leaves, turns or child order. Its nodes keep their numbers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from math import inf
+from typing import Literal, TypeAlias
+
+from plycheck.values.linear import Linear, SamplePoint
+from plycheck_spec.game import END, MAX, MIN, Belief, Number, Player, Turn, Value
+from plycheck_spec.tree import Range, Tree, Unknown
+
+Side: TypeAlias = Literal["low", "high"]
+
+
+@dataclass(kw_only=True)
+class Ordered(Tree):
+    """`order` lists the children to search, for the nodes where that is not as written."""
+
+    order: dict[int, list[int]]
+    root: int = 0
+
+    def start(self) -> int:
+        return self.root
+
+    def moves(self, node: int, /) -> list[int]:
+        return self.order.get(node) or self.children(node)
+
+    def weights(self, node: int, /) -> Sequence[Number]:
+        written = dict(zip(self.children(node), super().weights(node), strict=True))
+        return [written[child] for child in self.moves(node)]
+
+
+def ordered(tree: Tree, order: dict[int, list[int]]) -> Ordered:
+    parts = {part.name: getattr(tree, part.name) for part in fields(Tree)}
+    return Ordered(**parts, order=order)
+
+
+def inner_nodes(tree: Tree) -> list[int]:
+    return [node for node, turn in enumerate(tree.turns) if turn is not END]
+
+
+def has_leaves_of(tree: Tree, kind: type) -> bool:
+    return kind in set(map(type, tree.values))
+
+
+def is_minimax(tree: Tree) -> bool:
+    return all(turn in (END, MAX, MIN) for turn in tree.turns) and not has_leaves_of(tree, tuple)
+
+
+def preference(turn: Turn) -> Callable[[Value], Value] | None:
+    """What whoever moves here wants as large as possible; None where nobody chooses."""
+    if turn is MAX:
+        return lambda value: value[0] if isinstance(value, tuple) else value
+    if turn is MIN:
+        return lambda value: -(value[0] if isinstance(value, tuple) else value)
+    if isinstance(turn, Player | Belief):
+        part = turn.index if isinstance(turn, Player) else 1
+        return lambda value: value[part]
+    return None
+
+
+def paired(tree: Tree) -> Tree:
+    """With belief nodes, a written number x stands for the pair (x, x)."""
+    if Belief not in set(map(type, tree.turns)):
+        return tree
+    pairs = [v if v is None or isinstance(v, tuple) else (v, v) for v in tree.values]
+    return replace(tree, values=pairs)
+
+
+def stand_in(written: Value, site: SamplePoint, side: Side = "low") -> Value:
+    """What a search can compute with, for a written leaf. A range is taken at one end."""
+    if isinstance(written, Range):
+        end = getattr(written, side)
+        return Linear(huge=1 if end > 0 else -1) if end in (inf, -inf) else stand_in(end, site)
+    if isinstance(written, tuple):
+        return tuple(stand_in(part, site) for part in written)
+    return Linear(slope=1, site=site) if isinstance(written, Unknown) else written
+
+
+def names_unknown(written: Value) -> bool:
+    if isinstance(written, Range):
+        written = written.low, written.high
+    parts = written if isinstance(written, tuple) else (written,)
+    return any(isinstance(part, Unknown) for part in parts)
+
+
+def with_leaves(tree: Tree, leaves: Iterable[tuple[int, Value]]) -> Tree:
+    """These nodes become leaves with these values; whatever was below them is never reached."""
+    turns, values = tree.turns.copy(), tree.values.copy()
+    for node, value in leaves:
+        turns[node], values[node] = END, value
+    return replace(tree, turns=turns, values=values)

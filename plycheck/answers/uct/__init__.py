@@ -1,0 +1,1 @@
+"""Questions about a drawn tree of UCT records."""

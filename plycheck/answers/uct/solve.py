@@ -1,0 +1,187 @@
+"""From a figure of records to its scores, its selection, and what each result changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, cast
+
+from plycheck.answers.formula import DEFAULT_C, parse_formula
+from plycheck.answers.tree.question import Address, Written
+from plycheck.answers.uct.credit import check_range, readings
+from plycheck.answers.uct.result import Flat, Iteration, UctResult
+from plycheck.answers.uct.scripted import ScriptedTree
+from plycheck.crosscheck import Implementation, Only, check
+from plycheck.values.numbers import parse_pair, to_number
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import MAX, Number
+from plycheck_spec.records import Node, Records
+from plycheck_spec.rules import Credit, CreditRule, Formula, Lesson, Ucb1
+from plycheck_spec.steps import Emit, Step
+
+SHARES = {"win": Fraction(1), "draw": Fraction(1, 2), "loss": Fraction(0)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class UctQuestion:
+    """The options of `plycheck uct`, under the same names."""
+
+    result: Written | Sequence[Written] = ()
+    at: Address | None = None
+    c: Written = DEFAULT_C
+    log: str | int = "e"
+    digits: int = 4
+    range: str | Sequence[Written] | None = None
+    credit: str | None = None
+    variant: str = "uct"
+    only: Only = None
+
+    def __post_init__(self) -> None:
+        if self.credit not in (None, "root", "parent"):
+            raise InputError(f"credit is root or parent, not {self.credit!r}")
+        if self.variant not in ("uct", "lesson"):
+            raise InputError(f"the variant is uct or lesson, not {self.variant!r}")
+        if self.variant == "lesson" and parse_formula(self.c, self.log) != Ucb1():
+            raise InputError("the lesson's score has no C and no logarithm")
+        if type(self.digits) is not int or not 0 <= self.digits <= limits.WRITTEN_DIGITS:
+            raise InputError(f"digits is a whole number from 0 to {limits.WRITTEN_DIGITS:,}")
+
+    @property
+    def formula(self) -> Formula:
+        return Lesson() if self.variant == "lesson" else parse_formula(self.c, self.log)
+
+    @property
+    def ends(self) -> tuple[Number, Number]:
+        """The least and the greatest result."""
+        if self.range is None:
+            return (-1, 1) if self.variant == "lesson" else (0, 1)
+        written = parse_pair(self.range) if isinstance(self.range, str) else self.range
+        ends = [to_number(end) for end in written]
+        if len(ends) != 2 or ends[0] >= ends[1]:
+            raise InputError("the range of a result is LOW,HIGH, with the lower one first")
+        return ends[0], ends[1]
+
+    @property
+    def results(self) -> list[Number]:
+        several = isinstance(self.result, Sequence) and not isinstance(self.result, str)
+        return [
+            _result(one, *self.ends) for one in cast(Any, self.result if several else [self.result])
+        ]
+
+
+def _result(written: Written, low: Number, high: Number) -> Number:
+    word = str(written).strip().lower()
+    if word.isalpha() and word not in SHARES:
+        raise InputError(f"a result is win, loss, draw or a number, not {written!r}")
+    result = to_number(low + SHARES[word] * (high - low) if word in SHARES else written)
+    if not low <= result <= high:
+        raise InputError(f"the result {written} is not between {low} and {high}; see --range")
+    return result
+
+
+def uct(records: Records, question: UctQuestion | None = None) -> UctResult:
+    question = question or UctQuestion()
+    (low, high), results, formula = question.ends, question.results, question.formula
+    check_range(records, low, high)
+    fits = readings(records, low, high)
+    rule = _rule(question, fits)
+    credit = Credit(rule or "root", low, high)
+    at = None if question.at is None else records.find(question.at)
+
+    def run(who: Implementation, emit: Emit | None) -> tuple[Records, list[int], int | None]:
+        script = ScriptedTree(records)
+        # With no result, a trial iteration shows what would be selected, and is then dropped.
+        for number, result in enumerate(results or [low]):
+            marked = records.lineage(at) if at is not None and number == 0 else None
+            _iterate(who, script, marked, formula, credit, result, emit)
+        script = script if results else ScriptedTree(records)
+        play = who.mcts.most_visited(script.root) if script.root.children else None
+        return *script.figure(), play
+
+    steps: list[Step] = []
+    checked = check(run, only=question.only, emit=steps.append)
+    final, states, play = checked.result
+    numbers = {state: number for number, state in enumerate(states)}
+    iterations = _iterations(steps, numbers)
+    return UctResult(
+        question=question,
+        before=records,
+        after=final,
+        origins=[state if state < len(records) else None for state in states],
+        formula=formula,
+        low=low,
+        high=high,
+        credit=rule,
+        fits=fits,
+        digits=question.digits,
+        marked=at is not None,
+        descent=iterations[0].descent,
+        expands=iterations[0].expanded is not None,
+        iterations=iterations if results else [],
+        play=play,
+        flat=_flat(records, formula, question.only),
+        only=question.only,
+        checked_by=checked.checked_by,
+    )
+
+
+def _rule(question: UctQuestion, fits: tuple[CreditRule, ...]) -> CreditRule | None:
+    if question.credit or question.variant == "lesson":
+        return cast(CreditRule, question.credit or "parent")
+    if len(fits) == 1:
+        return fits[0]
+    if question.results:
+        raise InputError(
+            f"the records fit {'both readings' if fits else 'neither reading'} of whose wins they "
+            "hold; say --credit root (the root's player, at every depth) "
+            "or --credit parent (the player who moved into the node)"
+        )
+    return None
+
+
+def _iterate(
+    who: Implementation,
+    script: ScriptedTree,
+    marked: list[int] | None,
+    formula: Formula,
+    credit: Credit,
+    result: Number,
+    emit: Emit | None,
+) -> None:
+    root = script.root
+    if isinstance(formula, Ucb1) and root.n == 0 and not root.children:
+        marked = [0]  # a lone 0/0 is rolled out like any other
+    if marked:
+        if emit:
+            emit(("rollout", marked[-1], result))
+        who.mcts.back_up([script.nodes[state] for state in marked], result, credit, emit)
+    elif isinstance(formula, Lesson):
+        who.mcts.iterate_lesson(root, credit, script.expand, lambda _: result, lambda _: 0, emit)
+    else:
+        who.mcts.iterate(root, formula, credit, script.expand, lambda _: result, emit)
+
+
+def _iterations(steps: list[Step], numbers: dict[int, int]) -> list[Iteration]:
+    """Each iteration ends by backing up the root. States become nodes of the final tree."""
+    found, current = [], []
+    for event, state, *rest in steps:
+        current.append(cast(Step, (event, numbers.get(state, -1), *rest)))
+        if event == "backup" and state == 0:
+            found.append(Iteration(current))
+            current = []
+    return found
+
+
+def _flat(records: Records, formula: Formula, only: Only) -> Flat | None:
+    children = records.children(0)
+    sampled = [place for place, child in enumerate(children) if records.n[child]]
+    if len(records) != len(children) + 1 or not sampled or not isinstance(formula, Ucb1):
+        return None
+    root = ScriptedTree(records).root
+    tried = Node(0, MAX, [], root.u, root.n, [root.children[place] for place in sampled])
+
+    def run(who: Implementation, _emit: object) -> Flat:
+        best_mean = sampled[who.mcts.best_child(tried, Ucb1(0))]
+        return Flat(best_mean, best_mean, who.mcts.best_child(root, formula))
+
+    return check(run, only=only).result

@@ -1,0 +1,119 @@
+"""The course's experiments, as text."""
+
+from fractions import Fraction
+
+from plycheck.arena.agents import Recipe
+from plycheck.arena.best_case import BestCase
+from plycheck.arena.convergence import Convergence, Curve
+from plycheck.arena.experiments import Experiment
+from plycheck.arena.pacman import Demonstration
+from plycheck.render.game import percent
+from plycheck.render.wording import checked_text, counted, fields_text, table_text
+from plycheck.values.rounding import fixed
+
+TITLES = {
+    "ghosts": "Minimax and expectimax, against a random and a hostile ghost",
+    "trapped": "The trapped Pac-Man",
+    "thrashing": "Thrashing at depth 2, and its cure",
+    "lookahead": "Shallow against deep lookahead",
+    "cooperation": "Ghosts that cooperate through minimax",
+}
+CLAIMS = {
+    "minimax-is-safe": "minimax is never caught, by either ghost",
+    "optimism-loses": "expectimax mostly beats the random ghost, but not the hostile one",
+    "hostility-costs": "minimax scores less against the hostile ghost",
+    "optimism-wins-faster": "against the random ghost, a win scores more with expectimax",
+    "optimism-scores-best": "expectimax against the random ghost has the best expected score",
+    "rushes": "minimax runs into the near ghost at once",
+    "gambles": "expectimax takes its chance, and wins half the time",
+    "thrashes": "judging by the score alone, Pac-Man never eats",
+    "cured": "with a bonus for being near food, he clears the maze",
+    "shallow-loses": "looking 2 rounds ahead, Pac-Man is always caught",
+    "deep-wins": "looking 10 rounds ahead, he always wins",
+    "chasers-fail": "ghosts that only step towards Pac-Man never catch him",
+    "flanked": "ghosts that search one minimax tree always do",
+    "best-case": "with the best move first, alpha-beta reads b^⌈d/2⌉ + b^⌊d/2⌋ − 1 leaves",
+    "worst-case": "with the best move last, it reads all b^d",
+    "uct-converges": "UCT ends up playing a minimax move with every seed",
+    "flat-does-not": "flat Monte Carlo does not",
+}
+TIES = {"first": "the first best move", "random": "any best move, each equally likely"}
+
+
+def experiment_text(experiment: Experiment, *, alone: bool = False) -> str:
+    if isinstance(experiment, Demonstration):
+        title, parts = TITLES[experiment.name], _demonstration(experiment)
+    elif isinstance(experiment, BestCase):
+        title, parts = "Alpha-beta's best case", _best_case(experiment)
+    else:
+        title, parts, alone = "UCT approaches minimax", _convergence(experiment), True
+    verdicts = [
+        ("Shown" if holds else "Not shown", CLAIMS[claim])
+        for claim, holds in experiment.claims.items()
+    ]
+    checked = ("Checked", checked_text(experiment.checked_by, alone=alone))
+    return "\n\n".join([f"{title}\n{'=' * len(title)}", *parts, fields_text([*verdicts, checked])])
+
+
+def _demonstration(shown: Demonstration) -> list[str]:
+    game = shown.game
+    rows = [["Pac-Man", "ghosts", "opens", "wins", "caught", "score", "if won"]]
+    for row in shown.rows:
+        odds = row.odds
+        rows.append(
+            [
+                _agent(row.pacman),
+                _agent(row.ghosts) if game.maze.ghosts else "none",
+                ", ".join(row.opening),
+                _short(odds.win),
+                _short(odds.loss),
+                fixed(odds.score, 1),
+                "" if odds.winning_score is None else fixed(odds.winning_score, 1),
+            ]
+        )
+    ties = dict.fromkeys(TIES[row.pacman.ties or "random"] for row in shown.rows)
+    method = [
+        ("Maze", f"{shown.name}, our own: these are not the course's scores"),
+        ("Odds", f"exact, over every game of up to {shown.cap} moves; scores are expected values"),
+        ("Ties", "; ".join(ties)),
+    ]
+    return [game.show(game.first), fields_text(method), table_text(rows)]
+
+
+def _agent(recipe: Recipe) -> str:
+    if recipe.algorithm == "random":
+        return "random"
+    # Alpha-beta finds minimax's moves sooner.
+    name = "minimax" if recipe.algorithm == "alphabeta" else recipe.algorithm
+    depth = counted(recipe.rounds, "round") if recipe.rounds else f"{recipe.depth} ply"
+    return f"{name}, {depth}, {recipe.evaluation}"
+
+
+def _short(share: Fraction) -> str:
+    return str(share) if share.denominator < 10_000 else percent(share)
+
+
+def _best_case(case: BestCase) -> list[str]:
+    head = ["b", "d", "best move last", "best move first", "formula"]
+    rows = [[f"{number:,}" for number in row] for row in case.rows]
+    return ["Leaves read in a tree with b moves everywhere and depth d:", table_text([head, *rows])]
+
+
+def curve_name(curve: Curve) -> str:
+    return f"{'UCT' if curve.algorithm == 'uct' else 'flat'}, {curve.game}"
+
+
+def _convergence(result: Convergence) -> list[str]:
+    positions = {
+        curve.game: f"{curve.position}; minimax plays {', '.join(curve.best_moves)}"
+        for curve in result.curves
+    }
+    rows = [
+        [f"{budget:,}", *(str(curve.hits[place]) for curve in result.curves)]
+        for place, budget in enumerate(result.budgets)
+    ]
+    return [
+        fields_text(list(positions.items())),
+        f"Seeds, of {result.seeds}, with which the move is a minimax move:",
+        table_text([["iterations", *map(curve_name, result.curves)], *rows]),
+    ]

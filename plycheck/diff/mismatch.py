@@ -1,0 +1,183 @@
+"""A wrong reply beside the right one, and the first step at which they part."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from plycheck.answers.tree.solution import Solution
+from plycheck.diff import replies
+from plycheck.diff.agents import Agent, generated, states
+from plycheck.diff.iteration import Iteration, Rollout, first_difference, replied_records
+from plycheck.diff.players import Player
+from plycheck.diff.program import Message
+from plycheck.diff.puzzles import Puzzle, reading
+from plycheck.diff.searches import Search
+from plycheck.diff.task import Task, Verdict
+from plycheck.render.narration import equation, narrate
+from plycheck.render.outline import solution_outline, tree_outline, uct_outline
+from plycheck.render.wording import counted, listed, value_text
+from plycheck_spec.shape import Path
+
+WORTH = {1: "wins", 0: "draws", -1: "loses"}
+CREDITS = {
+    "parent": "A node at an odd depth gains the result, and any other, the root too, 1 − result.",
+    "root": "Every node on the path gains the result.",
+}
+
+
+class Mismatch(NamedTuple):
+    # By aspect: what was expected, and what the program gave.
+    rows: dict[str, tuple[str, str]]
+    first: str
+
+
+def drawing(task: Task[Any], case: Any) -> str:
+    if isinstance(task, Player):
+        return f"{task.game.show(case)}\n{task.game.side(case)} is to move."
+    if isinstance(task, Iteration):
+        result = f"The rollout gives {value_text(case.result)} to the player at the root."
+        return f"{uct_outline(task.trial(case))}\n{result}"
+    if isinstance(task, Agent):
+        depth = f"depth={case.rounds} is {counted(case.agents * case.rounds, 'ply', 'plies')}"
+        return f"{tree_outline(case.tree)}\nWith {case.agents} agents, {depth}."
+    assert isinstance(task, Search)
+    return solution_outline(case.solution(task.question))
+
+
+def mismatch(task: Task[Any], case: Any, reply: Message, verdict: Verdict) -> Mismatch:
+    if isinstance(task, Player):
+        return _player(task, case, reply)
+    if isinstance(task, Iteration):
+        return _iteration(task, case, reply, verdict)
+    assert isinstance(task, Search)
+    return (_agent if isinstance(task, Agent) else _search)(task, case, reply, verdict)
+
+
+def _node(path: Iterable[int]) -> str:
+    positions = ".".join(str(position + 1) for position in path)
+    return f"[{positions}]" if positions else "root"
+
+
+def _nodes(paths: Iterable[Path]) -> str:
+    return listed(list(paths), _node, " ") or "none"
+
+
+def _moves(right: list[int], move: Any) -> tuple[str, str]:
+    given = "none" if move is None else f"to {_node([int(move)])}"
+    return "to " + " or ".join(_node([one]) for one in right), given
+
+
+def _wrong_move(case: Puzzle, move: Any) -> str:
+    solution = case.solution()
+    if move is None:
+        return 'The program\'s "move" is null. Leave the field out if it finds no move.'
+    if not 0 <= move < len(solution.children):
+        return f"The root has no move {move}; moves count from 0."
+    worth = value_text(solution.children[int(move)].value)
+    return f"{equation(solution.root)}. The program moves to {_node([int(move)])}, worth {worth}."
+
+
+def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], verb: str) -> str:
+    """`right` and `found` are nodes in the order of the search, and differ."""
+    wanted, got = next(pair for pair in zip_longest(right, found) if pair[0] != pair[1])
+    tree = solution.tree
+    instead = f"The program {verb} " + ("no more." if got is None else f"{_node(got)}.")
+    steps: list[Any] = solution.steps or []
+    for number, (step, text) in enumerate(zip(steps, narrate(solution), strict=True), 1):
+        skipped = tree.moves(step[1])[step[2] :] if step[0] == "cut" else []
+        entered = any(got and got[: len(top)] == top for top in map(tree.path, skipped))
+        if entered or tree.path(step[1]) == wanted:
+            return f"Step {number}. {text} {instead}"
+    return f"The search is over. {instead}"
+
+
+def _search(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mismatch:
+    solution, value = case.solution(), replies.brief(reply["value"])
+    rows = {"value": (value_text(solution.value), value)}
+    first = f"{equation(solution.root)}. The program has {value}."
+    if case.best_moves is not None and "move" in reply:
+        rows["move"] = _moves(case.best_moves, reply["move"])
+        first = _wrong_move(case, reply["move"]) if verdict["value"] else first
+    if task.prune and (found := reading(case, reply)):
+        right, read = case.readings(task.question)[0], found.possible
+        # A function that fetched every leaf may only have copied some of them.
+        if read == case.leaves and found.complete:
+            read = sorted(found.sure)
+        elif read == case.leaves and not set(found.sure) <= set(right):
+            read = sorted({*found.sure, *(leaf for leaf in right if leaf < max(found.sure))})
+        rows["visited"] = (
+            _nodes(right),
+            _nodes(right if verdict["visited"] and found.recorded else read),
+        )
+        if verdict["visited"] is False:
+            first = _wrong_reading(case.solution(task.question), right, read, "read")
+    return Mismatch(rows, first)
+
+
+def _agent(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mismatch:
+    right, found = sorted(states(case.readings(task.question)[0])), sorted(generated(reply))
+    rows = {
+        "move": _moves(case.best_moves or [], reply["move"]),
+        "generated": (_nodes(right), _nodes(found)),
+    }
+    if misuse := reply.get("misuse"):
+        mover = len(misuse["path"]) % (case.agents or 1)
+        rows["indices"] = str(mover), str(misuse["index"])
+        where, index = _node(misuse["path"]), misuse["index"]
+        first = f"Agent {mover} moves at {where}. The program moved agent {index}."
+    elif verdict["generated"]:
+        first = _wrong_move(case, reply["move"])
+    elif deeper := [path for path in found if len(path) > max(case.top.depths)]:
+        where, extra = _node(deeper[0][:-1]), _node(deeper[0])
+        first = f"The depth is used up at {where}. The program generated {extra}."
+    elif missing := [path for path in right if path not in found]:
+        first = f"The search needs {_node(missing[0])}. The program never generated it."
+    else:
+        first = _wrong_reading(case.solution(task.question), right, found, "generated")
+    return Mismatch(rows, first)
+
+
+def _record(record: tuple[Any, Any] | None) -> str:
+    return "no node" if record is None else "/".join(f"{float(part):.12g}" for part in record)
+
+
+def _iteration(task: Iteration, case: Rollout, reply: Message, verdict: Verdict) -> Mismatch:
+    selected = replies.path(reply["selected"], "selected")
+    right = task.outcome(case, selected)
+    rows = {"selected": (_node(right.selected), _node(selected))}
+    if not verdict["selected"]:
+        return Mismatch(rows, _wrong_descent(task, case, right.selected, selected))
+    first = "The move is the child with the most visits, once this iteration is counted."
+    if verdict["tree"] is False and (path := first_difference(right, reply)) is not None:
+        wanted, got = (
+            _record(right.records.get(path)),
+            _record(replied_records(reply["tree"]).get(path)),
+        )
+        rows["tree"] = f"{wanted} at {_node(path)}", got
+        first = f"The iteration leaves {wanted} at {_node(path)}. The program has {got}."
+        first += f" {CREDITS[task.credit]}" * (wanted.split("/")[-1] == got.split("/")[-1])
+    if "play" in reply:
+        rows["play"] = _moves(right.plays, reply["play"])
+    return Mismatch(rows, first)
+
+
+def _wrong_descent(task: Iteration, case: Rollout, right: Path, found: Path) -> str:
+    level = next(at for at, (a, b) in enumerate(zip_longest(right, found)) if a != b)
+    records, where = case.records, right[:level]
+    node = records.find(where)
+    went = "stopped there" if level == len(found) else f"went on to {_node(found[: level + 1])}"
+    if level == len(right):
+        why = "has an untried move" if records.untried[node] else "is finished"
+        return f"The descent stops at {_node(where)}, which {why}. The program {went}."
+    trial = task.trial(case)
+    scores = [trial.record(records, child).ucb for child in records.children(node)]
+    labels = listed([score.label(4) for score in scores if score is not None])
+    chosen = _node(right[: level + 1])
+    return f"Below {_node(where)} the scores are {labels}, so {chosen} is next. The program {went}."
+
+
+def _player(task: Player, state: Any, reply: Message) -> Mismatch:
+    worth, best, played = task.worth(state), task.best(state), task.played(state, reply)
+    right, wrong = WORTH[int(worth[best[0]])], WORTH[int(worth[played])]
+    first = f"Against best play, {best[0]} {right}; the program's {played} only {wrong}."
+    return Mismatch({"move": (" or ".join(best), played)}, first.replace("only loses", "loses"))

@@ -1,0 +1,113 @@
+"""The reference beside the oracle."""
+
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from typing import Any
+
+from plycheck.diff.jobs import FigureJob, Job, SweepJob
+from plycheck.diff.selfcheck import Comparison, Traces
+from plycheck.render.outline import records_outline, tree_outline
+from plycheck.render.wording import address, counted, fields_text, table_text, value_text
+from plycheck_spec.game import Found
+from plycheck_spec.tree import Tree
+
+# A longer trace shows only its two ends, or the steps around the parting.
+ROWS, AROUND = 120, 20
+
+# What follows the node in each step.
+NUMBERS = {
+    "leaf": " = {}",
+    "enter": "",
+    "update": " v = {}",
+    "open": " α = {}, β = {}",
+    "narrow": " v = {}, α = {}, β = {}",
+    "bracket": " between {} and {}",
+    "weigh": " {}",
+    "leave": " = {}",
+    "rollout": " result {}",
+    "backup": " {}/{}",
+}
+FAMILIES = {
+    "full": "minimax and expectiminimax",
+    "alphabeta": "alpha-beta",
+    "uct": "UCT",
+    "lesson": "the lesson's MCTS",
+}
+
+
+def comparison_text(found: Comparison) -> str:
+    if found.failure:
+        heading = f"Found after {counted(found.cases, 'case')}, with seed {found.seed}."
+        return f"{traces_text(found.failure)}\n{heading}"
+    rows = [("the key's trees", found.from_key)] if found.from_key else []
+    rows += [
+        (text, found.generated[name]) for name, text in FAMILIES.items() if name in found.generated
+    ]
+    width = len(f"{found.cases:,}")
+    lines = [f"  {count:>{width},}  {text}" for text, count in rows]
+    heading = f"The reference and the oracle agree at every step of {counted(found.cases, 'case')}"
+    return "\n".join([f"{heading} (seed {found.seed}).", *lines])
+
+
+def traces_text(traces: Traces) -> str:
+    figure, parting = traces.job.figure, traces.parting
+    if not traces.agree:
+        where = "" if parting is None else f" at step {parting + 1}"
+        verdict = f"The reference and the oracle disagree{where}."
+    elif isinstance(traces.job, SweepJob):
+        verdict = "The reference and the oracle agree at every step, whatever is left open."
+    else:
+        steps = counted(len(traces.oracle) - 1, "step")
+        verdict = f"The reference and the oracle agree at every step ({steps})."
+    drawing = tree_outline(figure) if isinstance(figure, Tree) else records_outline(figure)
+    parts = [verdict, drawing, table_text([("", "reference", "oracle", ""), *_rows(traces)])]
+    if not traces.agree:
+        parts.append(fields_text([("Replay", traces.replay)]))
+    return "\n\n".join(parts)
+
+
+def _rows(traces: Traces) -> Iterator[tuple[str, ...]]:
+    pairs, parting = list(zip_longest(traces.reference, traces.oracle)), traces.parting
+    word, count = _worder(traces.job), len(pairs)
+    if count <= ROWS:
+        shown = list(range(count))
+    elif parting is None:
+        shown = [*range(AROUND), *range(count - AROUND, count)]
+    else:
+        shown = list(range(max(parting - AROUND, 0), min(parting + AROUND, count)))
+    for before, index in zip([-1, *shown], shown, strict=False):
+        if index > before + 1:
+            yield "…", f"{counted(index - before - 1, 'step')} alike", "", ""
+        yield str(index + 1), *map(word, pairs[index]), "◀ they part here" * (index == parting)
+
+
+def _worder(job: Job) -> Callable[[Any], str]:
+    figure = job.figure
+
+    def node(state: int) -> str:
+        if isinstance(job, FigureJob) and state >= len(figure):
+            return f"[new {state - len(figure) + 1}]"
+        return f"[{address(figure, state)}]" if state else "root"
+
+    def word(step: Any) -> str:
+        if step is None:
+            return ""
+        event, state, *numbers = step
+        if event in ("result", "error"):
+            return f"{event}: {_result(state)}"
+        if event not in NUMBERS:
+            return f"{event} {node(state)} {'from ' * (event == 'cut')}child {numbers[0] + 1}"
+        text = f"{event} {node(state)}" + NUMBERS[event].format(*map(value_text, numbers))
+        moved = event == "leave" and numbers[1] is not None
+        return f"{text}, by child {numbers[1] + 1}" if moved else text
+
+    return word
+
+
+def _result(result: Any) -> str:
+    if isinstance(result, Found):
+        return f"{value_text(result.value)}, from {counted(result.nodes, 'node')}"
+    if isinstance(result, dict):
+        label = f"; child 1 scores {result['label']}" if "label" in result else ""
+        return f"play child {result['play'] + 1}{label}"
+    return "no move" if result is None else value_text(result)

@@ -1,0 +1,77 @@
+"""What a draft must meet to become an exercise. The cheap and the rare come first."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.solve import under_other_rule
+from plycheck.answers.tree.transforms import inner_nodes
+from plycheck.answers.uct.result import UctNode, UctResult
+from plycheck.exercises.recipe import Recipe
+from plycheck.exercises.required_slips import traps
+from plycheck.slips import CATALOGUE, Report, Slip, report
+
+# What is demanded, as it follows "a tree that", and whether it holds.
+Demands = Iterator[tuple[str, bool]]
+
+
+def demands(result: Solution | UctResult, recipe: Recipe) -> Demands:
+    right, won = report(result), None
+    if isinstance(result, UctResult):
+        won = "win" if result.iterations[0].result else "loss"
+        yield from _of_records(result)
+    else:
+        yield from _of_tree(result, recipe)
+    if recipe.deep_cut is False:
+        yield "has no deep cut-off", not exposes(right, CATALOGUE["deep-cuts-missed"], "pruned")
+    for slip, field in traps(recipe, won).items():
+        yield f"exposes the slip {slip.name}", exposes(right, slip, field)
+    if isinstance(result, UctResult):
+        yield "can be worked to two decimals", _labels_suffice(result)
+
+
+def exposes(right: Report, slip: Slip, field: str) -> bool:
+    slipped = right.with_slips([slip])
+    return slipped is not None and getattr(slipped, field) != getattr(right, field)
+
+
+def _of_tree(solution: Solution, recipe: Recipe) -> Demands:
+    if recipe.pruned:
+        pruned = len(solution.leaves) - (solution.leaves_read or 0)
+        yield f"prunes {recipe.pruned} leaves or more", pruned >= recipe.pruned
+    if solution.condition:
+        ends = [end for at in solution.condition.intervals for end in at[:2] if end is not None]
+        yield "has a whole number for its boundary", len(ends) == 1 and ends[0] in recipe.numbers
+    if solution.pruning:
+        same = under_other_rule(solution).visited_nodes == solution.visited_nodes
+        yield "is cut alike under both rules", same
+    else:
+        places = (SolvedNode(solution, node) for node in inner_nodes(solution.tree))
+        options = [child.value for child in solution.children]
+        clear = all(len(place.best_moves or ()) < 2 for place in places)
+        yield "has no tie", clear and len(set(options)) == len(options)
+
+
+def _of_records(trial: UctResult) -> Demands:
+    yield "is selected two plies down", len(trial.descent) > 2
+    yield "shows whose wins it holds", trial.fits == (trial.credit,)
+    records, children = trial.after, trial.after.children(0)
+    visits = sorted(records.n[child] for child in children)
+    yield "has one most visited move", visits[-1] > visits[-2]
+
+
+def _labels_suffice(trial: UctResult) -> bool:
+    """Each choice and each change is plain from the rounded scores, so none is a tie."""
+
+    def label(row: UctNode, after: bool = False) -> Fraction | None:
+        record = row.after if after else row.before
+        return Fraction(record.ucb.label(trial.digits)) if record and record.ucb else None
+
+    for parent, child in pairwise(trial.descent):
+        if [label(row) for row in UctNode(trial, parent).children].count(
+            label(UctNode(trial, child))
+        ) > 1:
+            return False
+    moved = (row for row in trial.nodes[1:] if row.reason != "untouched")
+    return all(label(row) != label(row, after=True) for row in moved)

@@ -1,0 +1,140 @@
+"""Notation as people type it, rewritten so that only commas and brackets give it structure.
+
+Every character keeps its offset, so a refusal can point into the text as it was written.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from plycheck.formats.files import check_size, located
+from plycheck.formats.refusals import too_deep, too_many_nodes
+from plycheck.formats.words import unquoted
+from plycheck.values.numbers import plain_typography
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+
+_ASIDE = re.compile(r'(?:#[^\r\n]*+\s*+)++|"(?:[^"\\\r\n]++|\\.)*+"|“[^“”\r\n]*+”|["“”{}|]')
+_PROBABILITY = re.compile(r"(?i:belief|noisy)\s*+\[[^()\[\]]*+\](?=\s*+[(@]|\s*+\[)")
+_TUPLE = re.compile(r"(?:^|(?<=[(\[,:=@]))\s*+\([^()\[\]]*+\)")
+_BARE_BRACKET = re.compile(r"\((?<!\w\()")
+_TRAILING_COMMA = re.compile(r",(?=\s*+[)\]])")
+_TIGHT_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
+_THOUSANDS_POINT = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
+_MARK = re.compile(r"[()\[\],;]")
+
+# 1,000 is never two numbers. 1,5 or 1,500 may be one, if a space follows the comma beside it.
+_JOINED = r"[-+]?[0-9]++(?:(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9])|,[0-9]++)%?"
+_DOUBTFUL_COMMA = re.compile(
+    r"[0-9],0[0-9]"
+    rf"|[(\[:=]\s*+{_JOINED}(?=\s*+,[ \t]++[^\s)\]])"
+    rf"|,[ \t]++{_JOINED}(?=\s*+[)\]:]|\s*+,\s)"
+    rf"|\(\s*+{_JOINED}(?=\s*+:)"
+    rf"|[(\[]\s*+{_JOINED}(?=,\s++{_JOINED}(?:\s*+[)\]]|,\s))"
+)
+_ONE_OR_TWO = (
+    "this comma may be part of a number, or stand between two. Write 1000 and 1.5 for one"
+    " number, or put a space after the comma for two"
+)
+
+
+@dataclass
+class _Bracket:
+    commas: list[int] = field(default_factory=list)
+    semicolons: bool = False
+
+
+class Tidy:
+    """`text` has no comments, decimal commas or trailing commas.
+
+    A quoted name reads `"___"`, and is kept in `strings`. A tuple reads `{3|1}`, and a node's
+    probability `{0.8}`.
+    """
+
+    def __init__(self, written: str, source: str | None) -> None:
+        check_size(len(written))
+        self.written, self.source = written, source
+        self.strings: list[str] = []
+        text = written
+        if any(mark in text for mark in '#"“”{}|'):
+            text = _ASIDE.sub(self._set_aside, text)
+        text = plain_typography(text).rstrip().removesuffix(";")
+        _check_marks(text)
+        if "[" in text and "(" in text:
+            text = _PROBABILITY.sub(_brace_probability, text)
+        if ";" in text:
+            text = self._read_semicolons(text)
+        elif _TIGHT_COMMA.search(text) and (doubt := _DOUBTFUL_COMMA.search(text)):
+            raise self.refuse(_ONE_OR_TWO, text.index(",", doubt.start() + 1))
+        text = _TRAILING_COMMA.sub(" ", text)
+        if _BARE_BRACKET.search(text):
+            text = _TUPLE.sub(_brace_tuple, text)
+        self.most_nodes = 1 + sum(map(text.count, ",(["))
+        if self.most_nodes > limits.NODES:
+            raise too_many_nodes()
+        self.text = text
+
+    def refuse(self, cause: str | InputError, offset: int) -> InputError:
+        return located(cause, self.written, offset, self.source)
+
+    def _set_aside(self, match: re.Match[str]) -> str:
+        found = match[0]
+        if found[0] == "#":
+            return " " * len(found)
+        if found in "{}|":
+            raise self.refuse(f"{found} has no meaning in the notation", match.start())
+        if len(found) == 1:
+            raise self.refuse("this quotation mark has no partner", match.start())
+        if len(self.strings) == limits.NODES:
+            raise too_many_nodes()
+        self.strings.append(unquoted(found))
+        return f'"{"_" * (len(found) - 2)}"'
+
+    def _read_semicolons(self, text: str) -> str:
+        """Where `;` separates children, make each comma a point, and then each `;` a comma."""
+        points: list[int] = []
+        # Outside all brackets there is nothing for a comma to separate.
+        brackets = [_Bracket(semicolons=True)]
+        for match in _MARK.finditer(text):
+            mark = match[0]
+            if mark == ",":
+                brackets[-1].commas.append(match.start())
+            elif mark == ";":
+                brackets[-1].semicolons = True
+            elif mark in "([":
+                brackets.append(_Bracket())
+                if len(brackets) > limits.DEPTH + 2:
+                    raise too_deep()
+            elif len(brackets) > 1:
+                points += self._decimal_marks(text, brackets.pop())
+        points = sorted(points + self._decimal_marks(text, brackets[0]))
+        if points and (doubt := _THOUSANDS_POINT.search(text)):
+            cause = "beside decimal commas, this point may group thousands; leave it out, or use ,"
+            raise self.refuse(cause, doubt.end() - 4)
+        spans = zip([-1, *points], [*points, len(text)], strict=True)
+        return ".".join(text[start + 1 : end] for start, end in spans).replace(";", ",")
+
+    def _decimal_marks(self, text: str, bracket: _Bracket) -> list[int]:
+        for comma in bracket.commas:
+            tight = _TIGHT_COMMA.match(text, comma)
+            if bracket.semicolons and not tight:
+                cause = "where ; separates children, a comma is the decimal mark, as in 0,5"
+                raise self.refuse(cause, comma)
+            if tight and not bracket.semicolons:
+                raise self.refuse(f"the tree uses ; elsewhere, so {_ONE_OR_TWO}", comma)
+        return bracket.commas if bracket.semicolons else []
+
+
+def _check_marks(text: str) -> None:
+    """Refuse what is certainly too large, before any time goes into rewriting it."""
+    # Tuples aside, no node has more than three marks of one kind.
+    marks = ("([", ";") if _BARE_BRACKET.search(text) else ("([", ";", ",")
+    if any(sum(map(text.count, kind)) > 3 * limits.NODES for kind in marks):
+        raise too_many_nodes()
+
+
+def _brace_probability(match: re.Match[str]) -> str:
+    return match[0].replace("[", "{").replace("]", "}").replace(",", ".")
+
+
+def _brace_tuple(match: re.Match[str]) -> str:
+    return match[0].replace("(", "{").replace(")", "}").replace(",", "|")

@@ -1,0 +1,1 @@
+"""An answer key in words: verdicts, problems, citations and the Markdown report."""

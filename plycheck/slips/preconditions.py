@@ -1,0 +1,47 @@
+"""What must hold of a tree and its question for a slip to be possible."""
+
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
+from plycheck.answers.uct.solve import UctQuestion
+from plycheck.slips.slip import Test
+from plycheck_spec.game import Belief, Kind
+from plycheck_spec.records import Records
+from plycheck_spec.tree import Range, Tree
+
+
+def has(*wanted: Kind | type) -> Test:
+    """A node of any of these kinds."""
+    return lambda tree, _: any(turn in wanted or type(turn) in wanted for turn in set(tree.turns))
+
+
+def pruned(tree: Tree, question: Question) -> bool:
+    return question.prune is not None
+
+
+def unpruned(tree: Tree, question: Question) -> bool:
+    return question.prune is None
+
+
+def minimax(tree: Tree, question: Question) -> bool:
+    return is_minimax(tree)
+
+
+def tuples(tree: Tree, question: Question) -> bool:
+    return has_leaves_of(tree, tuple) or Belief in map(type, tree.turns)
+
+
+def numbers(tree: Tree, question: Question) -> bool:
+    return not tuples(tree, question)
+
+
+def known(tree: Tree, question: Question) -> bool:
+    """No unknown and no range, whose stand-ins can only be added, scaled and compared."""
+    return not (tree.free and question.given is None) and not has_leaves_of(tree, Range)
+
+
+def ucb1(records: Records, question: UctQuestion) -> bool:
+    return question.variant == "uct"
+
+
+def backed_up(records: Records, question: UctQuestion) -> bool:
+    return bool(question.results)
