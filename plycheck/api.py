@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from plycheck import formats
 from plycheck.answers.tree.question import ASKINGS, Address, Question, Written
 from plycheck.answers.tree.solve import solve as solve_tree
-from plycheck.answers.uct.solve import UctQuestion
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.solve import uct as iterate_records
 from plycheck.results import Iterated, Solved
 from plycheck_spec.errors import InputError
@@ -80,6 +80,7 @@ def solve(
     *,
     prune: str | None = None,
     fail: str | None = None,
+    update: str | None = None,
     bounds: str | Sequence[Written] | None = None,
     chooses: Address | None = None,
     may_choose: Address | None = None,
@@ -107,7 +108,9 @@ def solve(
     options = loaded.overridden(
         chooses=chooses, may_choose=may_choose, prunes=prunes, can_prune=nodes
     )
-    options |= _given(prune=prune, fail=fail, bounds=bounds, order=order, depth=depth)
+    options |= _given(
+        prune=prune, fail=fail, update=update, bounds=bounds, order=order, depth=depth
+    )
     options |= _given(deepen=deepen, map=map, given=given, only=only)
     if isinstance(options.get("map"), str):
         from plycheck.key.expressions import function_of_x

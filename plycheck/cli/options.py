@@ -34,6 +34,9 @@ def _choice(name: str, choices: str, text: str) -> Callable[[F], F]:
 solve_options = _together(
     _choice("--prune", "equal strict", "Alpha-beta, cutting on ≥ or only on >."),
     _choice("--fail", "soft hard", "What a cut node returns.  [default: soft]"),
+    _choice(
+        "--update", "first last", "Update α or β before the cut test, or after.  [default: last]"
+    ),
     click.option("--bounds", metavar="LOW,HIGH", help="Range of unread leaves, for chance cuts."),
     _choice("--order", "reverse best", "Right to left, or the order that prunes most."),
     click.option("--depth", type=int, metavar="N", help="Stop N plies down, at the evaluations."),

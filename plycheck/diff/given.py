@@ -4,7 +4,7 @@ from typing import Any
 
 from plycheck.answers.tree.question import Question
 from plycheck.answers.uct.credit import check_range, readings
-from plycheck.answers.uct.solve import UctQuestion
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.diff.agents import Agent
 from plycheck.diff.iteration import Iteration
 from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, tree_job

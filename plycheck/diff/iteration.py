@@ -8,8 +8,9 @@ from typing import Any, Self
 from plycheck import formats
 from plycheck.answers.formula import BASES, DEFAULT_C, parse_formula
 from plycheck.answers.uct.credit import check_range
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.uct.solve import UctQuestion, uct
+from plycheck.answers.uct.solve import uct
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
 from plycheck.diff.diagnosis import Generated, Tried

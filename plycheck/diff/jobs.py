@@ -12,9 +12,9 @@ from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solve import solve
 from plycheck.answers.tree.transforms import has_leaves_of, paired
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.uct.scripted import ScriptedTree
-from plycheck.answers.uct.solve import UctQuestion
 from plycheck.crosscheck import Implementation, check
 from plycheck.games.rules import Rules
 from plycheck_spec.game import END, Number

@@ -8,7 +8,7 @@ from math import inf
 
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, paired
-from plycheck.answers.uct.solve import UctQuestion
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.diff.choices import Source
 from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, TreeJob, tree_job
 from plycheck.diff.random_records import RESULTS, random_records

@@ -6,8 +6,9 @@ from typing import Any
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.uct.solve import UctQuestion, uct
+from plycheck.answers.uct.solve import uct
 from plycheck.formats import parse_records, parse_tree, write_tree
 from plycheck.key.expressions import function_of_x
 from plycheck.key.syntax import Malformed, suggestion
@@ -24,7 +25,7 @@ TEXT, WHOLE, FLAG, NUMBER, LIST = "text", "a whole number", "True or False", "a 
 _GAME = {"position": (TEXT, WHOLE), "maze": (TEXT,), "depth": (WHOLE,)}
 OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "solve": {
-        **dict.fromkeys(("prune", "fail", "order", "layers", "map"), (TEXT,)),
+        **dict.fromkeys(("prune", "fail", "update", "order", "layers", "map"), (TEXT,)),
         **dict.fromkeys(("chooses", "may_choose", "prunes"), (TEXT,)),
         "bounds": (TEXT, LIST),
         "can_prune": (LIST,),

@@ -2,7 +2,7 @@
 
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
-from plycheck.answers.uct.solve import UctQuestion
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.slips.slip import Test
 from plycheck_spec.game import Belief, Kind
 from plycheck_spec.records import Records

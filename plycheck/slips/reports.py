@@ -9,8 +9,8 @@ from typing import Any, ClassVar, overload
 
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctNode, UctResult
-from plycheck.answers.uct.solve import UctQuestion
 from plycheck.slips.catalogue import CATALOGUE
 from plycheck.slips.slip import DEAD_ENDS, Slip, solve_with, uct_with
 from plycheck.values.intervals import Condition

@@ -8,8 +8,9 @@ from plycheck import formats
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve
+from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.uct.solve import UctQuestion, uct
+from plycheck.answers.uct.solve import uct
 from plycheck.slips.slipped import Slipped
 from plycheck.slips.uct_variant import misread
 from plycheck_spec.errors import InputError

@@ -7,7 +7,8 @@ import pytest
 
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.solve import solve
-from plycheck.answers.uct.solve import UctQuestion, uct
+from plycheck.answers.uct.question import UctQuestion
+from plycheck.answers.uct.solve import uct
 from plycheck.formats import parse_records, parse_tree
 from plycheck.slips import CATALOGUE, TOPICS, report
 from plycheck.slips.text import slip_text, witness_command

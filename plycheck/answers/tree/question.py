@@ -17,7 +17,12 @@ from plycheck_spec.tree import Tree, Unknown
 Address: TypeAlias = str | Sequence[int]
 Written: TypeAlias = str | Number | float
 
-CHOICES = {"prune": ("equal", "strict"), "fail": ("soft", "hard"), "order": ("reverse", "best")}
+CHOICES = {
+    "prune": ("equal", "strict"),
+    "fail": ("soft", "hard"),
+    "update": ("first", "last"),
+    "order": ("reverse", "best"),
+}
 ASKINGS = ("chooses", "may_choose", "prunes", "can_prune")
 INFINITIES = {"inf": inf, "infinity": inf, "∞": inf}
 
@@ -28,6 +33,7 @@ class Question:
 
     prune: str | None = None
     fail: str | None = None
+    update: str | None = None
     bounds: str | Sequence[Written] | None = None
     chooses: Address | None = None
     may_choose: Address | None = None
@@ -50,7 +56,7 @@ class Question:
             raise InputError(
                 "ask one of --chooses, --may-choose, --prunes and --can-prune at a time"
             )
-        for option in "fail", "bounds", "prunes":
+        for option in "fail", "update", "bounds", "prunes":
             if getattr(self, option) is not None and not self.prune:
                 raise InputError(
                     f"--{option} needs a cut rule: add --prune equal or --prune strict"

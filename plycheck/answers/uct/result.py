@@ -16,7 +16,7 @@ from plycheck_spec.shape import Path
 from plycheck_spec.steps import Step
 
 if TYPE_CHECKING:
-    from plycheck.answers.uct.solve import UctQuestion
+    from plycheck.answers.uct.question import UctQuestion
 
 DIRECTIONS = {1: "up", 0: "same", -1: "down"}
 

@@ -1,0 +1,74 @@
+"""What can be asked of a tree of records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, cast
+
+from plycheck.answers.formula import DEFAULT_C, parse_formula
+from plycheck.answers.tree.question import Address, Written
+from plycheck.crosscheck import Only
+from plycheck.values.numbers import parse_pair, to_number
+from plycheck_spec import limits
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+from plycheck_spec.rules import Formula, Lesson, Ucb1
+
+SHARES = {"win": Fraction(1), "draw": Fraction(1, 2), "loss": Fraction(0)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class UctQuestion:
+    """The options of `plycheck uct`, under the same names."""
+
+    result: Written | Sequence[Written] = ()
+    at: Address | None = None
+    c: Written = DEFAULT_C
+    log: str | int = "e"
+    digits: int = 4
+    range: str | Sequence[Written] | None = None
+    credit: str | None = None
+    variant: str = "uct"
+    only: Only = None
+
+    def __post_init__(self) -> None:
+        if self.credit not in (None, "root", "parent"):
+            raise InputError(f"credit is root or parent, not {self.credit!r}")
+        if self.variant not in ("uct", "lesson"):
+            raise InputError(f"the variant is uct or lesson, not {self.variant!r}")
+        if self.variant == "lesson" and parse_formula(self.c, self.log) != Ucb1():
+            raise InputError("the lesson's score has no C and no logarithm")
+        if type(self.digits) is not int or not 0 <= self.digits <= limits.WRITTEN_DIGITS:
+            raise InputError(f"digits is a whole number from 0 to {limits.WRITTEN_DIGITS:,}")
+
+    @property
+    def formula(self) -> Formula:
+        return Lesson() if self.variant == "lesson" else parse_formula(self.c, self.log)
+
+    @property
+    def ends(self) -> tuple[Number, Number]:
+        """The least and the greatest result."""
+        if self.range is None:
+            return (-1, 1) if self.variant == "lesson" else (0, 1)
+        written = parse_pair(self.range) if isinstance(self.range, str) else self.range
+        ends = [to_number(end) for end in written]
+        if len(ends) != 2 or ends[0] >= ends[1]:
+            raise InputError("the range of a result is LOW,HIGH, with the lower one first")
+        return ends[0], ends[1]
+
+    @property
+    def results(self) -> list[Number]:
+        several = isinstance(self.result, Sequence) and not isinstance(self.result, str)
+        return [
+            _result(one, *self.ends) for one in cast(Any, self.result if several else [self.result])
+        ]
+
+
+def _result(written: Written, low: Number, high: Number) -> Number:
+    word = str(written).strip().lower()
+    if word.isalpha() and word not in SHARES:
+        raise InputError(f"a result is win, loss, draw or a number, not {written!r}")
+    result = to_number(low + SHARES[word] * (high - low) if word in SHARES else written)
+    if not low <= result <= high:
+        raise InputError(f"the result {written} is not between {low} and {high}; see --range")
+    return result
