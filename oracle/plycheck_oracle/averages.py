@@ -11,14 +11,18 @@ from plycheck_spec.steps import Emit
 
 
 class Sum:
-    """A running Σ w·v, kept in two integers because a `Fraction` reduces itself at every term."""
+    """A running weighted sum, Σ w·v.
+
+    It is kept as a numerator `top` and a denominator `bottom`, because a `Fraction` would spend
+    time on reducing itself after every term.
+    """
 
     __slots__ = ("bottom", "stand_in", "top")
 
     def __init__(self) -> None:
         self.top = 0
         self.bottom = 1
-        self.stand_in: Value = None  # the terms that are not plain rationals
+        self.stand_in: Value = None  # the sum of the terms that are not `int` or `Fraction`
 
     def add(self, weight: Number, value: Value) -> None:
         if not isinstance(value, (int, Fraction)):
@@ -34,7 +38,8 @@ class Sum:
         shared = gcd(bottom, self.bottom)
         self.top = (self.top * bottom + top * self.bottom) // shared
         self.bottom *= bottom // shared
-        # Only the denominator can grow term upon term. It counts in lowest terms.
+        # Hold the running total to the digit limit. Only the denominator is watched, because only
+        # it can multiply with every term. The limit applies to lowest terms, so reduce first.
         if self.bottom >= TOO_LONG:
             self.top, self.bottom = bounded(Fraction(self.top, self.bottom)).as_integer_ratio()
 
@@ -44,7 +49,8 @@ class Sum:
         number = Fraction(top, bottom) if top % bottom else top // bottom
         if self.stand_in is not None:
             return bounded(self.stand_in + number)
-        return number if abs(top) < TOO_LONG else bounded(number)  # `add` sees to the bottom
+        # Only the numerator can be too long here, because `add` has checked the denominator.
+        return number if abs(top) < TOO_LONG else bounded(number)
 
 
 def combine(
@@ -66,7 +72,7 @@ def combine(
 
 
 def _noisy_weights(p: Number, values: Sequence[Value]) -> tuple[Number, ...]:
-    """An even share of 1 − p for each child, and p more for the first with the least key."""
+    """A noisy node's weights: 1 − p shared evenly, plus p for the first child of least key."""
     keys = [value[0] for value in values] if isinstance(values[0], tuple) else values
     weights = [Fraction(1 - p, len(keys))] * len(keys)
     weights[min(range(len(keys)), key=keys.__getitem__)] += p

@@ -4,30 +4,38 @@ from collections.abc import Sequence
 from typing import Any
 
 from plycheck_oracle.averages import combine
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Found, Game, Player
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Found, Game, Noisy, Player
 from plycheck_spec.steps import Emit
 
 
-def evaluate(  # noqa: C901 (one loop, since a call per node would be most of its time)
+def evaluate(  # noqa: C901 (one long loop, because a function call per node is slow)
     game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
 ) -> Found:
     """The value of the start, the first move that attains it, and the count of states searched."""
     turn_of, moves_of, play, value_of = game.turn, game.moves, game.play, game.value
 
-    # The frame of the inner node being searched lives in these locals, and those of its
-    # ancestors on the stack. The stack's first frame is this blank one, above the start.
+    # These locals describe the inner node being searched; `stack` saves them for each ancestor.
+    # They begin as a dummy parent of the start, so that the start needs no special case.
     state: Any = None
     turn: Any = None
     moves: Sequence[Any] = ()
     position = 0
     move: int | None = None
-    held: Any = None  # the best value so far or, where nobody picks one, a list of them all
+    held: Any = None  # the best value at MAX, MIN and Player; else a list of the children's values
     stack: list[tuple[Any, ...]] = []
 
     child, nodes = game.start(), 1
     while True:
-        # Go down to a leaf.
+        # Descend through first children until `child` is a leaf.
         while len(stack) != depth and (child_turn := turn_of(child)) is not END:
+            if not (
+                child_turn is MAX
+                or child_turn is MIN
+                or child_turn is CHANCE
+                or isinstance(child_turn, (Player, Belief, Noisy))
+            ):
+                raise InputError(f"the search does not know the turn {child_turn!r}")
             stack.append((state, turn, moves, position, move, held))
             state, turn, position = child, child_turn, 0
             if emit is not None:
@@ -39,7 +47,7 @@ def evaluate(  # noqa: C901 (one loop, since a call per node would be most of it
         if emit is not None:
             emit(("leaf", child, value))
 
-        # Carry its value up, as far as a node that has another child.
+        # Back the leaf's value up, finishing nodes until one has a child left to search.
         while stack:
             if turn is MAX:
                 if not position or (
@@ -64,7 +72,7 @@ def evaluate(  # noqa: C901 (one loop, since a call per node would be most of it
             position += 1
             if position < len(moves):
                 break
-            if move is None:
+            if move is None:  # a chance, noisy or belief node: its value is a weighted sum
                 held, move = combine(game, state, turn, held, emit)
             value, chosen = held, move
             if emit is not None:

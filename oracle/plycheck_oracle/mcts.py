@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from plycheck_oracle.estimates import clear_best, exploration
 from plycheck_oracle.scores import compare
 from plycheck_spec.contract import Expand, Pick, Rollout
-from plycheck_spec.game import CHANCE, END, MIN, Number
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.records import Node, Tally
 from plycheck_spec.rules import Credit, Formula, Lesson, Ucb1
 from plycheck_spec.steps import Emit
@@ -28,17 +29,20 @@ def iterate(
     """UCT: select down to an open node, give it one child, roll out from there, and back up."""
     factor = exploration(formula)
     node, path = root, [root]
-    while node.turn is not END and (node.n or node is root):
-        if node.untried or node.turn is CHANCE:
+    while node.n or node is root:
+        turn = node.turn
+        if (turn is MAX or turn is MIN) and not node.untried:
+            child = clear_best(node, factor) or node.children[_best_children(node, formula)[0]]
+            if emit is not None:
+                emit(("select", node.state, node.children.index(child)))
+            node = child
+        elif turn is MAX or turn is MIN or turn is CHANCE:
             position = expand(node)
             if emit is not None:
                 emit(("expand", node.state, position))
             node = node.children[position]
         else:
-            child = clear_best(node, factor) or node.children[_best_children(node, formula)[0]]
-            if emit is not None:
-                emit(("select", node.state, node.children.index(child)))
-            node = child
+            break
         path.append(node)
     _simulate(path, credit, rollout, emit)
 
@@ -53,7 +57,7 @@ def iterate_lesson(
 ) -> None:
     """The lesson's variant: a node gets all its children at once, and `pick` breaks ties."""
     node, path = root, [root]
-    while node.turn is not END and (node.n or node is root):
+    while node.turn in (MAX, MIN, CHANCE) and (node.n or node is root):
         if node.turn is CHANCE:
             position = expand(node)
             if emit is not None:
@@ -94,6 +98,13 @@ def most_visited(root: Node) -> int:
 
 
 def _simulate(path: list[Node], credit: Credit, rollout: Rollout, emit: Emit | None) -> None:
+    """Roll out from the last node of the path, and back up.
+
+    Only that node's turn needs checking, because a descent stops at any turn that is not allowed.
+    """
+    turn = path[-1].turn
+    if not (turn is MAX or turn is MIN or turn is END or turn is CHANCE):
+        raise InputError(f"Monte Carlo tree search does not allow the turn {turn!r}")
     result = rollout(path[-1])
     if emit is not None:
         emit(("rollout", path[-1].state, result))

@@ -1,4 +1,4 @@
-"""Alpha-beta, through chance nodes too (SEMANTICS.md, section 4)."""
+"""Alpha-beta search, with Star1 pruning at chance nodes (SEMANTICS.md, section 4)."""
 
 from collections.abc import Sequence
 from math import inf
@@ -12,28 +12,29 @@ from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit
 
 
-def alphabeta(  # noqa: C901 (one loop, since a call per node would be most of its time)
+def alphabeta(  # noqa: C901 (one long loop, because a function call per node is slow)
     game: Game[Any, Any], pruning: Pruning, depth: int | None = None, emit: Emit | None = None
 ) -> Found:
-    """The value and the move that `evaluate` finds, and the count of states searched for them."""
+    """The start's value and move, as in a full search, and the count of states searched."""
     turn_of, moves_of, play, value_of = game.turn, game.moves, game.play, game.value
     strict, hard = pruning.strict, pruning.hard
 
-    # The frame of the inner node being searched lives in these locals, and those of its
-    # ancestors on the stack. The stack's first frame is this blank one, above the start.
+    # These locals describe the inner node being searched; `stack` saves them for each ancestor.
+    # They begin as a dummy parent of the start, so that the start needs no special case.
     state: Any = None
     turn: Any = None
     moves: Sequence[Any] = ()
     position = 0
     move: int | None = None
-    held: Any = None  # v at MAX and MIN, a Star1 at CHANCE, the children's values at Noisy
+    held: Any = None  # the best value at MAX and MIN; a Star1 at CHANCE; a list of values at Noisy
     alpha: Value = -inf
     beta: Value = inf
     stack: list[tuple[Any, ...]] = []
 
     child, nodes = game.start(), 1
     while True:
-        # Go down to a leaf. A leaf has no use for a window, so none is worked out for it.
+        # Descend through first children until `child` is a leaf. Only inner nodes are given a
+        # window, because a leaf's value does not depend on one.
         while len(stack) != depth and (child_turn := turn_of(child)) is not END:
             stack.append((state, turn, moves, position, move, held, alpha, beta))
             if turn is not MAX and turn is not MIN:
@@ -59,8 +60,8 @@ def alphabeta(  # noqa: C901 (one loop, since a call per node would be most of i
         if emit is not None:
             emit(("leaf", child, value))
 
-        # Carry its value up, as far as a node that goes on to another child. Each case leaves
-        # in `value` what the node returns if it has now stopped or run out of children.
+        # Back the leaf's value up, finishing nodes until one has a child left to search. Each
+        # branch sets `stops`, and sets `value` to what the node returns if this child is its last.
         while stack:
             if turn is MAX:
                 if value > held:
@@ -88,7 +89,8 @@ def alphabeta(  # noqa: C901 (one loop, since a call per node would be most of i
                     value = alpha if hard else ceiling
                 else:
                     stops = floor > beta if strict else floor >= beta
-                    value = beta if stops and hard else floor  # the last floor is the sum
+                    # After the last child the floor is the whole sum, as nothing is left to add.
+                    value = beta if stops and hard else floor
             else:
                 held.append(value)
                 stops = False

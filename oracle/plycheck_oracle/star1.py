@@ -1,4 +1,4 @@
-"""What alpha-beta knows of a chance node that is partly searched (SEMANTICS.md, section 4)."""
+"""Star1, the form that alpha-beta pruning takes at a chance node (SEMANTICS.md, section 4)."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,9 +11,13 @@ from plycheck_spec.rules import Pruning
 
 
 class Star1:
-    """The sum S of the children searched, and the ends L and H of what the later ones can add.
+    """The bounds on a chance node's value, updated as its children are searched.
 
-    The only floats are the infinities, so `isinstance(x, float)` keeps them out of arithmetic.
+    `sum` is the weighted sum of the children searched, and `position` is the next child. The
+    children after that one weigh `rest` in all, and add between `least` and `most`. SEMANTICS.md
+    calls these S, R, L and H. `rest` is updated only while a finite bound needs it.
+
+    `isinstance(x, float)` tests for ±∞, which are the only floats and must not enter arithmetic.
     """
 
     __slots__ = ("last", "least", "most", "position", "pruning", "rest", "sum", "weights")
@@ -23,7 +27,7 @@ class Star1:
         self.sum = Sum()
         self.rest: Number = 1
         self.least, self.most = pruning.low, pruning.high
-        self.last = len(weights) - 1  # the last child that has weight
+        self.last = len(weights) - 1  # the position of the last child whose weight is not 0
         while not weights[self.last]:
             self.last -= 1
         self._turn_to(0)
@@ -36,7 +40,7 @@ class Star1:
         return self._end(alpha, self.most, weight, -inf), self._end(beta, self.least, weight, inf)
 
     def add(self, value: Value) -> tuple[Value, Value]:
-        """Take in the next child's value, and give the floor and the ceiling."""
+        """Add the next child's value, and return the node's lower and upper bounds."""
         self.sum.add(self.weights[self.position], value)
         floor, ceiling = self.least, self.most
         if self.position >= self.last:
@@ -49,6 +53,7 @@ class Star1:
         return floor, ceiling
 
     def _turn_to(self, position: int) -> None:
+        """Make `position` the next child, and bound what the children after it can add."""
         self.position = position
         low, high = self.pruning.low, self.pruning.high
         if position >= self.last:
@@ -59,7 +64,10 @@ class Star1:
             self.most = high if isinstance(high, float) else high * self.rest
 
     def _end(self, edge: Value, later: Value, weight: Number, infinite: float) -> Value:
-        """The child's value that would put this node on `edge`, if the rest added `later`."""
+        """One end of the next child's window: (edge − S − later) / weight, or else `infinite`.
+
+        With that value from the child, and `later` from those after it, this node is worth `edge`.
+        """
         if isinstance(edge, float) or isinstance(later, float):
             return infinite
         return bounded((edge - (self.sum.total() + later)) / Fraction(weight))

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from plycheck_spec.game import CHANCE, END, MAX, MIN, uniform
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Noisy, uniform
 
 HALF = Fraction(1, 2)
+# Not turns, though a game might return them by mistake.
+UNKNOWN_TURNS = [None, "chance", 0, Noisy]
 
 
 @dataclass

@@ -3,9 +3,20 @@ from fractions import Fraction as F
 import pytest
 
 from plycheck_oracle import evaluate
-from plycheck_spec.errors import LimitError
+from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Noisy, Player
-from tests.oracle.games import HALF, Chain, Drawn, StandIn, bottom, chance, node, steps, top
+from tests.oracle.games import (
+    HALF,
+    UNKNOWN_TURNS,
+    Chain,
+    Drawn,
+    StandIn,
+    bottom,
+    chance,
+    node,
+    steps,
+    top,
+)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +106,18 @@ def test_depth_counts_plies(depth, found, read):
     assert evaluate(game, depth) == found
     assert game.read == read
     assert len(game.played) == found[2] - 1
+
+
+@pytest.mark.parametrize("turn", UNKNOWN_TURNS)
+def test_an_unknown_turn_is_refused_unless_cut_off(turn):
+    unknown = node(turn, 2, 6, evaluation=5)
+    for root, read in [(unknown, []), (top(1, unknown), ["r0"]), (chance(unknown, 1), [])]:
+        game = Drawn(root)
+        with pytest.raises(InputError) as refusal:
+            evaluate(game)
+        assert str(refusal.value) == f"the search does not know the turn {turn!r}"
+        assert game.read == read
+    assert evaluate(Drawn(top(1, unknown)), 1) == (5, 1, 3)
 
 
 def test_a_whole_sum_is_an_int():

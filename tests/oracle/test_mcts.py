@@ -4,9 +4,11 @@ from math import log, sqrt
 import pytest
 
 from plycheck_oracle import estimates, mcts
-from plycheck_spec.game import CHANCE, END, MAX, MIN
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Lesson, Ucb1
+from tests.oracle.games import HALF, UNKNOWN_TURNS
 
 
 def record(u, n, *children, state=None, turn=MAX, untried=()):
@@ -172,6 +174,26 @@ def test_chance_draws_and_the_descent_goes_on(iteration):
     assert ("rollout", "c", 1) in emitted
     iteration(root, 1)
     assert [child.n for child in root.children] == [1, 3]
+
+
+@pytest.mark.parametrize("iteration", [uct, lesson])
+@pytest.mark.parametrize("turn", [Player(0), Belief(HALF), Noisy(HALF), *UNKNOWN_TURNS])
+@pytest.mark.parametrize("visits", [0, 1])
+def test_other_turns_are_refused_before_any_record_changes(iteration, turn, visits):
+    other = record(0, visits, turn=turn, untried="a")
+    for root in [other, record(0, visits, other), record(0, visits, other, turn=CHANCE)]:
+        with pytest.raises(InputError) as refusal:
+            iteration(root, 1)
+        assert str(refusal.value) == f"Monte Carlo tree search does not allow the turn {turn!r}"
+        assert (root.u, root.n) == (other.u, other.n) == (0, visits)
+        assert other.children == []
+
+
+@pytest.mark.parametrize("iteration", [uct, lesson])
+def test_a_turn_off_the_path_is_not_refused(iteration):
+    best = record(1, 1, turn=END)
+    iteration(record(0, 2, record(0, 1, turn=Player(0), untried="a"), best), 1)
+    assert (best.u, best.n) == (2, 2)
 
 
 def test_the_lesson_expands_every_move_and_picks_among_the_best():

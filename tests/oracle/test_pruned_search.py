@@ -9,7 +9,18 @@ from plycheck_oracle import alphabeta, evaluate
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.rules import Pruning
-from tests.oracle.games import HALF, Chain, Drawn, StandIn, bottom, chance, node, steps, top
+from tests.oracle.games import (
+    HALF,
+    UNKNOWN_TURNS,
+    Chain,
+    Drawn,
+    StandIn,
+    bottom,
+    chance,
+    node,
+    steps,
+    top,
+)
 
 SOFT, STRICT, HARD = Pruning(), Pruning(strict=True), Pruning(hard=True)
 TEN = {"low": 0, "high": 10}
@@ -175,7 +186,7 @@ def test_noisy_ignores_its_window():
     ]
 
 
-@pytest.mark.parametrize("turn", [Player(0), Belief(HALF)])
+@pytest.mark.parametrize("turn", [Player(0), Belief(HALF), *UNKNOWN_TURNS])
 def test_other_turns_are_refused_unless_cut_off(turn):
     root = top(1, node(turn, (1, 1), evaluation=4), evaluation=9)
     with pytest.raises(InputError, match=r"^alpha-beta can prune only .* and noisy nodes$"):
