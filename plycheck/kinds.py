@@ -1,0 +1,201 @@
+"""One row for each kind of node: how it is written, who chooses there, and how it is shown.
+
+How a kind is searched is the business of the specification and its two implementations.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Number, Player, Turn, Value
+
+Point: TypeAlias = tuple[float, float]
+# What a tree's values are: numbers, pairs (believed, actual), or tuples with a number per player.
+ValueSort: TypeAlias = Literal["numbers", "pairs", "tuples"]
+
+
+class Glyph(NamedTuple):
+    """A node's outline and tint, in the box of render/glyphs.py. No two kinds share an outline."""
+
+    tint: str
+    polygon: tuple[Point, ...] = ()
+    circle: bool = False
+    # How far below the centre a short text stands, to be where the shape is widest.
+    drop: float = 0
+
+
+class NodeKind(NamedTuple):
+    """All that plycheck knows of one kind of node. Methods take the turn for its parameter."""
+
+    # Names the glyph. It is the keyword too, unless the kind is numbered.
+    name: str
+    # The specification's turn; for a kind with a parameter, the class that takes it.
+    turn: Any
+    glyph: Glyph | None
+    # How a sentence speaks of such a node. It may use {number}.
+    noun: str
+    # Its value in terms of its children's {values}. It may use {number}, {p}, {q} for 1 - p,
+    # and the {believed} and {actual} parts of pairs.
+    formula: str
+    # The formula where the children's values are tuples, if that differs.
+    tuple_formula: str | None = None
+    # What a worksheet must say of a kind that courses do not all know.
+    rule: str | None = None
+    # "number" is written as in p2, and "probability" as in noisy[0.8].
+    parameter: Literal["number", "probability"] | None = None
+    # The probability when none is written.
+    default: Number | None = None
+    # Words that people write for it, which a refusal corrects.
+    synonyms: tuple[str, ...] = ()
+    # Given the turn, what its mover wants as large as possible. None where nobody chooses.
+    wants: Callable[[Any], Callable[[Value], Value]] | None = None
+    # The values that it works on. Kinds may mix in a tree if they share one.
+    takes: tuple[ValueSort, ...] = ("numbers",)
+    # Why it cannot have this many children, or None if it can.
+    refuses_children: Callable[[int], str | None] | None = None
+    # Given the turn, its player in an .efg file, where 0 is chance. None if .efg cannot hold it.
+    efg_player: Callable[[Any], int] | None = None
+
+    def number(self, turn: Any) -> int | None:
+        """The 2 of p2."""
+        return turn.index + 1 if self.parameter == "number" else None
+
+    def probability(self, turn: Any) -> Number | None:
+        """The 0.8 of noisy[0.8]."""
+        return turn.p if self.parameter == "probability" else None
+
+    def keyword(self, turn: Turn) -> str:
+        """`max`, `p2` or `noisy`."""
+        number = self.number(turn)
+        return self.name if number is None else f"{self.name[0]}{number}"
+
+    def label(self, turn: Turn, number_text: Callable[[Number], str]) -> str:
+        """`max`, `p2` or `noisy[0.8]`."""
+        p = self.probability(turn)
+        return self.keyword(turn) if p is None else f"{self.name}[{number_text(p)}]"
+
+    def letters(self, turn: Turn) -> str | None:
+        """`P2`, which stands inside the glyph of a numbered kind."""
+        return self.keyword(turn).upper() if self.parameter == "number" else None
+
+    def phrase(self, turn: Turn) -> str:
+        """`a MAX node`, or `a node of player 2`."""
+        return self.noun.format(number=self.number(turn))
+
+    def equation(
+        self,
+        turn: Turn,
+        values: Sequence[Value],
+        value_text: Callable[[Value], str],
+        weights_text: Callable[[Sequence[Number]], Sequence[str]],
+    ) -> str:
+        """`max(3, 5)`: how a node's value follows from its children's values."""
+        formula, rows = self.formula, {"values": values}
+        if isinstance(values[0], tuple):
+            formula = self.tuple_formula or formula
+            rows |= zip(("believed", "actual"), zip(*values, strict=True), strict=False)
+        fields = {name: ", ".join(map(value_text, row)) for name, row in rows.items()}
+        if (p := self.probability(turn)) is not None:
+            fields["p"], fields["q"] = weights_text([p, 1 - p])
+        return formula.format(number=self.number(turn), **fields)
+
+
+def _believed(value: Value) -> Value:
+    return value[0] if isinstance(value, tuple) else value
+
+
+_BLUE, _ORANGE, _GREEN, _PURPLE = "0072b2", "d55e00", "009e73", "a0459b"
+
+_ROWS = (
+    NodeKind(
+        "leaf",
+        END,
+        glyph=None,
+        noun="a leaf node",
+        formula="",
+        takes=("numbers", "pairs", "tuples"),
+    ),
+    NodeKind(
+        "max",
+        MAX,
+        Glyph(_BLUE, ((0, -15), (17, 15), (-17, 15)), drop=5),
+        noun="a MAX node",
+        formula="max({values})",
+        tuple_formula="the greatest believed part of {values}",
+        wants=lambda _: _believed,
+        takes=("numbers", "pairs"),
+        efg_player=lambda _: 1,
+    ),
+    NodeKind(
+        "min",
+        MIN,
+        Glyph(_ORANGE, ((-17, -15), (17, -15), (0, 15)), drop=-5),
+        noun="a MIN node",
+        formula="min({values})",
+        tuple_formula="the least believed part of {values}",
+        wants=lambda _: lambda value: -_believed(value),
+        takes=("numbers", "pairs"),
+        efg_player=lambda _: 2,
+    ),
+    NodeKind(
+        "chance",
+        CHANCE,
+        Glyph(_GREEN, circle=True),
+        noun="a chance node",
+        formula="the weighted mean of {values}",
+        synonyms=("exp", "expect", "avg", "average", "mean", "random"),
+        takes=("numbers", "pairs", "tuples"),
+        efg_player=lambda _: 0,
+    ),
+    NodeKind(
+        "player",
+        Player,
+        Glyph(_BLUE, ((-9, -15), (9, -15), (17, 0), (9, 15), (-9, 15), (-17, 0))),
+        noun="a node of player {number}",
+        formula="the best for player {number} of {values}",
+        rule="Each player maximises their own component.",
+        parameter="number",
+        wants=lambda turn: lambda value: value[turn.index],
+        takes=("tuples",),
+        efg_player=lambda turn: turn.index + 1,
+    ),
+    NodeKind(
+        "belief",
+        Belief,
+        Glyph(_PURPLE, ((0, -15), (17, 0), (0, 15), (-17, 0))),
+        noun="a belief node",
+        formula="({p} × min({believed}) + {q} × max({believed}), max({actual}))",
+        rule="A belief[p] node maximises, but is believed to minimise with probability p. "
+        "Each value is a pair (believed, actual), and a leaf x stands for (x, x).",
+        parameter="probability",
+        default=Fraction(1, 2),
+        wants=lambda _: lambda pair: pair[1],
+        takes=("pairs",),
+    ),
+    NodeKind(
+        "noisy",
+        Noisy,
+        Glyph(_ORANGE, ((-13, -7.5), (13, -7.5), (0, 15)), circle=True),
+        noun="a noisy node",
+        formula="{p} × min({values}) + {q} × mean({values})",
+        rule="A noisy[p] node minimises with probability p, and otherwise moves at random.",
+        parameter="probability",
+        takes=("numbers", "pairs"),
+    ),
+)
+
+KINDS: dict[object, NodeKind] = {row.turn: row for row in _ROWS}
+
+
+def kind_of(turn: Turn) -> NodeKind:
+    row = KINDS.get(type(turn)) or KINDS.get(turn)
+    if row is None:
+        raise InputError(f"{turn!r} is not a kind of node")
+    return row
+
+
+def preference(turn: Turn) -> Callable[[Value], Value] | None:
+    """What whoever moves here wants as large as possible; None where nobody chooses."""
+    wants = kind_of(turn).wants
+    return wants(turn) if wants else None
