@@ -1,0 +1,235 @@
+"""The options of `solve` and `uct`, one row each. The commands, fixtures and `diff` read them here.
+
+A new option needs a row, a field of its question, and a parameter of its function in api.py.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Number
+
+# A name, positions from 1 such as "2.1", or a path from 0 such as (1, 0).
+Address: TypeAlias = str | Sequence[int]
+# A number, or its text.
+Written: TypeAlias = str | Number | float
+# "LOW,HIGH", or its two ends.
+Ends: TypeAlias = str | Sequence[Written]
+# Nodes, in one text or one by one.
+NodeList: TypeAlias = str | Collection[Address | int]
+# The user's own answer: a value, a text of several cells, or the cells by their names.
+OwnAnswer: TypeAlias = Written | Sequence[Written] | Mapping[Any, Any]
+
+# What an option governs: reading the input, the question, the cross-check, or marking.
+Role: TypeAlias = Literal["input", "question", "check", "marking"]
+
+
+class Option(NamedTuple):
+    name: str
+    # What Python and fixtures may give. A command takes an `int`, a flag for a `bool`, else text.
+    type: Any
+    help: str
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    role: Role = "question"
+    # Whether a command takes it more than once.
+    repeats: bool = False
+    # Another option, without which it means nothing.
+    needs: str | None = None
+    # Whether it asks something of a node. A question holds at most one such option.
+    asks: bool = False
+    # Whether `diff INPUT` runs the two implementations under it.
+    compared: bool = False
+    # The task of `diff` whose programs may follow it as their convention.
+    convention_of: str | None = None
+
+    @property
+    def flag(self) -> str:
+        return flag(self.name)
+
+
+ONLY = Option(
+    "only",
+    str,
+    "Run one implementation, without the cross-check.",
+    choices=("reference", "oracle"),
+    role="check",
+)
+
+SOLVE = (
+    Option(
+        "prune",
+        str,
+        "Alpha-beta, cutting on ≥ or only on >.",
+        choices=("equal", "strict"),
+        compared=True,
+        convention_of="alphabeta",
+    ),
+    Option(
+        "fail",
+        str,
+        "What a cut node returns.  [default: soft]",
+        choices=("soft", "hard"),
+        needs="prune",
+        compared=True,
+    ),
+    Option(
+        "update",
+        str,
+        "Update α or β before the cut test, or after.  [default: last]",
+        choices=("first", "last"),
+        needs="prune",
+    ),
+    Option(
+        "bounds",
+        Ends,
+        "Range of unread leaves, for chance cuts.",
+        "LOW,HIGH",
+        needs="prune",
+        compared=True,
+    ),
+    Option(
+        "order",
+        str,
+        "Right to left, or the order that prunes most.",
+        choices=("reverse", "best"),
+        convention_of="alphabeta",
+    ),
+    Option("depth", int, "Stop N plies down, at the evaluations.", "N", compared=True),
+    Option("deepen", bool, "Search to depth 1, 2, ..., reordering each time."),
+    Option(
+        "map", str | Callable[[Fraction], Number], "Transform each leaf x, as in 'x**2'.", "EXPR"
+    ),
+    Option("chooses", Address, "When is this child strictly best?", "NODE", asks=True),
+    Option("may_choose", Address, "When is it best, or tied for best?", "NODE", asks=True),
+    Option("prunes", Address, "When is this node never reached?", "NODE", needs="prune", asks=True),
+    Option(
+        "can_prune",
+        str | Collection[Address],
+        "Can these be cut together?",
+        "NODE...",
+        repeats=True,
+        asks=True,
+    ),
+    Option("given", Written, "Set the unknown to a number.", "Y=N"),
+    Option(
+        "layers",
+        str | Sequence[str],
+        "Layers of a nested list: max,chance,min.",
+        "KINDS",
+        role="input",
+    ),
+    Option(
+        "answer",
+        OwnAnswer,
+        "Mark your value, condition or cells: 'B=2.2 D<=9 K=- D.alpha=7'.",
+        "ANSWER",
+        role="marking",
+    ),
+    Option("move", Address | int, "Mark your move.", "NODE", role="marking"),
+    Option("best", NodeList, "Mark your list of all best moves: 1,2.", "NODES", role="marking"),
+    Option("pruned", NodeList, "Mark your pruned nodes: 2.2,2.3 or none.", "NODES", role="marking"),
+    ONLY,
+)
+
+UCT = (
+    Option(
+        "result",
+        Written | Sequence[Written],
+        "Back up this result, for the player at the root. Repeat for more iterations.",
+        "win|loss|draw|NUMBER",
+        repeats=True,
+        compared=True,
+    ),
+    Option("at", Address, "Back up the first result from this node.", "NODE"),
+    Option(
+        "c",
+        Written,
+        "UCB1's constant, such as 1.4 or 1/sqrt(2).  [default: sqrt(2)]",
+        "C",
+        compared=True,
+        convention_of="uct",
+    ),
+    Option(
+        "log",
+        str | int,
+        "Base of the logarithm.  [default: e]",
+        choices=("e", "2", "10"),
+        compared=True,
+        convention_of="uct",
+    ),
+    Option("digits", int, "Decimals in a label.  [default: 4]", "N"),
+    Option("range", Ends, "Range of one result.  [default: 0,1]", "LOW,HIGH", compared=True),
+    Option(
+        "credit",
+        str,
+        "Whose wins a record holds.  [default: what fits]",
+        choices=("root", "parent"),
+        compared=True,
+        convention_of="uct",
+    ),
+    Option(
+        "variant",
+        str,
+        "UCT, or the lesson's V + √N_total/(1+N).",
+        choices=("uct", "lesson"),
+        compared=True,
+    ),
+    Option(
+        "answer",
+        OwnAnswer,
+        "Mark your selected node, labels, directions and records: '2.1 2.1=1.68 1=up 2=2/5'.",
+        "ANSWER",
+        role="marking",
+    ),
+    Option("play", Address | int, "Mark your move to play.", "NODE", role="marking"),
+    ONLY,
+)
+
+OPTIONS = {"solve": SOLVE, "uct": UCT}
+
+_NEEDS = {"prune": "a cut rule: add --prune equal or --prune strict"}
+
+
+def flag(name: str) -> str:
+    """How the command line spells an option's name."""
+    return "--" + name.replace("_", "-")
+
+
+def with_role(rows: Iterable[Option], *roles: Role) -> dict[str, Option]:
+    return {row.name: row for row in rows if row.role in roles}
+
+
+def is_set(value: object) -> bool:
+    """False for what stands in for an option that was left out: None, False or an empty tuple."""
+    return value is not None and value is not False and not (type(value) is tuple and not value)
+
+
+def those_set(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if is_set(value)}
+
+
+def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if choices and str(value) not in choices:
+        raise InputError(f"{name} is {' or '.join(choices)}, not {value!r}")
+
+
+def check_question(rows: Sequence[Option], values: Mapping[str, Any]) -> None:
+    """Refuse a value that is no choice of its option, and options that do not go together."""
+    values = those_set(values)
+    used = [row for row in rows if row.name in values]
+    for row in used:
+        check_choice(row.name, values[row.name], row.choices)
+    if sum(row.asks for row in used) > 1:
+        *others, last = (row.flag for row in rows if row.asks)
+        raise InputError(f"ask one of {', '.join(others)} and {last} at a time")
+    for row in used:
+        if row.needs and row.needs not in values:
+            raise InputError(f"{row.flag} needs {_NEEDS.get(row.needs, flag(row.needs))}")
+
+
+def check_applicable(given: Iterable[str], taken: Iterable[str], subject: str) -> None:
+    """Refuse an option that would change nothing, since the user would think that it had."""
+    if foreign := set(given) - set(taken):
+        raise InputError(f"{flag(min(foreign))} does not apply to {subject}")
