@@ -61,11 +61,18 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Note", _other_rule(solution)
     if solution.assumes_uniform:
         yield "Assumed", "a chance node with no weights is uniform"
-    if isinstance(cuts := solution.search, PrunedAnalysis) and cuts.domain.intervals != (
-        EVERYWHERE,
-    ):
-        yield "Assumed", f"{cuts.domain}, as otherwise a skipped leaf would break the bounds"
+    if solution.domain:
+        yield "Assumed", f"{solution.domain}, as otherwise {_outside_domain(solution)}"
     yield _checked(solution)
+
+
+def _outside_domain(solution: Solution) -> str:
+    search = solution.search
+    if isinstance(search, PrunedAnalysis) and search.domain != search.allowed:
+        if search.allowed.intervals == (EVERYWHERE,) or not solution.tree.free:
+            return "a skipped leaf would break the bounds"
+        return "a range would be empty or a skipped leaf would break the bounds"
+    return "a range would be empty"
 
 
 def _checked(solution: Solution) -> tuple[str, str]:

@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, overload
 
-from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctNode, UctResult
@@ -69,11 +68,7 @@ class SolveReport(Report):
     @cached_property
     def full(self) -> Solution:
         """The same tree, searched without cuts."""
-        solution = self.solution
-        if solution.pruning is None:
-            return solution
-        survey = FullAnalysis(solution.tree, solution.question.only)
-        return Solution(solution.written, solution.tree, solution.question, survey)
+        return self.solution.full
 
     @cached_property
     def best_moves(self) -> list[int] | None:

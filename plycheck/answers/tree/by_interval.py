@@ -11,22 +11,15 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from plycheck.answers.tree.run import Budget, Run
-from plycheck.answers.tree.transforms import (
-    Ordered,
-    Side,
-    has_leaves_of,
-    names_unknown,
-    ordered,
-    preference,
-    stand_in,
-    with_leaves,
-)
+from plycheck.answers.tree.domain import sweep_over
+from plycheck.answers.tree.leaves import Side, is_ranged, names_unknown, open_leaves, stand_in
+from plycheck.answers.tree.run import NodeBudget, Run
+from plycheck.answers.tree.transforms import Ordered, ordered, preference, with_leaves
 from plycheck.crosscheck import Only
-from plycheck.values.intervals import EVERYWHERE, Interval, join_equal
-from plycheck.values.linear import SamplePoint, moved, sweep
+from plycheck.values.intervals import Condition, Interval, join_equal
+from plycheck.values.linear import SamplePoint, moved
 from plycheck_spec.game import END, Belief, Value
-from plycheck_spec.tree import Range, Tree
+from plycheck_spec.tree import Tree
 
 # Live nodes in a block. A tree drawn on paper is one block.
 BLOCK = 32
@@ -34,7 +27,7 @@ BLOCK = 32
 Values: TypeAlias = Callable[[int], Value]
 
 
-class Case(NamedTuple):
+class IntervalValues(NamedTuple):
     """An interval of the unknown on which every comparison comes out the same way."""
 
     interval: Interval
@@ -43,39 +36,48 @@ class Case(NamedTuple):
 
 
 class ValuesByInterval:
-    def __init__(self, tree: Tree, only: Only) -> None:
-        self.live = _live_nodes(tree)
-        self.low = low = _Extreme(tree, self.live, "low", only)
-        self.ranged = has_leaves_of(tree, Range)
-        self.high = high = _Extreme(tree, self.live, "high", only) if self.ranged else low
-        self._constant = [
-            Case(EVERYWHERE, low.base.values.__getitem__, high.base.values.__getitem__)
-        ]
-        self._by_node: dict[int, list[Case]] = {}
-        self._budget = Budget()
+    def __init__(self, tree: Tree, only: Only, domain: Condition) -> None:
+        leaves = open_leaves(tree)
+        self.live = _live_nodes(tree, leaves)
+        self.ranged = any(is_ranged(tree.values[leaf]) for leaf in leaves)
+        # True if the tree has only plain numbers, so that one search says everything.
+        self.plain = not leaves
+
+        def extreme(side: Side) -> _Extreme:
+            sample = SamplePoint(domain.intervals[0])
+            numbers = [(leaf, stand_in(tree.values[leaf], sample, side)) for leaf in leaves]
+            base = Run(with_leaves(tree, numbers) if numbers else tree, None, only)
+            return _Extreme(tree, self.live, side, base)
+
+        self.low = low = extreme("low")
+        self.high = high = extreme("high") if self.ranged else low
+        constants = low.base.values.__getitem__, high.base.values.__getitem__
+        self._constant = [IntervalValues(at, *constants) for at in domain.intervals]
+        self._by_node: dict[int, list[IntervalValues]] = {}
+        self._budget = NodeBudget()
         for block in _blocks(tree, self.live):
-            cases = [Case(at, *ends) for at, ends in sweep(partial(self._search, block))]
+            found = sweep_over(domain, partial(self._search, block))
+            cases = [IntervalValues(at, *ends) for at, ends in found]
             low.settle(block[0], [(case.interval, case.low(block[0])) for case in cases])
             high.settle(block[0], [(case.interval, case.high(block[0])) for case in cases])
             for node in block:
                 self._by_node.setdefault(node, cases)
 
-    def _search(self, block: list[int], site: SamplePoint) -> tuple[Values, Values]:
-        lows = self.low.search(block, site, self._budget)
-        return lows, self.high.search(block, site, self._budget) if self.ranged else lows
+    def _search(self, block: list[int], sample: SamplePoint) -> tuple[Values, Values]:
+        lows = self.low.search(block, sample, self._budget)
+        return lows, self.high.search(block, sample, self._budget) if self.ranged else lows
 
-    def at(self, node: int) -> list[Case]:
-        """Rising cases that cover every value of the unknown, for this node and its children."""
+    def at(self, node: int) -> list[IntervalValues]:
+        """Rising cases that cover the domain, for this node and its children."""
         return self._by_node.get(node, self._constant)
 
 
-def _live_nodes(tree: Tree) -> set[int]:
+def _live_nodes(tree: Tree, leaves: list[int]) -> set[int]:
     live: set[int] = set()
-    for node, written in enumerate(tree.values if tree.free else ()):
-        if tree.turns[node] is END and names_unknown(written):
-            while node >= 0 and node not in live:
-                live.add(node)
-                node = tree.parents[node]
+    for node in (leaf for leaf in leaves if names_unknown(tree.values[leaf])):
+        while node >= 0 and node not in live:
+            live.add(node)
+            node = tree.parents[node]
     return live
 
 
@@ -96,19 +98,11 @@ def _blocks(tree: Tree, live: set[int]) -> list[list[int]]:
 class _Extreme:
     """The tree with its ranges at one end. `base` is a search of all of it, at any one point."""
 
-    def __init__(self, tree: Tree, live: set[int], side: Side, only: Only) -> None:
-        self.tree, self.live, self.side, self.only = tree, live, side, only
-        self.base = Run(self._filled(), None, only)
+    def __init__(self, tree: Tree, live: set[int], side: Side, base: Run) -> None:
+        self.tree, self.live, self.side, self.base = tree, live, side, base
         self.rest = self._without_constants() if live else ordered(tree, {})
         # By top of a finished block: its value, interval by interval.
         self.forms: dict[int, list[tuple[Interval, Value]]] = {}
-
-    def _filled(self) -> Tree:
-        if not self.live and not has_leaves_of(self.tree, Range):
-            return self.tree
-        site, tree = SamplePoint(EVERYWHERE), self.tree
-        leaves = (node for node, turn in enumerate(tree.turns) if turn is END)
-        return with_leaves(tree, ((n, stand_in(tree.values[n], site, self.side)) for n in leaves))
 
     def _without_constants(self) -> Ordered:
         """Constant subtrees become leaves, and a chooser keeps only the best of them."""
@@ -124,24 +118,24 @@ class _Extreme:
             constants += fixed
         return ordered(with_leaves(self.tree, ((n, self.base.values[n]) for n in constants)), order)
 
-    def search(self, block: list[int], site: SamplePoint, budget: Budget) -> Values:
-        """The values in a block, with the unknown at this site."""
+    def search(self, block: list[int], sample: SamplePoint, budget: NodeBudget) -> Values:
+        """The values in a block, with the unknown at the sample point."""
         for node in block:
             if self.rest.turns[node] is END:
-                self.rest.values[node] = self._leaf(node, site)
+                self.rest.values[node] = self._leaf(node, sample)
         game = replace(self.rest, root=block[0])
-        found = budget.spend(Run(game, None, self.only, sparse=True)).values
+        found = budget.spend(Run(game, None, self.base.only, sparse=True)).values
         return lambda node: (found if node in self.live else self.base.values)[node]
 
-    def _leaf(self, node: int, site: SamplePoint) -> Value:
+    def _leaf(self, node: int, sample: SamplePoint) -> Value:
         if node not in self.forms:
-            return stand_in(self.tree.values[node], site, self.side)
+            return stand_in(self.tree.values[node], sample, self.side)
         forms = self.forms[node]
-        where, form = forms[bisect_left(forms, True, key=lambda one: one[0].reaches(site.point))]
+        where, form = forms[bisect_left(forms, True, key=lambda one: one[0].reaches(sample.point))]
         for end in where.low, where.high:
             if end is not None:
-                site.flips_at(end)
-        return moved(form, site)
+                sample.flips_at(end)
+        return moved(form, sample)
 
     def settle(self, top: int, forms: list[tuple[Interval, Value]]) -> None:
         """A finished block becomes a leaf."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
-from plycheck.answers.tree.by_interval import Case, ValuesByInterval
+from plycheck.answers.tree.by_interval import IntervalValues, ValuesByInterval
+from plycheck.answers.tree.domain import sweep_over
 from plycheck.answers.tree.transforms import paired, preference
 from plycheck.crosscheck import Only
-from plycheck.values.forms import piecewise, settled, span
+from plycheck.values.forms import Piecewise, piecewise, settled, span
 from plycheck.values.intervals import Condition, Interval, by_case
-from plycheck.values.linear import SamplePoint, moved, sweep
+from plycheck.values.linear import SamplePoint, moved
 from plycheck_spec.game import Value
 from plycheck_spec.tree import Tree
 
@@ -25,16 +26,21 @@ class Standing(NamedTuple):
 
 
 class FullAnalysis:
-    def __init__(self, tree: Tree, only: Only) -> None:
-        self.tree, self.name = paired(tree), tree.free or ""
-        self.cases = ValuesByInterval(self.tree, only)
+    """Minimax and its kin without cuts, for each value of the unknown in `domain`."""
+
+    def __init__(self, tree: Tree, only: Only, domain: Condition) -> None:
+        self.tree, self.name, self.domain = paired(tree), domain.name, domain
+        self.cases = ValuesByInterval(self.tree, only, domain)
         base = self.cases.low.base
         self.checked_by, self.leaves = base.checked_by, len(base.visited)
         # Where no leaf is in doubt, there is just one search to show.
-        self.working = None if self.cases.ranged or self.cases.live else base
+        self.working = base if self.cases.plain else None
 
     def value(self, node: int) -> Value:
-        """None for a node below one that was made a leaf."""
+        """None for a node below one that was made a leaf.
+
+        A root that depends on the unknown states the domain; other nodes do not repeat it.
+        """
         cases = self.cases.at(node)
         if cases[0].low(node) is None:
             return None
@@ -42,7 +48,8 @@ class FullAnalysis:
             (at, span(settled(low(node), self.name), settled(high(node), self.name)))
             for at, low, high in cases
         ]
-        return piecewise(self.name, pieces)
+        value = piecewise(self.name, pieces)
+        return value if node == 0 and self.cases.live else _without_domain(value)
 
     def standings(self, node: int) -> Iterator[tuple[Interval, dict[int, Standing]]]:
         """The standing of each child of a chooser, interval by interval."""
@@ -50,14 +57,14 @@ class FullAnalysis:
         assert liking is not None
         for case in self.cases.at(node):
 
-            def compare(site: SamplePoint, case: Case = case) -> dict[int, Standing]:
+            def compare(sample: SamplePoint, case: IntervalValues = case) -> dict[int, Standing]:
                 ends = [
-                    sorted(liking(moved(end(child), site)) for end in (case.low, case.high))
+                    sorted(liking(moved(end(child), sample)) for end in (case.low, case.high))
                     for child in children
                 ]
                 return dict(zip(children, _standings(ends), strict=True))
 
-            yield from sweep(compare, case.interval)
+            yield from sweep_over(Condition(self.name, (case.interval,)), compare)
 
     def chosen_when(self, child: int, *, strictly: bool) -> Condition:
         found = self.standings(self.tree.parents[child])
@@ -103,6 +110,15 @@ class FullAnalysis:
         )
 
 
+def _without_domain(value: Value) -> Value:
+    """A value that has one form wherever the unknown can be is just that form."""
+    if isinstance(value, tuple):
+        return tuple(map(_without_domain, value))
+    if isinstance(value, Piecewise) and len({form for _, form in value.pieces}) == 1:
+        return value.pieces[0][1]
+    return value
+
+
 def agreed(answers: Iterator[T]) -> T | None:
     """The answer, if every case gives the same one."""
     first = next(answers)
@@ -111,13 +127,13 @@ def agreed(answers: Iterator[T]) -> T | None:
 
 def _standings(ends: list[list[Value]]) -> Iterator[Standing]:
     """From each child's worst and best outcome. Only the two strongest can be anyone's rival."""
-    places = range(len(ends))
-    leader = max(places, key=lambda place: ends[place][1])
-    runner_up = max((p for p in places if p != leader), key=lambda p: ends[p][1], default=None)
+    positions = range(len(ends))
+    leader = max(positions, key=lambda position: ends[position][1])
+    runner_up = max((p for p in positions if p != leader), key=lambda p: ends[p][1], default=None)
     assured = max(worst for worst, _ in ends)
-    for place, (worst, best) in enumerate(ends):
-        rival = runner_up if place == leader else leader
+    for position, (worst, best) in enumerate(ends):
+        rival = runner_up if position == leader else leader
         wins = rival is None or worst > ends[rival][1]
         ties = rival is not None and worst >= ends[rival][1]
-        first = rival is not None and place < rival
+        first = rival is not None and position < rival
         yield Standing(wins, wins or ties, wins or (ties and first), best < assured)

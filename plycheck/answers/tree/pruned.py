@@ -4,86 +4,112 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
+from plycheck.answers.tree.domain import sweep_over, unrestricted
 from plycheck.answers.tree.full import FullAnalysis, agreed
-from plycheck.answers.tree.run import Budget, Run
-from plycheck.answers.tree.transforms import has_leaves_of, paired, stand_in, with_leaves
+from plycheck.answers.tree.leaves import (
+    is_ranged,
+    leaves_under,
+    names_unknown,
+    open_leaves,
+    piece_at,
+    stand_in,
+)
+from plycheck.answers.tree.run import NodeBudget, Run
+from plycheck.answers.tree.transforms import has_leaves_of, paired, with_leaves
 from plycheck.crosscheck import Only
 from plycheck.values.forms import piecewise, settled
-from plycheck.values.intervals import EVERYWHERE, Condition, by_case
-from plycheck.values.linear import Linear, SamplePoint, sweep
+from plycheck.values.intervals import Condition, by_case
+from plycheck.values.linear import SamplePoint
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import END, Value
+from plycheck_spec.game import Value
 from plycheck_spec.rules import Pruning
-from plycheck_spec.tree import Range, Tree, Unknown
+from plycheck_spec.tree import Range, Tree
+
+# The leaf `?`, which keeps any bounds.
+ANYTHING = Range(-inf, inf)
 
 
-class Pass(NamedTuple):
-    working: Run
+class RangeReadError(InputError):
+    """Alpha-beta came to a leaf that has a range and no number."""
+
+    def __init__(self, tree: Tree, leaf: int) -> None:
+        super().__init__(
+            f"alpha-beta reads leaf {tree.address(leaf)}, whose value is not given; "
+            "give it a number or name it as an unknown"
+        )
+        self.leaf = leaf
+
+
+class PrunedRun(NamedTuple):
+    """The search for one interval of the unknown."""
+
+    run: Run
     pruned: list[int]
     # False once a ranged leaf was read: what came after rests on a made-up number.
     whole: bool
 
 
 class PrunedAnalysis:
-    """`asked` is a node whose fate is the question; ranged leaves after it may then be read."""
+    """Alpha-beta for each value of the unknown in `allowed`.
+
+    `asked` is the node of --prunes. A ranged leaf that comes after it cannot change whether it is
+    reached, and so may be read.
+    """
 
     def __init__(
-        self, tree: Tree, pruning: Pruning, only: Only, name: str, asked: int | None = None
+        self,
+        tree: Tree,
+        pruning: Pruning,
+        only: Only,
+        name: str,
+        asked: int | None = None,
+        allowed: Condition | None = None,
     ) -> None:
         if has_leaves_of(paired(tree), tuple):
             raise InputError("alpha-beta needs one number per node, so not tuples or beliefs")
         self.tree, self.pruning, self.only, self.name, self.asked = tree, pruning, only, name, asked
-        self._doubtful = [
-            node
-            for node, written in enumerate(
-                tree.values if name or has_leaves_of(tree, Range) else ()
-            )
-            if isinstance(written, Range | Unknown) and tree.turns[node] is END
-        ]
-        self._budget, self._breach = Budget(), ""
-        self.cases = [(at, found) for at, found in sweep(self._search) if found]
+        self.allowed = allowed or unrestricted(name)
+        self._open = open_leaves(tree)
+        self._budget, self._breach = NodeBudget(), ""
+        self.cases = [(at, case) for at, case in sweep_over(self.allowed, self._search) if case]
         if not self.cases:
             raise InputError(self._breach)
-        first = self.cases[0][1]
-        self.checked_by = first.working.checked_by
-        self.whole = all(found.whole for _, found in self.cases)
-        self.working = first.working if self.whole and not self._varies() else None
+        # The allowed values for which every skipped leaf keeps the bounds.
+        self.domain = Condition.union(name, (at for at, _ in self.cases))
+        first = self.cases[0][1].run
+        self.checked_by = first.checked_by
+        self.whole = all(case.whole for _, case in self.cases)
+        self.working = first if self.whole and not self._varies(first) else None
 
-    def _varies(self) -> bool:
-        """An unknown that is never read makes no difference."""
+    def _varies(self, run: Run) -> bool:
+        """Does the unknown matter? It does not if it is never read and breaks no bound."""
         if not self.name:
             return False
-        where, (working, *_) = self.cases[0]
-        met = [self.pruning.low, self.pruning.high, *(self.tree.values[n] for n in working.visited)]
-        return where != EVERYWHERE or any(isinstance(written, Unknown) for written in met)
+        met = [self.pruning.low, self.pruning.high, *(self.tree.values[n] for n in run.visited)]
+        return self.domain != self.allowed or any(map(names_unknown, met))
 
-    def _search(self, site: SamplePoint) -> Pass | None:
-        """None if the unknown, at this site, breaks the bounds."""
-        written, game = self.tree.values, self.tree
-        if self._doubtful:
-            leaves = (
-                (node, 0 if isinstance(written[node], Range) else stand_in(written[node], site))
-                for node in self._doubtful
-            )
-            game = with_leaves(game, leaves)
-        low, high = stand_in(self.pruning.low, site), stand_in(self.pruning.high, site)
+    def _search(self, sample: SamplePoint) -> PrunedRun | None:
+        """None if the unknown, at the sample point, breaks the bounds."""
+        held = {leaf: piece_at(self.tree.values[leaf], sample) for leaf in self._open}
+        ranged = {leaf for leaf, value in held.items() if is_ranged(value)}
+        numbers = ((n, 0 if n in ranged else stand_in(value, sample)) for n, value in held.items())
+        game = with_leaves(self.tree, numbers) if held else self.tree
+        low, high = (
+            stand_in(end, sample) if names_unknown(end) else end
+            for end in (self.pruning.low, self.pruning.high)
+        )
         pruning = replace(self.pruning, low=low, high=high)
-        working = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
-        read = (node for node in working.visited if isinstance(written[node], Range))
-        ranged = next(read, None) if self._doubtful else None
-        if ranged is not None and not self._comes_too_late(ranged):
-            raise InputError(
-                f"alpha-beta reads leaf {self.tree.address(ranged)}, whose value is not given; "
-                "give it a number or name it as an unknown"
-            )
-        skipped = working.pruned if ranged is None else self._before(ranged, working.pruned)
-        if pruning != Pruning(pruning.strict, pruning.hard) and not self._kept(
-            skipped, pruning, site
-        ):
+        run = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
+        read = next((leaf for leaf in run.visited if leaf in ranged), None) if ranged else None
+        if read is not None and not self._comes_too_late(read):
+            raise RangeReadError(self.tree, read)
+        skipped = run.pruned if read is None else self._before(read, run.pruned)
+        if (low, high) != (-inf, inf) and not self._keep_bounds(skipped, pruning, sample):
             return None
-        return Pass(working, skipped, whole=ranged is None)
+        return PrunedRun(run, skipped, whole=read is None)
 
     def _rank(self, node: int) -> list[int]:
         """Orders nodes as the search reaches them."""
@@ -97,30 +123,43 @@ class PrunedAnalysis:
         rank = self._rank(leaf)
         return [node for node in nodes if self._rank(node) < rank]
 
-    def _kept(self, skipped: list[int], pruning: Pruning, site: SamplePoint) -> bool:
-        """Do the skipped leaves keep the promise that the cuts relied on?"""
-        for leaf, number in self._numbers_under(skipped, site):
-            for bound, broken in (
-                (pruning.low, number < pruning.low),
-                (pruning.high, number > pruning.high),
-            ):
-                if broken:
-                    self._breach = (
-                        f"the skipped leaf {self.tree.address(leaf)} holds "
-                        f"{settled(number, self.name)}, which is outside the bounds"
-                    )
-                    if isinstance(number, Linear) or isinstance(bound, Linear):
-                        return False
-                    raise InputError(self._breach)
+    def _keep_bounds(self, skipped: list[int], pruning: Pruning, sample: SamplePoint) -> bool:
+        """Do the skipped leaves lie within the bounds, as the cuts assumed?
+
+        A breach that involves the unknown rules out its value; any other is an error.
+        """
+        for leaf, end in self._ends_under(skipped, sample):
+            number = stand_in(end, sample)
+            if pruning.low <= number <= pruning.high:
+                continue
+            bound = self.pruning.low if number < pruning.low else self.pruning.high
+            self._breach = (
+                f"the skipped leaf {self.tree.address(leaf)} "
+                f"{'may hold' if is_ranged(self.tree.values[leaf]) else 'holds'} "
+                f"{settled(number, self.name)}, which is outside the bounds"
+            )
+            if names_unknown(end) or names_unknown(bound):
+                return False
+            raise InputError(self._breach)
         return True
 
-    def _numbers_under(self, tops: list[int], site: SamplePoint) -> Iterator[tuple[int, Value]]:
+    def _ends_under(self, tops: list[int], sample: SamplePoint) -> Iterator[tuple[int, Value]]:
+        """Each leaf with its value, or with each end of its range."""
         for top in tops:
-            for node in range(top, self.tree.ends[top]):
-                if self.tree.turns[node] is END:
-                    written = self.tree.values[node]
-                    ends = (written.low, written.high) if isinstance(written, Range) else (written,)
-                    yield from ((node, stand_in(e, site)) for e in ends if not isinstance(e, float))
+            for leaf in leaves_under(self.tree, top):
+                value = piece_at(self.tree.values[leaf], sample)
+                if not is_ranged(value):
+                    yield leaf, value
+                elif (value.low, value.high) != (-inf, inf):
+                    yield from ((leaf, value.low), (leaf, value.high))
+
+    @cached_property
+    def without_cuts(self) -> FullAnalysis:
+        """The full search of the same tree. A `?` that is always skipped lies within the bounds."""
+        bounds = Range(self.pruning.low, self.pruning.high)
+        blank = [leaf for leaf in self._open if self.whole and self.tree.values[leaf] == ANYTHING]
+        tree = with_leaves(self.tree, ((leaf, bounds) for leaf in blank)) if blank else self.tree
+        return FullAnalysis(tree, self.only, self.domain)
 
     @cached_property
     def _known(self) -> FullAnalysis:
@@ -128,41 +167,38 @@ class PrunedAnalysis:
         assert self.working is not None
         unread = Range(self.pruning.low, self.pruning.high)
         read = with_leaves(self.tree, ((top, unread) for top in self.working.pruned))
-        return FullAnalysis(replace(read, free=None), self.only)
+        return FullAnalysis(read, self.only, self.domain)
 
     def value(self, node: int) -> Value:
         """Exact at the root. Elsewhere a `Span` where only a bound is known, and None if unread."""
+        if node == 0 and self.working:
+            return settled(self.working.values[0])
         if node == 0 and self.whole:
-            found = [(at, settled(run.working.values[0], self.name)) for at, run in self.cases]
+            found = [(at, settled(case.run.values[0], self.name)) for at, case in self.cases]
             return piecewise(self.name, found)
         return self._known.value(node) if self.working and self.reached(node) else None
 
     def reached(self, node: int) -> bool | None:
-        return agreed(run.working.values[node] is not None for _, run in self.cases)
+        return agreed(case.run.values[node] is not None for _, case in self.cases)
 
     def choices(self, node: int) -> dict[int | None, Condition]:
-        found = ((at, run.working.choice(node) if run.whole else None) for at, run in self.cases)
+        found = ((at, case.run.choice(node) if case.whole else None) for at, case in self.cases)
         return by_case(self.name, found)
 
     def choice(self, node: int) -> int | None:
-        return agreed(run.working.choice(node) for _, run in self.cases) if self.whole else None
+        return agreed(case.run.choice(node) for _, case in self.cases) if self.whole else None
 
     @property
     def visited(self) -> list[int] | None:
-        return agreed(list(run.working.visited) for _, run in self.cases) if self.whole else None
+        return agreed(list(case.run.visited) for _, case in self.cases) if self.whole else None
 
     @property
     def pruned(self) -> list[int] | None:
-        return agreed(run.pruned for _, run in self.cases) if self.whole else None
-
-    @property
-    def domain(self) -> Condition:
-        """The values of the unknown for which every skipped leaf keeps the bounds."""
-        return Condition.union(self.name, (at for at, _ in self.cases))
+        return agreed(case.pruned for _, case in self.cases) if self.whole else None
 
     def pruned_by_case(self) -> dict[tuple[int, ...], Condition]:
-        return by_case(self.name, ((at, tuple(run.pruned)) for at, run in self.cases))
+        return by_case(self.name, ((at, tuple(case.pruned)) for at, case in self.cases))
 
     def pruned_when(self, node: int) -> Condition:
-        unreached = (at for at, run in self.cases if run.working.values[node] is None)
+        unreached = (at for at, case in self.cases if case.run.values[node] is None)
         return Condition.union(self.name, unreached)

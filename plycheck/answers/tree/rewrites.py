@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TypeVar
 
-from plycheck.answers.tree.transforms import has_leaves_of, names_unknown, paired
+from plycheck.answers.tree.leaves import names_unknown
+from plycheck.answers.tree.transforms import has_leaves_of, paired
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Number, Value
 from plycheck_spec.limits import bounded

@@ -64,16 +64,16 @@ class Run:
         return steps
 
 
-class Budget:
-    """Some questions take many searches. Together they keep to the limit on nodes."""
+class NodeBudget:
+    """The limit on nodes, shared by all the searches that one question takes."""
 
     def __init__(self) -> None:
         self.spent = 0
 
-    def spend(self, working: Run) -> Run:
-        self.spent += working.nodes
+    def spend(self, run: Run) -> Run:
+        self.spent += run.nodes
         if self.spent > limits.NODES:
             raise LimitError(
                 f"this question needs searches past the limit of {limits.NODES:,} nodes"
             )
-        return working
+        return run

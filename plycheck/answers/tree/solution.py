@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from plycheck.answers.tree.question import Address, Question
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.transforms import preference
 from plycheck.values.forms import settled, value_json
-from plycheck.values.intervals import Condition
+from plycheck.values.intervals import EVERYWHERE, Condition
 from plycheck_spec.game import CHANCE, END, Turn, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.shape import Path
@@ -94,6 +94,26 @@ class Solution:
     @property
     def unknowns(self) -> dict[str, Fraction]:
         return {name: Fraction(number) for name, number in self.tree.solved.items()}
+
+    @property
+    def domain(self) -> Condition | None:
+        """The values that the unknown can take: those that empty no range and break no bound.
+
+        None if there is no unknown, or nothing restricts it.
+        """
+        domain = self.search.domain
+        return None if domain.intervals == (EVERYWHERE,) else domain
+
+    @cached_property
+    def full(self) -> "Solution":
+        """The same searched tree, on the same domain, solved without cuts."""
+        if not isinstance(self.search, PrunedAnalysis):
+            return self
+        uncut = replace(
+            self.question, prune=None, fail=None, bounds=None, prunes=None, can_prune=()
+        )
+        condition = self.condition if self.question.prunes is None else None
+        return Solution(self.written, self.tree, uncut, self.search.without_cuts, condition)
 
     @property
     def pruning(self) -> Pruning | None:
@@ -175,6 +195,7 @@ class Solution:
             "leaves_read": self.leaves_read,
             "named": {name: value_json(value) for name, value in self.named.items()} or None,
             "unknowns": {name: str(value) for name, value in self.unknowns.items()} or None,
+            "domain": self.domain and str(self.domain),
             "condition": self.condition and str(self.condition),
             "can_prune": self.can_prune,
             "witness": self.can_prune and [str(leaf.written) for leaf in self.leaves],

@@ -3,19 +3,17 @@
 from dataclasses import replace
 from math import inf
 
-from plycheck.answers.tree.full import FullAnalysis
+from plycheck.answers.tree.analysis import analyse, asked_condition
+from plycheck.answers.tree.domain import allowed_values
 from plycheck.answers.tree.orders import best_first, by_values, most_prunable, right_to_left
-from plycheck.answers.tree.pruned import PrunedAnalysis
-from plycheck.answers.tree.question import Address, Question
+from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import assigned, cut_off, mapped, within
-from plycheck.answers.tree.run import Budget
+from plycheck.answers.tree.run import NodeBudget
 from plycheck.answers.tree.solution import Solution
-from plycheck.answers.tree.transforms import inner_nodes, is_minimax, ordered, preference
-from plycheck.values.intervals import Condition
+from plycheck.answers.tree.transforms import inner_nodes, is_minimax, ordered
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
-from plycheck_spec.rules import Pruning
-from plycheck_spec.tree import Range, Tree, Unknown
+from plycheck_spec.tree import Range, Tree
 
 
 def solve(tree: Tree, question: Question | None = None) -> Solution:
@@ -25,7 +23,7 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
     written = tree
     if question.given is not None:
         if pruning := question.pruning(tree):  # the unknown may stand in the bounds alone
-            tree = replace(tree, free=_unknown(tree, pruning) or None)
+            tree = replace(tree, free=allowed_values(tree, tree, pruning).name or None)
         tree = assigned(tree, question.given_value(tree))
     if question.map:
         tree = mapped(tree, question.map)
@@ -33,59 +31,27 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
         return _deepened(written, tree, question)
     if question.depth is not None:
         tree = cut_off(tree, question.depth)
-    return _answer(written, _in_order(tree, question), question)
+    return solve_as_searched(written, _in_order(tree, question), question)
+
+
+def solve_as_searched(written: Tree, tree: Tree, question: Question) -> Solution:
+    """Search `tree` as it stands: it is already cut off, mapped and in order."""
+    analysis = analyse(written, tree, question)
+    return Solution(written, tree, question, analysis, asked_condition(analysis, question))
 
 
 def under_other_rule(solution: Solution) -> Solution:
     """The same search in the same order, with the cut rule that was not asked for."""
     other = "equal" if solution.question.prune == "strict" else "strict"
-    return _answer(solution.written, solution.tree, replace(solution.question, prune=other))
+    return solve_as_searched(
+        solution.written, solution.tree, replace(solution.question, prune=other)
+    )
 
 
 def _in_order(tree: Tree, question: Question) -> Tree:
     if question.order == "best":
         return best_first(tree, question.prune == "strict", question.only)
     return right_to_left(tree) if question.order == "reverse" else tree
-
-
-def _answer(written: Tree, tree: Tree, question: Question) -> Solution:
-    pruning = question.pruning(tree)
-    search: FullAnalysis | PrunedAnalysis
-    if pruning is None:
-        search = FullAnalysis(tree, question.only)
-    else:
-        asked = None if question.prunes is None else tree.find(question.prunes)
-        search = PrunedAnalysis(tree, pruning, question.only, _unknown(tree, pruning), asked)
-    return Solution(written, tree, question, search, _condition(tree, question, search))
-
-
-def _unknown(tree: Tree, pruning: Pruning) -> str:
-    names = {end.name for end in (pruning.low, pruning.high) if isinstance(end, Unknown)}
-    names.update([tree.free] if tree.free else [])
-    if len(names) > 1:
-        raise InputError(f"one unknown may stay free, but there are {' and '.join(sorted(names))}")
-    return names.pop() if names else ""
-
-
-def _condition(
-    tree: Tree, question: Question, search: FullAnalysis | PrunedAnalysis
-) -> Condition | None:
-    if isinstance(search, PrunedAnalysis) and search.asked is not None:
-        return search.pruned_when(search.asked)
-    address = question.may_choose if question.chooses is None else question.chooses
-    if address is None:
-        return None
-    survey = search if isinstance(search, FullAnalysis) else FullAnalysis(tree, question.only)
-    return survey.chosen_when(_option(tree, address), strictly=question.chooses is not None)
-
-
-def _option(tree: Tree, address: Address) -> int:
-    node = tree.find(address)
-    if node == 0 or preference(tree.turns[tree.parents[node]]) is None:
-        raise InputError(
-            f"nobody chooses node {tree.address(node)}: name a child of a player's node"
-        )
-    return node
 
 
 def _with_witness(tree: Tree, question: Question) -> Solution:
@@ -103,7 +69,7 @@ def _with_witness(tree: Tree, question: Question) -> Solution:
         raise InputError("--can-prune with strict cuts is decided for fail-soft only")
     question = replace(question, prune=question.prune or "equal")
     shape = _in_order(tree, question)
-    return _answer(tree, replace(shape, values=most_prunable(shape)), question)
+    return solve_as_searched(tree, replace(shape, values=most_prunable(shape)), question)
 
 
 def _deepened(written: Tree, tree: Tree, question: Question) -> Solution:
@@ -111,14 +77,14 @@ def _deepened(written: Tree, tree: Tree, question: Question) -> Solution:
     if question.order == "best":
         raise InputError("--deepen finds its own order, so it does not go with --order best")
     deepest = min(max(tree.depths), len(tree) if question.depth is None else question.depth)
-    start, budget = _in_order(tree, question), Budget()
+    start, budget = _in_order(tree, question), NodeBudget()
     order = {node: list(start.moves(node)) for node in inner_nodes(tree)}
     passes: list[Solution] = []
     for depth in range(min(1, deepest), deepest + 1):
         kept, top = within(tree, depth), cut_off(tree, depth)
         new = {node: number for number, node in enumerate(kept)}
         top = ordered(top, {n: [new[c] for c in order[kept[n]]] for n in inner_nodes(top)})
-        solution = _answer(written, top, replace(question, depth=depth))
+        solution = solve_as_searched(written, top, replace(question, depth=depth))
         if solution.working is None:
             raise InputError("--deepen orders by value, so it needs no unknown or range")
         for node, children in by_values(top, budget.spend(solution.working).values).items():

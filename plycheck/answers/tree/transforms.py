@@ -2,14 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from math import inf
-from typing import Literal, TypeAlias
 
-from plycheck.values.linear import Linear, SamplePoint
 from plycheck_spec.game import END, MAX, MIN, Belief, Number, Player, Turn, Value
-from plycheck_spec.tree import Range, Tree, Unknown
-
-Side: TypeAlias = Literal["low", "high"]
+from plycheck_spec.tree import Tree
 
 
 @dataclass(kw_only=True)
@@ -65,23 +60,6 @@ def paired(tree: Tree) -> Tree:
         return tree
     pairs = [v if v is None or isinstance(v, tuple) else (v, v) for v in tree.values]
     return replace(tree, values=pairs)
-
-
-def stand_in(written: Value, site: SamplePoint, side: Side = "low") -> Value:
-    """What a search can compute with, for a written leaf. A range is taken at one end."""
-    if isinstance(written, Range):
-        end = getattr(written, side)
-        return Linear(huge=1 if end > 0 else -1) if end in (inf, -inf) else stand_in(end, site)
-    if isinstance(written, tuple):
-        return tuple(stand_in(part, site) for part in written)
-    return Linear(slope=1, site=site) if isinstance(written, Unknown) else written
-
-
-def names_unknown(written: Value) -> bool:
-    if isinstance(written, Range):
-        written = written.low, written.high
-    parts = written if isinstance(written, tuple) else (written,)
-    return any(isinstance(part, Unknown) for part in parts)
 
 
 def with_leaves(tree: Tree, leaves: Iterable[tuple[int, Value]]) -> Tree:
