@@ -7,6 +7,7 @@ from fractions import Fraction
 from plycheck.values.forms import Expression, Piecewise, Span, value_at
 from plycheck.values.intervals import EVERYWHERE, Condition, Interval
 from plycheck.values.rounding import round_half_up
+from plycheck.values.typed import Typed
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Value
 
@@ -18,6 +19,8 @@ class Precision:
     places: dict[Fraction, int]
 
     def same(self, said: Value, found: Value) -> bool:
+        if isinstance(said, Typed):
+            said = said.value
         match said, found:
             case Fraction(), Fraction() if abs(said) in self.places:
                 return round_half_up(found, self.places[abs(said)]) == said

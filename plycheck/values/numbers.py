@@ -21,6 +21,9 @@ TYPOGRAPHY = {
 _DECIMAL = r"(?=\.?[0-9])([0-9]*+)(?:\.([0-9]*+))?(?:[eE]([-+]?[0-9]++))?"
 _NUMBER = re.compile(rf"([-+]?)\s*+{_DECIMAL}(?:\s*+/\s*+{_DECIMAL})?\s*+(%?)")
 _PLAIN = re.compile(r"\s*+(-?[0-9]{1,99}+)(?:\.([0-9]{1,99}+))?\s*+")
+_FRACTION_SIGN = re.compile(r"([0-9] ?)?([¼-¾⅐-⅞↉])")
+_THOUSANDS = re.compile(r"(?<![0-9.,])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9.,])")
+_DECIMAL_COMMA = re.compile(r"\s*+[-+]?\s*+[0-9]*+,[0-9]++(?:[eE][-+]?[0-9]++)?\s*+%?\s*+")
 _TOO_LONG = 10**limits.WRITTEN_DIGITS
 
 _HINTS = [
@@ -47,6 +50,35 @@ def plain_typography(text: str) -> str:
     return text
 
 
+def plain_fractions(text: str) -> str:
+    """`½` as `(1/2)`, and `6½` as `6 1/2`."""
+
+    def spelled(match: re.Match[str]) -> str:
+        fraction = plain_typography(unicodedata.normalize("NFKC", match[2]))
+        return f"{match[1].strip()} {fraction}" if match[1] else f"({fraction})"
+
+    return _FRACTION_SIGN.sub(spelled, text)
+
+
+def decimal_point(text: str, thousands: bool = True) -> str:
+    """One number, with a point for its decimal comma.
+
+    `thousands` is whether `1,250` could mean more than a thousand, and so is ambiguous.
+    """
+    if thousands and (match := _THOUSANDS.search(text)):
+        whole, rest = match.groups()
+        raise InputError(f"{match[0]} could be {whole}.{rest} or {whole}{rest}; write one of those")
+    return text.replace(",", ".")
+
+
+def decimal_places(text: str) -> int | None:
+    """The decimals of one plain decimal or percentage: 2 for `0.50` and for `67%`. Else None."""
+    match = re.fullmatch(r"[-+]? ?[0-9]*+(?:\.([0-9]*+))? ?(%)?", text)
+    if not match:
+        return None
+    return len(match[1] or "") + (2 if match[2] else 0) or None
+
+
 def plain_number(text: str) -> Number | None:
     """A short integer or decimal, which is nearly every number in a large file; else None."""
     match = _PLAIN.fullmatch(text)
@@ -61,7 +93,7 @@ def parse_number(text: str) -> Number:
     if (number := plain_number(text)) is not None:
         return number
     text = plain_typography(text).strip()
-    if len(text) == 1 and unicodedata.name(text, "").startswith("VULGAR FRACTION"):
+    if _FRACTION_SIGN.fullmatch(text[-1:]) and text[:-1].strip() in ("", "-", "+"):
         text = plain_typography(unicodedata.normalize("NFKC", text))
     match = _NUMBER.fullmatch(text)
     if not match:
@@ -107,11 +139,16 @@ def writable(number: Number) -> Number:
 
 
 def to_number(x: object) -> Number:
-    """A Python number or its text, made exact. A float means its shortest decimal."""
+    """A Python number or its text, made exact.
+
+    A float means its shortest decimal. Text is one number alone, so it may have a decimal comma.
+    """
     if type(x) is int:
         return writable(x)
     if isinstance(x, str):
-        return parse_number(x)
+        text = plain_typography(x)
+        lone_comma = "," in text and _DECIMAL_COMMA.fullmatch(text)
+        return parse_number(decimal_point(text) if lone_comma else text)
     if isinstance(x, float | Decimal):
         return parse_number(str(x))
     if isinstance(x, Rational) and not isinstance(x, bool):

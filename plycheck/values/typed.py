@@ -1,58 +1,255 @@
-"""Values and conditions, as a student types them.
+"""What someone typed as a value, a condition, a record or a yes or no: the one reader.
 
-An expression is run on a probe of the unknown, as a search is, so any way of writing it gives
-the same pieces and intervals.
+Each reader raises only `InputError`, which shows how to write the text or names its two readings.
 """
 
-import ast
-import operator
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
-from math import inf
-from typing import Any
 
+from plycheck.values import punctuation
+from plycheck.values.comparison import Comparison, Fit
 from plycheck.values.forms import piecewise, settled, span
-from plycheck.values.intervals import Condition
-from plycheck.values.linear import Linear, SamplePoint, sweep
-from plycheck.values.numbers import parse_number, plain_typography, quote
-from plycheck_spec.errors import InputError
-from plycheck_spec.game import Value
+from plycheck.values.formulas import Decimals, Formula, Role, Unreadable
+from plycheck.values.intervals import EVERYWHERE, Condition
+from plycheck.values.linear import SamplePoint, sweep
+from plycheck.values.numbers import decimal_places, parse_number, quote, to_number
+from plycheck.values.punctuation import items, split, unbracketed
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import Number, Value
 
-LONGEST = 500
-SYMBOLS = {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "=<": "<=", "=>": ">=", "≠": "!="}
-SYMBOLS |= {"×": "*", "·": "*", "∞": "inf", "[": "(", "]": ")"}
-WORDS = {"always": "True", "never": "False", "infinity": "inf"}
-WORDS |= {word: word for word in ("and", "or", "max", "min", "inf")}
-OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    # A probe's own `==` compares forms, and not values.
-    ast.Eq: lambda a, b: a <= b and a >= b,
-    ast.NotEq: lambda a, b: a < b or a > b,
-}
-_TOKEN = re.compile(r"(?P<number>[0-9]*\.[0-9]+|[0-9]+)|(?P<word>[^\W\d]\w*)|[<>!=]=|\S")
-_DECIMAL = re.compile(r"[0-9]*\.([0-9]+)( ?%)?")
+__all__ = ["Fit", "Typed", "read_condition", "read_record", "read_truth", "read_value"]
 
-Formula = Callable[[SamplePoint], Any]
+# The most characters in a formula, or in all the cases of a value. A lone number may be longer.
+LONGEST = 2000
+TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+
+_EQUALS = r"(?<![<>!])=|≈"
+# What may stand before a value: a letter that names it, and `=`, `≈` or `in`.
+_OPENING = re.compile(r"(?:(?P<label>[^\W\d_]) ?(?=[=≈]|[<>]=|(?<= )in ))?(?:[=≈]|in )? ?")
+_SETS = {"{}": "never", "{ }": "never", "∅": "never", "ℝ": "always"}
+_BRACKET_SIGNS = {"(": "<", ")": "<", "[": "<=", "]": "<="}
 
 
-class Unreadable(Exception):
-    """The text is no expression of the kind that is wanted."""
+@dataclass(frozen=True)
+class Typed:
+    """One reading of what someone typed.
+
+    `value` is a fraction, an infinity, a `Span` (so is a bound), an `Expression`, a `Piecewise`,
+    a tuple of these, or a `Condition`. If it is one decimal or percentage, `places` is the number
+    of its decimals: 2 for `0.67` and for `67%`.
+    """
+
+    value: Value
+    places: int | None = None
+    decimals: Decimals = field(default_factory=dict, repr=False, hash=False)
+    # The reading of each part of a tuple, and of the other sides of `20/3 ≈ 6.67`.
+    parts: tuple["Typed", ...] = field(default=(), repr=False)
+    restatements: tuple["Typed", ...] = field(default=(), repr=False)
+
+    def fit(self, found: Value, domain: Condition | None = None) -> Fit:
+        """Compare with anything, on the values in `domain` that the unknown can take.
+
+        An integer or a fraction must be exact. A decimal may be a half-up rounding at its own
+        digits, unless the right value has at most two decimals and is not given beside it.
+        """
+        sides = (self, *self.restatements)
+        best = max(side._fit(found, domain, rounds_short=False) for side in sides)
+        if best and all(side._fit(found, domain, rounds_short=True) for side in sides):
+            return best
+        return Fit.WRONG
+
+    def _fit(self, found: Value, domain: Condition | None, rounds_short: bool) -> Fit:
+        if not self.parts:
+            return Comparison(self.decimals, domain, rounds_short).fit(self.value, found)
+        if not isinstance(found, tuple) or len(found) != len(self.parts):
+            return Fit.WRONG
+        pairs = zip(self.parts, found, strict=True)
+        if rounds_short:
+            return min(part._fit(one, domain, rounds_short) for part, one in pairs)
+        return min(part.fit(one, domain) for part, one in pairs)
+
+
+def read_value(text: str, unknown: str = "", parts: int = 0, *, thousands: bool = True) -> Typed:
+    """A number, a formula in the unknown, a range, a bound, cases with `if`, or a tuple of these.
+
+    `parts` is the length of the tuple, or 0 for a single value. Pass `thousands=False` where no
+    value is that large, so that `1,250` can only have a decimal comma.
+    """
+    example = f"3, 59/10, 5.9 or 2 + 0.3{unknown}" if unknown else "3, 59/10 or 5.9"
+    with _explained(text, "a value", example):
+        reader = _Reader(unknown, thousands)
+        sides = [
+            reader.several(side, parts) if parts else reader.value(side)
+            for side in _sides(punctuation.tidy(text), unknown)
+        ]
+    # The side that is kept is one that cannot be a rounding or, failing that, the longest decimal.
+    sides.sort(key=lambda side: (not _has_decimals(side), side.places or 0), reverse=True)
+    return replace(sides[0], restatements=tuple(sides[1:]))
+
+
+def read_condition(text: str, unknown: str, *, thousands: bool = True) -> Typed:
+    """Comparisons joined by `and` and `or`, intervals and their unions, `always` or `never`."""
+    examples = f"{unknown} < 4, 2 <= {unknown} < 5, " if unknown else ""
+    with _explained(text, "a condition", f"{examples}always or never"):
+        formula = _Reader(unknown, thousands).condition(_short(punctuation.tidy(text)))
+        holding = [where for where, holds in sweep(formula.holds) if holds]
+        return Typed(Condition.union(unknown, holding), decimals=formula.decimals())
+
+
+def read_record(text: str) -> tuple[Number, int]:
+    """The utility and visits of `2/5`, `(1/3)/5` or `2,5/4`."""
+    with _explained(text, "a record", "2/5, 2.5/4 or (1/3)/5"):
+        *above, below = split(punctuation.tidy(text), "/")
+        if not above or not re.fullmatch("[0-9]+", below):
+            raise Unreadable
+        utility = _Reader("", thousands=True).value("/".join(above)).value
+        if not isinstance(utility, Fraction):
+            raise Unreadable
+        return to_number(utility), int(parse_number(below))
+
+
+def read_truth(text: str) -> bool:
+    word = punctuation.tidy(text).lower()
+    if word not in TRUTHS:
+        raise InputError(f"cannot read {quote(text)} as an answer; write yes or no")
+    return TRUTHS[word]
+
+
+@contextmanager
+def _explained(text: str, what: str, example: str) -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, RecursionError):
+        raise InputError(f"cannot read {quote(text)} as {what}; write it like {example}") from None
+
+
+def _short(text: str) -> str:
+    if len(text) > LONGEST:
+        raise LimitError(f"{quote(text)} is past the limit of {LONGEST:,} characters")
+    return text
+
+
+def _sides(text: str, unknown: str) -> list[str]:
+    """The sides of `v = 59/10 = 5.9`. The sign of a bound, as in `<= 20/3 ≈ 6.67`, is on each."""
+    opening = _OPENING.match(text)
+    assert opening is not None
+    if opening["label"] and opening["label"].lower() == unknown.lower():
+        raise Unreadable
+    text = text[opening.end() :]
+    if len(split(text, "(?i) if ")) > 1:
+        return [text]
+    first, *rest = split(text, _EQUALS)
+    if len(rest) > 3:
+        raise Unreadable
+    bound = first[:2] if first.startswith(("<=", ">=")) else ""
+    return [first, *(bound + side for side in rest)]
+
+
+def _has_decimals(typed: Typed) -> bool:
+    return bool(typed.decimals) or any(map(_has_decimals, typed.parts))
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Reads tidy text, and raises `Unreadable` where it has nothing more exact to say."""
+
+    unknown: str
+    thousands: bool
+
+    def several(self, text: str, count: int) -> Typed:
+        """A tuple of `count` values."""
+        texts = items(unbracketed(text), count)
+        if texts is None:
+            example = ", ".join(str(part + 1) for part in range(count))
+            raise InputError(f"a value in this tree has {count} parts; write it like ({example})")
+        parts = tuple(read_value(part, self.unknown, thousands=self.thousands) for part in texts)
+        return Typed(tuple(part.value for part in parts), parts=parts)
+
+    def value(self, text: str) -> Typed:
+        if pair := re.fullmatch(r"[(\[] ?([-+]?[0-9]+),([0-9]+) ?[)\]]", text):
+            low, high = pair.groups()
+            raise InputError(
+                f"{quote(text)} could be {low}.{high} or {low}..{high}; write one of those"
+            )
+        with suppress(InputError):
+            number, places = Fraction(parse_number(text)), decimal_places(text)
+            return Typed(number, places, {(Role.CONSTANT, number): places} if places else {})
+        texts = split(unbracketed(_short(text)), ";")
+        cases = [self._case(case, alone=len(texts) == 1) for case in texts]
+        decimals = {
+            key: places for case in cases for one in case for key, places in one.decimals().items()
+        }
+        value = self._by_cases(cases)
+        places = decimals.get((Role.CONSTANT, value)) if isinstance(value, Fraction) else None
+        return Typed(value, places, decimals)
+
+    def _case(self, text: str, alone: bool) -> tuple[Formula, Formula, Formula]:
+        """The low and high ends of a value, and where it holds."""
+        form, *where = split(re.sub("(?i) otherwise$", " if always", text), "(?i),? if ")
+        if len(where) > 1 or not (where or alone) or "..." in form:
+            raise Unreadable
+        form = re.sub("^<=(.*)", r"-inf..\1", re.sub("^>=(.*)", r"\1..inf", form))
+        ends = split("-inf..inf" if form == "?" else form, r"\.\.")
+        if len(ends) > 2:
+            raise Unreadable
+        low, high = (Formula(end, self.unknown, self.thousands) for end in (ends[0], ends[-1]))
+        return low, high, self.condition(where[0] if where else "always")
+
+    def _by_cases(self, cases: list[tuple[Formula, Formula, Formula]]) -> Value:
+        """For each value of the unknown, the first case that holds."""
+
+        def first(point: SamplePoint) -> Value:
+            for low, high, where in cases:
+                if where.holds(point):
+                    return span(*(settled(end.number(point), self.unknown) for end in (low, high)))
+            return None
+
+        # A case that never comes first must be readable too.
+        for low, high, where in cases:
+            point = SamplePoint(EVERYWHERE)
+            low.number(point), high.number(point), where.holds(point)
+        pieces = [(where, value) for where, value in sweep(first) if value is not None]
+        if not pieces:
+            raise Unreadable
+        return piecewise(self.unknown, pieces)
+
+    def condition(self, text: str) -> Formula:
+        alternatives = split(text, r"(?i) or |∪|(?<=[)\]}]) ?u ?(?=[(\[{])")
+        text = " or ".join(map(self._comparisons, alternatives))
+        formula = Formula(text, self.unknown, self.thousands)
+        if not formula.has_unknown and text.lower() not in ("always", "never"):
+            raise Unreadable
+        return formula
+
+    def _comparisons(self, text: str) -> str:
+        """A set such as `[0, 3)`, `{4}` or `Y in 1..2` as comparisons. Other text is unchanged."""
+        name = self.unknown
+        written = re.sub(rf"(?i)^{re.escape(name)} in\b ?", "", text)
+        inside = unbracketed(written)
+        if written in _SETS:
+            return _SETS[written]
+        if re.search("[<>=]", written):
+            return text
+        if len(ends := split(written, r"\.\.")) == 2 and "..." not in written:
+            return f"{ends[0]} <= {name} <= {ends[1]}"
+        if inside == written:
+            return text
+        if written[0] + written[-1] == "{}":
+            return " or ".join(f"{name} = {one}" for one in punctuation.arguments(inside))
+        signs = [_BRACKET_SIGNS.get(bracket) for bracket in (written[0], written[-1])]
+        if all(signs) and re.search("[,;]", inside) and (pair := items(inside, 2)):
+            return f"{pair[0]} {signs[0]} {name} {signs[1]} {pair[1]}"
+        return text
 
 
 def tidy(text: str) -> str:
     """The keyboard's symbols, and a decimal point for a decimal comma."""
-    text = plain_typography(text).strip()
-    for fancy, plain in SYMBOLS.items():
-        text = text.replace(fancy, plain)
+    text = punctuation.tidy(text)
+    if re.fullmatch("[0-9]+ [0-9]+/[0-9]+", text):
+        raise InputError(f"cannot read {quote(text)} as a value; write it as one fraction")
     if re.search(r"(?i)m(ax|in)", text):
         return text
     if match := re.search(r"(?<![0-9.])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9])", text):
@@ -66,7 +263,7 @@ def decimals(text: str) -> dict[Fraction, int]:
     if re.search(r"[0-9][eE][-+]?[0-9]", text):
         return {}
     places: dict[Fraction, int] = {}
-    for found in _DECIMAL.finditer(text.replace("..", " ")):
+    for found in re.finditer(r"[0-9]*\.([0-9]+)( ?%)?", text.replace("..", " ")):
         number = Fraction(parse_number(found[0]))
         places[number] = max(places.get(number, 0), len(found[1]) + 2 * bool(found[2]))
     return places
@@ -98,114 +295,3 @@ def _split(text: str, mark: str) -> list[str]:
             found.append(text[start:index])
             start = index + 1
     return [*found, text[start:]]
-
-
-def read_value(text: str, name: str) -> Value:
-    """A number, an expression in the unknown, a range or a bound, or several with `if`."""
-    try:
-        return Fraction(parse_number(text))
-    except InputError:
-        if len(text) > LONGEST:
-            raise
-    # In a tuple, a value with several cases stands in brackets.
-    bare = text[1:-1] if text[:1] == "(" and len(_split(text[1:-1], ";")) > 1 else text
-    try:
-        cases = [_case(piece, name) for piece in bare.split(";")]
-
-        def run(site: SamplePoint) -> Value:
-            ends = next((ends for ends, holds in cases if _truth(holds(site))), None)
-            return ends and span(*(settled(_number(end(site)), name) for end in ends))
-
-        if pieces := [(where, value) for where, value in sweep(run) if value is not None]:
-            return piecewise(name, pieces)
-    except (Unreadable, TypeError, ZeroDivisionError):
-        pass
-    example = f"3, 59/10, 5.9 or 2 + 0.3{name}" if name else "3, 59/10 or 5.9"
-    raise InputError(f"cannot read {quote(text)} as a value; write it like {example}")
-
-
-def read_condition(text: str, name: str) -> Condition:
-    try:
-        holds = _formula(text, name)
-        return Condition.union(name, (at for at, true in sweep(holds) if _truth(true)))
-    except (Unreadable, TypeError, ZeroDivisionError):
-        example = f"{name} < 4, 2 <= {name} < 5, " if name else ""
-        raise InputError(
-            f"cannot read {quote(text)} as a condition; write it like {example}always or never"
-        ) from None
-
-
-def _case(text: str, name: str) -> tuple[list[Formula], Formula]:
-    """The two ends of a value, and where it holds."""
-    form, _, where = text.strip().partition(" if ")
-    form = re.sub(r"^<=(.*)", r"-inf..\1", re.sub(r"^>=(.*)", r"\1..inf", form))
-    low, dots, high = ("-inf..inf" if form == "?" else form).partition("..")
-    ends = [_formula(end, name) for end in (low, high if dots else low)]
-    return ends, _formula(where or "always", name)
-
-
-def _truth(found: object) -> bool:
-    if not isinstance(found, bool):
-        raise Unreadable
-    return found
-
-
-def _number(found: Value) -> Value:
-    if isinstance(found, bool) or (isinstance(found, float) and abs(found) != inf):
-        raise Unreadable
-    return found
-
-
-def _formula(text: str, name: str) -> Formula:
-    """Python's parser reads the text, once its numbers and its unknown are given plain names."""
-    if len(text) > LONGEST:
-        raise Unreadable
-    numbers: dict[str, Value] = {"inf": inf}
-    source = [""]
-    for token in _TOKEN.finditer(text):
-        word = "==" if token[0] == "=" else token[0]
-        if token["number"]:
-            word = f"n{len(numbers)}"
-            numbers[word] = Fraction(parse_number(token[0]))
-        elif token["word"]:
-            word = "y" if word.lower() == name.lower() else WORDS.get(word.lower(), "?")
-        if word in ("y", "(") and (source[-1] == ")" or source[-1] in numbers):
-            source.append("*")
-        source.append(word)
-    try:
-        tree = ast.parse(" ".join(source).strip(), mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise Unreadable from None
-    return lambda site: _evaluate(tree, numbers | {"y": Linear(slope=1, site=site)})
-
-
-def _evaluate(node: ast.expr, names: dict[str, Value]) -> Any:
-    def number(part: ast.expr) -> Value:
-        return _number(_evaluate(part, names))
-
-    match node:
-        case ast.Name(word) if word in names:
-            return names[word]
-        case ast.Constant(bool(truth)):
-            return truth
-        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            return -number(operand) if isinstance(sign, ast.USub) else number(operand)
-        case ast.BinOp(left, sign, right) if type(sign) in OPERATORS:
-            return _arithmetic(sign, number(left), number(right))
-        case ast.Compare(first, signs, rest) if all(type(sign) in OPERATORS for sign in signs):
-            pairs = zip(signs, pairwise(map(number, [first, *rest])), strict=True)
-            return all(OPERATORS[type(sign)](*pair) for sign, pair in pairs)
-        case ast.BoolOp(joint, terms):
-            truths = [_truth(_evaluate(term, names)) for term in terms]
-            return any(truths) if isinstance(joint, ast.Or) else all(truths)
-        case ast.Call(ast.Name("max" | "min" as word), [_, *_] as terms, []):
-            return (max if word == "max" else min)(map(number, terms))
-    raise Unreadable
-
-
-def _arithmetic(sign: ast.operator, left: Value, right: Value) -> Value:
-    """Only what keeps a value finite, and linear in the unknown."""
-    squared = isinstance(sign, ast.Mult) and isinstance(left, Linear) and isinstance(right, Linear)
-    if squared or isinstance(left, float) or isinstance(right, float):
-        raise Unreadable
-    return OPERATORS[type(sign)](left, right)
