@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from plycheck.formats.normalise import Tidy
-from plycheck.formats.refusals import NO_CHILDREN, NodeError, no_tree, too_deep
+from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NO_CHILDREN, NodeError, no_tree, too_deep
 from plycheck.formats.words import Memo, is_word, quoted
 from plycheck.values.numbers import quote
 from plycheck_spec import limits
@@ -45,7 +45,9 @@ def scan(tidy: Tidy, read_head: Callable[[str], Any]) -> tuple["array[int]", lis
         return _scan(tidy, Memo(read_head).__getitem__, heads), heads
     except PartError as error:
         start = offset(tidy, len(heads))
-        raise tidy.refuse(error.cause, max(start, tidy.text.find(error.part, start))) from None
+        # A quoted name is blanked out by now, so no message may quote this part.
+        cause = NAME_BEFORE_EQUALS if '"' in error.part else error.cause
+        raise tidy.refuse(cause, max(start, tidy.text.find(error.part, start))) from None
 
 
 def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":

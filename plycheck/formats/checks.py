@@ -6,14 +6,16 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import cast
 
 from plycheck.formats.refusals import LAYERS_UNUSED, NodeError
 from plycheck.formats.weights import settle_weights
-from plycheck.formats.words import Layers, kind_text, parse_layers, value_text
+from plycheck.formats.words import Layers, inner_kinds, keyword, keywords, parse_layers, value_text
+from plycheck.kinds import NodeKind, kind_of
 from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Player, Turn, Value
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Turn, Value
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Range, Tree, Unknown
 
@@ -29,24 +31,36 @@ def empty_tree() -> Tree:
 
 def finish(tree: Tree, layers: Layers = None) -> Tree:
     """Check a tree as a reader has built it, and settle its layers and unknowns."""
-    kinds = set(map(type, tree.turns))
-    if type(LIST) in kinds:
+    turns = _inner_turns(tree)
+    if LIST in turns:
         _assign_layers(tree, [MAX, MIN] if layers is None else parse_layers(layers))
-        kinds = set(map(type, tree.turns))
+        turns = _inner_turns(tree)
     elif layers is not None:
         raise InputError(LAYERS_UNUSED)
+    kinds = list(dict.fromkeys(map(kind_of, turns)))
+    _check_children(tree, kinds)
     check_names(tree)
     settle_weights(tree)
-    shapes = set(map(type, tree.values)) - {int, Fraction, type(None)}
-    if shapes:
+    value_types = set(map(type, tree.values)) - {int, Fraction, type(None)}
+    if tree.names and (value_types or tree.arc_names):
+        _check_unknowns_are_not_nodes(tree)
+    if value_types:
         _settle_values(tree)
-    if Belief in kinds:
-        _check_beliefs(tree)
-    elif Player in kinds or tuple in shapes:
-        _check_tuples(tree, players=Player in kinds)
-        if Player not in kinds:
-            _check_pairs_are_not_arcs(tree)
+    _check_mix(tree, kinds, has_tuples=tuple in value_types)
     return tree
+
+
+def _inner_turns(tree: Tree) -> list[Turn]:
+    """The turns of inner nodes, once for each object: hashing every turn would be slow."""
+    return list({id(turn): turn for turn in tree.turns if turn is not END}.values())
+
+
+def _check_children(tree: Tree, kinds: list[NodeKind]) -> None:
+    if any(kind.refuses_children for kind in kinds):
+        for node, turn in enumerate(tree.turns):
+            refuses = None if turn is END else kind_of(turn).refuses_children
+            if refuses and (cause := refuses(len(tree.children(node)))):
+                raise NodeError(node, cause)
 
 
 def _assign_layers(tree: Tree, layers: list[Turn]) -> None:
@@ -64,13 +78,13 @@ def _assign_layers(tree: Tree, layers: list[Turn]) -> None:
             above.append(ends[node])
             if node in tree.arcs and turns[node] is not CHANCE:
                 raise NodeError(
-                    node, f"this list has weights, but its layer is {kind_text(turns[node])}"
+                    node, f"this list has weights, but its layer is {keyword(turns[node])}"
                 )
         elif turn is not END:
             named_until = max(named_until, ends[node])
 
 
-def _misleads(node: int, name: str) -> bool:
+def _looks_like_address(node: int, name: str) -> bool:
     """Whether the name would be taken for another node's address."""
     return bool(_POSITIONS.fullmatch(name)) or (node > 0 and name.lower() == "root")
 
@@ -81,7 +95,7 @@ def check_names(shape: Shape) -> None:
         shape.names[node] = name = " ".join(written.split())
         if not name:
             raise NodeError(node, "a name is empty")
-        if _misleads(node, name):
+        if _looks_like_address(node, name):
             raise NodeError(node, f"the name {quote(name)} would be taken for a node's position")
         if name in seen:
             raise NodeError(node, f"two nodes are named {quote(name)}")
@@ -95,12 +109,36 @@ def names_among(labels: dict[int, str]) -> dict[int, str]:
     return {
         node: label
         for node, label in labels.items()
-        if label and uses[label] == 1 and not _misleads(node, label)
+        if label and uses[label] == 1 and not _looks_like_address(node, label)
     }
 
 
 def _valued(tree: Tree) -> Iterator[tuple[int, Value]]:
     return ((node, value) for node, value in enumerate(tree.values) if value is not None)
+
+
+def _check_unknowns_are_not_nodes(tree: Tree) -> None:
+    """An unknown with a node's name looks as if it stood for that node's value.
+
+    Only the leaf X=X may have its unknown's name, as there the two are the same.
+    """
+    taken = {
+        name
+        for node, name in tree.names.items()
+        if tree.turns[node] is not END or tree.values[node] != Unknown(name)
+    }
+    for node, name in chain(tree.arc_names.items(), _unknowns_in_values(tree)):
+        if name in taken:
+            cause = f"a node and an unknown cannot share the name {quote(name)}"
+            raise NodeError(node, f"{cause}; rename one, or write the node out again here")
+
+
+def _unknowns_in_values(tree: Tree) -> Iterator[tuple[int, str]]:
+    for node, value in _valued(tree):
+        written = (value.low, value.high) if type(value) is Range else value
+        for term in written if type(written) is tuple else (written,):
+            if type(term) is Unknown:
+                yield node, term.name
 
 
 def _settle_values(tree: Tree) -> None:
@@ -139,10 +177,26 @@ def _settle_range(tree: Tree, node: int, written: Range) -> Range:
     return written if low is written.low and high is written.high else Range(low, high)
 
 
-def _check_beliefs(tree: Tree) -> None:
-    for node, turn in enumerate(tree.turns):
-        if isinstance(turn, Player):
-            raise NodeError(node, f"{kind_text(turn)} cannot stand in a tree with belief nodes")
+def _check_mix(tree: Tree, kinds: list[NodeKind], *, has_tuples: bool) -> None:
+    """The first kind that cannot work on plain numbers says what all the tree's values are."""
+    leader = next((kind for kind in kinds if "numbers" not in kind.takes), None)
+    if leader is None:
+        if has_tuples:
+            _check_tuples_without_players(tree)
+        return
+    sort = leader.takes[0]
+    if any(sort not in kind.takes for kind in kinds):
+        node = next(n for n, turn in enumerate(tree.turns) if sort not in kind_of(turn).takes)
+        others = [kind for kind in inner_kinds() if sort in kind.takes and kind is not leader]
+        cause = f"{keyword(tree.turns[node])} cannot stand in a tree with {keywords([leader])}"
+        raise NodeError(node, f"{cause}; only {keywords(others)} can")
+    if sort == "pairs":
+        _check_pairs(tree)
+    else:
+        _check_tuples(tree)
+
+
+def _check_pairs(tree: Tree) -> None:
     for node, value in _valued(tree):
         if isinstance(value, Range):
             raise NodeError(node, "a range or ? cannot stand in a tree with belief nodes")
@@ -150,17 +204,18 @@ def _check_beliefs(tree: Tree) -> None:
             raise NodeError(node, "with belief nodes, a tuple is a pair: (believed, actual)")
 
 
-def _check_tuples(tree: Tree, *, players: bool) -> None:
-    needed = 0
-    for node, turn in enumerate(tree.turns):
-        if isinstance(turn, Player):
-            needed = max(needed, turn.index + 1)
-        elif turn is not END and turn is not CHANCE:
-            if players:
-                raise NodeError(node, f"only chance mixes with p1, p2, ...; not {kind_text(turn)}")
+def _check_tuples_without_players(tree: Tree) -> None:
+    for turn in _inner_turns(tree):
+        if "tuples" not in kind_of(turn).takes:
             first = next(node for node, value in _valued(tree) if isinstance(value, tuple))
-            cause = f"{kind_text(turn)} cannot compare tuples; use p1, p2, ... for the players"
+            cause = f"{keyword(turn)} cannot compare tuples; use p1, p2, ... for the players"
             raise NodeError(first, f"{cause}, or put a kind of node before this bracket")
+    _check_tuples(tree)
+    _check_pairs_are_not_arcs(tree)
+
+
+def _check_tuples(tree: Tree) -> None:
+    needed = max((kind_of(turn).number(turn) or 0 for turn in _inner_turns(tree)), default=0)
     length = None
     for node, value in _valued(tree):
         if isinstance(value, Range):
@@ -175,7 +230,7 @@ def _check_tuples(tree: Tree, *, players: bool) -> None:
 
 
 def _check_pairs_are_not_arcs(tree: Tree) -> None:
-    """With no player in sight, chance((0.5, 3), (0.5, 4)) lists probabilities and outcomes."""
+    """Refuse chance((0.5, 3), (0.5, 4)): with no players, it means weights and outcomes."""
     for node, turn in enumerate(tree.turns):
         if turn is CHANCE and node not in tree.arcs:
             pairs = [tree.values[child] for child in tree.children(node)[:100]]

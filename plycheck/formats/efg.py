@@ -146,7 +146,11 @@ class _Reader:
         if len(moves.weights) != (moves.size if player is None else 0):
             raise InputError("each action of chance has a probability, and no other action has")
         if player is None:
-            self.chance_sets[infoset] = moves
+            if self.chance_sets.setdefault(infoset, moves).weights != moves.weights:
+                raise InputError(
+                    f"information set {infoset} of chance has other probabilities earlier in the"
+                    " file; give this node a number of its own"
+                )
             self.tree.arcs[node] = moves.weights
         return moves
 
@@ -206,4 +210,5 @@ def _to_minimax(tree: Tree, players: int) -> None:
     distinct = {id(payoffs): payoffs for payoffs in tree.values if payoffs}.values()
     if players == 1 or (players == 2 and all(mine == -theirs for mine, theirs in distinct)):
         tree.values = [payoffs and payoffs[0] for payoffs in tree.values]
-        tree.turns = [(MAX, MIN)[t.index] if type(t) is Player else t for t in tree.turns]
+        sides = (MAX, MIN)
+        tree.turns = [sides[t.index] if type(t) is Player else t for t in tree.turns]

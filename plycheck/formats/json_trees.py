@@ -11,16 +11,16 @@ from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE, check_player
 from plycheck.formats.words import (
     Layers,
     Memo,
-    kind_text,
     parse_term,
     parse_turn,
     parse_value,
     parse_weight,
     value_text,
 )
+from plycheck.kinds import kind_of
 from plycheck.values.numbers import plain_number, to_number
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, Belief, Noisy, Turn, Value
+from plycheck_spec.game import CHANCE, END, Turn, Value
 from plycheck_spec.tree import Range, Tree, Unknown
 
 _LEAF_FIELDS = ("kind", "value", "name", "action")
@@ -143,9 +143,11 @@ def to_objects(tree: Tree) -> dict[str, Any]:
 
 
 def _turn_to_json(turn: Turn) -> dict[str, Any]:
-    if isinstance(turn, Belief | Noisy):
-        return {"kind": kind_text(turn), "p": number_to_json(turn.p)}
-    return {"kind": kind_text(turn)}
+    kind = kind_of(turn)
+    fields: dict[str, Any] = {"kind": kind.keyword(turn)}
+    if (p := kind.probability(turn)) is not None:
+        fields["p"] = number_to_json(p)
+    return fields
 
 
 def _value_to_json(value: Value) -> int | str:

@@ -14,7 +14,8 @@ from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 
 _ASIDE = re.compile(r'(?:#[^\r\n]*+\s*+)++|"(?:[^"\\\r\n]++|\\.)*+"|“[^“”\r\n]*+”|["“”{}|]')
-_PROBABILITY = re.compile(r"(?i:belief|noisy)\s*+\[[^()\[\]]*+\](?=\s*+[(@]|\s*+\[)")
+# The [0.8] after a keyword, and before the node's evaluation or children.
+_PROBABILITY = re.compile(r"(?<=[A-Za-z])\s*+\[[^()\[\]]*+\](?=\s*+[(@\[])")
 _TUPLE = re.compile(r"(?:^|(?<=[(\[,:=@]))\s*+\([^()\[\]]*+\)")
 _BARE_BRACKET = re.compile(r"\((?<!\w\()")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[)\]])")
@@ -22,14 +23,24 @@ _TIGHT_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
 _THOUSANDS_POINT = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
 _MARK = re.compile(r"[()\[\],;]")
 
-# 1,000 is never two numbers. 1,5 or 1,500 may be one, if a space follows the comma beside it.
+# Digits joined by commas that could be one number: 1,5 or 1,500.
 _JOINED = r"[-+]?[0-9]++(?:(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9])|,[0-9]++)%?"
+# They are in doubt where the writer puts white space after the commas between children.
 _DOUBTFUL_COMMA = re.compile(
-    r"[0-9],0[0-9]"
-    rf"|[(\[:=]\s*+{_JOINED}(?=\s*+,[ \t]++[^\s)\]])"
-    rf"|,[ \t]++{_JOINED}(?=\s*+[)\]:]|\s*+,\s)"
-    rf"|\(\s*+{_JOINED}(?=\s*+:)"
-    rf"|[(\[]\s*+{_JOINED}(?=,\s++{_JOINED}(?:\s*+[)\]]|,\s))"
+    r"[0-9],0[0-9]"  # 1,000, which is never two numbers
+    rf"|[(\[:=]\s*+{_JOINED}(?=\s*+,\s++[^\s)\]])"  # (1,5, 2
+    rf"|,\s++(?:[^\s,()\[\]=]++\s*+=\s*+)?{_JOINED}(?=\s*+(?:[)\]:]|,[\s)\]]))"  # 2, 1,5)
+    rf"|\(\s*+{_JOINED}(?=\s*+:)"  # (0,5:
+)
+# A first line that leaves no bracket open, and a second that is indented or drawn as a branch.
+_OUTLINE = re.compile(
+    r"(?:\s*+#[^\r\n]*+)*+(?:[ \t]*+[\r\n])*+(?P<margin>[ \t]*+)"
+    r"[^\r\n#()\[\]]++(?:\([^\W\d]\w*+\)[^\r\n#()\[\]]*+)?(?:#[^\r\n]*+)?"
+    r"(?:[ \t]*+[\r\n])++(?P=margin)(?:[ \t]++|(?=[-+*•|│├└]))(?P<child>[^\s#])"
+)
+_NOT_AN_OUTLINE = (
+    "indenting does not make a node a child; put each node's children in brackets, as in"
+    " max(min(3, 12), min(2, 4)), or 3/5(1/2, 2/2) for records"
 )
 _ONE_OR_TWO = (
     "this comma may be part of a number, or stand between two. Write 1000 and 1.5 for one"
@@ -54,6 +65,7 @@ class Tidy:
         check_size(len(written))
         self.written, self.source = written, source
         self.strings: list[str] = []
+        self._refuse_outline()
         text = written
         if any(mark in text for mark in '#"“”{}|'):
             text = _ASIDE.sub(self._set_aside, text)
@@ -75,6 +87,17 @@ class Tidy:
 
     def refuse(self, cause: str | InputError, offset: int) -> InputError:
         return located(cause, self.written, offset, self.source)
+
+    def _refuse_outline(self) -> None:
+        start = plain_typography(self.written[:2000])
+        outline = _OUTLINE.match(start)
+        if not outline:
+            return
+        # One node's name, kind and bracket may stand on separate lines.
+        offset = outline.start("child")
+        first_line = start[outline.end("margin") : offset].partition("#")[0].rstrip()
+        if outline["child"] not in "([=@/;" and not first_line.endswith(("=", "@", "/")):
+            raise self.refuse(_NOT_AN_OUTLINE, offset)
 
     def _set_aside(self, match: re.Match[str]) -> str:
         found = match[0]

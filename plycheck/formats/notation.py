@@ -9,20 +9,21 @@ from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
 from plycheck.formats.normalise import Tidy
-from plycheck.formats.refusals import NOT_A_GAME_TREE, NodeError, check_players
+from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NOT_A_GAME_TREE, NodeError, check_players
 from plycheck.formats.words import (
     Layers,
     Memo,
-    kind_text,
+    is_word,
     parse_term,
     parse_turn,
     parse_value,
     parse_weight,
     value_text,
 )
+from plycheck.kinds import kind_of
 from plycheck.values.numbers import number_text, plain_number
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, Belief, Noisy, Number, Turn, Value
+from plycheck_spec.game import CHANCE, END, Number, Turn, Value
 from plycheck_spec.tree import Tree
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class Head(NamedTuple):
 def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -> Tree:
     """Read notation or nested lists. `source` names the text in a refusal."""
     tidy = Tidy(text, source)
-    weights = Memo(parse_weight)
+    weights = Memo(_read_weight)
     ends, heads = brackets.scan(tidy, partial(_read_head, weights))
     tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
     try:
@@ -79,6 +80,14 @@ def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
     return Head(weight, name, turn, _part(_read_value, evaluation) if at else None)
 
 
+def _read_weight(text: str) -> Value:
+    """What stands before a colon. Words in single quotes, or several words, are a move's label."""
+    words = text.strip("'‘’").split()
+    if words and all(map(is_word, words)) and not is_word(text):
+        raise InputError(NAME_BEFORE_EQUALS)
+    return parse_weight(text)
+
+
 def _read_turn(text: str) -> Turn:
     if re.fullmatch(r"[-+0-9.\s]++/[0-9\s]++", text):
         raise InputError(NOT_A_GAME_TREE)
@@ -92,8 +101,6 @@ def _read_value(text: str) -> Value:
     text = text.strip()
     if not text:
         raise InputError("a value is missing here")
-    if '"' in text:
-        raise InputError('quotes go around a name, as in "Go left"=3, and not around a value')
     if text[0] != "{" or text[-1] != "}":
         return parse_value(text)
     if ".." in text or "?" in text:
@@ -128,7 +135,7 @@ def _gather_weights(tree: Tree, written: list[str | None], weights: Memo[str, Va
                 raise NodeError(bare, "this child has no weight; give one to every child, or none")
     if sum(map(len, tree.arcs.values())) + written.count(None) < len(written):
         stray = next(n for n, w in enumerate(written) if w and tree.parents[n] not in tree.arcs)
-        raise NodeError(stray, "only a child of chance has a weight; a name is written A=...")
+        raise NodeError(stray, f"only a child of chance has a weight; {NAME_BEFORE_EQUALS}")
 
 
 def write_notation(tree: Tree) -> str:
@@ -150,9 +157,11 @@ def write_notation(tree: Tree) -> str:
 
 
 def _turn_text(turn: Turn) -> str:
-    if isinstance(turn, Noisy) or (isinstance(turn, Belief) and 2 * turn.p != 1):
-        return f"{kind_text(turn)}[{number_text(turn.p)}]"
-    return kind_text(turn)
+    """The keyword, and the probability unless it is the default."""
+    kind = kind_of(turn)
+    if kind.probability(turn) == kind.default:
+        return kind.keyword(turn)
+    return kind.label(turn, number_text)
 
 
 def _weights_text(weights: tuple[Number, ...]) -> list[str]:

@@ -10,6 +10,7 @@ from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import check_names
 from plycheck.formats.normalise import Tidy
 from plycheck.formats.refusals import NOT_RECORDS, NodeError
+from plycheck.formats.words import kind_named
 from plycheck.values.numbers import number_text, parse_number, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
@@ -17,10 +18,11 @@ from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
 
 UNTRIED, FINISHED = "...", "end"
 _MARKS = {UNTRIED: UNTRIED, "…": UNTRIED, FINISHED: FINISHED}
-_GAME_HEAD = re.compile(r"\[|(max|min|chance|belief|noisy|p[0-9]+)\b.*[(\[]", re.I | re.S)
 
 
-class Record(NamedTuple):
+class _Head(NamedTuple):
+    """All that is written about one node: `name=utility/visits`."""
+
     name: str | None
     u: Number
     n: int
@@ -31,20 +33,20 @@ def parse_records(text: str, *, source: str | None = None) -> Records:
     tidy = Tidy(text, source)
     ends, heads = brackets.scan(tidy, _read_head)
     # The marks were scanned as nodes, and are now taken out of the numbering.
-    kept = [node for node, head in enumerate(heads) if type(head) is Record]
-    before = [0, *accumulate(type(head) is Record for head in heads)]
+    kept = [node for node, head in enumerate(heads) if type(head) is _Head]
+    before = [0, *accumulate(type(head) is _Head for head in heads)]
     records = Records(
         ends=array("i", [before[ends[node]] for node in kept]),
         u=[heads[node].u for node in kept],
         n=[heads[node].n for node in kept],
-        untried=[UNTRIED_BY_DEFAULT * (ends[node] == node + 1) for node in kept],
+        untried=[UNTRIED_BY_DEFAULT if ends[node] == node + 1 else 0 for node in kept],
     )
     quoted = iter(tidy.strings)
     above: list[int] = []
     for node, head in enumerate(heads):
         while above and ends[above[-1]] <= node:
             above.pop()
-        if type(head) is Record:
+        if type(head) is _Head:
             above.append(node)
             if head.name:
                 records.names[before[node]] = next(quoted) if head.name == QUOTED else head.name
@@ -59,21 +61,26 @@ def parse_records(text: str, *, source: str | None = None) -> Records:
         raise brackets.place(tidy, NodeError(kept[error.node], error.cause)) from None
 
 
-def _read_head(text: str) -> Record | str:
+def _read_head(text: str) -> _Head | str:
     if mark := _MARKS.get(text.strip().lower()):
         return mark
     name, text = brackets.split_name(text)
     text = text.strip()
     u, slash, n = text.rstrip("([").rpartition("/")
     try:
-        if _GAME_HEAD.fullmatch(text):
+        if _opens_game_node(text):
             raise InputError(NOT_RECORDS)
         if not slash:
             found = f"{quote(text)} is not a record" if text else "a record is missing here"
             raise InputError(f"{found}: write utility/visits, as in 3/5")
-        return Record(name, parse_number(u), visits(parse_number(n)))
+        return _Head(name, parse_number(u), visits(parse_number(n)))
     except InputError as error:
         raise PartError(text, error) from None
+
+
+def _opens_game_node(head: str) -> bool:
+    first_word = re.split(r"\W", head, maxsplit=1)[0]
+    return head == "[" or (head.endswith(("(", "[")) and kind_named(first_word) is not None)
 
 
 def visits(n: Number) -> int:

@@ -6,6 +6,9 @@ from plycheck_spec.errors import InputError, LimitError
 PLAYERS = 100
 
 NO_CHILDREN = "this node has no children"
+NAME_BEFORE_EQUALS = (
+    'a name or a move goes before =, as in max(left=3, "go right"=min(1, 2)); a value has no quotes'
+)
 LAYERS_UNUSED = "layers apply to nested lists, and this tree gives the kind of each node"
 NOT_A_GAME_TREE = "this is a tree of utility/visits records, which `plycheck uct` reads"
 NOT_RECORDS = "this is a game tree, which `plycheck solve` reads; records look like 3/5(1/2, 2/2)"

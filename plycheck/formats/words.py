@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Hashable, Sequence
-from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
+from plycheck.kinds import KINDS, NodeKind, kind_of
 from plycheck.values.numbers import (
     not_a_number,
     number_text,
@@ -15,7 +15,7 @@ from plycheck.values.numbers import (
     to_number,
 )
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Kind, Noisy, Number, Player, Turn, Value
+from plycheck_spec.game import END, Number, Turn, Value
 from plycheck_spec.tree import Range, Unknown
 
 Layers: TypeAlias = str | Sequence[str] | None
@@ -23,10 +23,9 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 ANYTHING = Range(-math.inf, math.inf)
-_PLAIN_KINDS = {"max": MAX, "min": MIN, "chance": CHANCE}
-_SYNONYMS = dict.fromkeys(("exp", "expect", "avg", "average", "mean", "random"), "chance")
 _INFINITY = re.compile(r"([-+]?)\s*+(?:inf|infinity|∞)", re.I)
 # Words that are far likelier a mistyped or missing number, or a lost bracket, than an unknown.
+# A new kind's keyword does not join them, as a saved tree may have it as an unknown.
 _NO_UNKNOWN = re.compile(
     r"[OolI][0-9OolI]*|_+|(?i:inf|infinity|nan?|null|nil|none|undefined|true|false|end"
     r"|win|loss|lose|draw|(max|min|chance|belief|noisy)[0-9]*)"
@@ -49,35 +48,64 @@ class Memo(dict[K, V]):
         return value
 
 
+def inner_kinds() -> list[NodeKind]:
+    return [kind for kind in KINDS.values() if kind.turn is not END]
+
+
+def kind_named(word: str) -> NodeKind | None:
+    """The kind that has this keyword, in any case."""
+    keyword = word.lower()
+    numbered = re.fullmatch(r"([a-z])[0-9]{1,6}", keyword)
+    for kind in inner_kinds():
+        if kind.parameter == "number":
+            if numbered and numbered[1] == kind.name[0]:
+                return kind
+        elif keyword == kind.name:
+            return kind
+    return None
+
+
+def keywords(kinds: Sequence[NodeKind]) -> str:
+    """`max, min and p1, p2, ...`, for a refusal."""
+    plain = [kind.name for kind in kinds if kind.parameter != "number"]
+    letters = [kind.name[0] for kind in kinds if kind.parameter == "number"]
+    *others, last = plain + [f"{letter}1, {letter}2, ..." for letter in letters]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def parse_turn(word: str, p: object = None) -> Turn:
     """`max`, `p2`, or `noisy` with its probability."""
-    kind = word.lower()
-    if kind == "belief":
-        return Belief(Fraction(1, 2) if p is None else _probability(p))
-    if kind == "noisy":
-        if p is None:
-            raise InputError("noisy needs the probability that it minimises, as in noisy[0.8]")
-        return Noisy(_probability(p))
-    player = re.fullmatch(r"p([0-9]{1,6})", kind)
-    if not player and kind not in _PLAIN_KINDS:
+    kind = kind_named(word)
+    if kind is None:
         raise _no_such_kind(word)
-    if p is not None:
-        raise InputError(f"only belief and noisy take a probability, and {kind} does not")
-    if player and not int(player[1]):
-        raise InputError("players count from p1")
-    return Player(int(player[1]) - 1) if player else _PLAIN_KINDS[kind]
+    if kind.parameter == "probability":
+        if p is None and kind.default is None:
+            raise InputError(f"{kind.name} needs the probability, as in {kind.name}[0.8]")
+        turn = kind.turn(kind.default if p is None else _probability(p))
+    elif p is not None:
+        takers = keywords([kind for kind in inner_kinds() if kind.parameter == "probability"])
+        raise InputError(f"only {takers} take a probability, and {word.lower()} does not")
+    elif kind.parameter == "number":
+        if not int(word[1:]):
+            raise InputError(f"{kind.name}s count from {kind.name[0]}1")
+        turn = kind.turn(int(word[1:]) - 1)
+    else:
+        turn = kind.turn
+    return cast("Turn", turn)
 
 
 def _no_such_kind(word: str) -> InputError:
     from difflib import get_close_matches
 
-    kinds = [*_PLAIN_KINDS, "belief", "noisy", *_SYNONYMS]
-    if " " in word:
+    kinds = inner_kinds()
+    meant = {synonym: kind.name for kind in kinds for synonym in kind.synonyms}
+    meant |= {kind.name: kind.name for kind in kinds if kind.parameter != "number"}
+    if len(word.split()) > 1:
         hint = "a comma, a colon after a weight, or = after a name may be missing"
-    elif close := get_close_matches(word[:40].lower(), kinds, 1):
-        hint = f"did you mean {_SYNONYMS.get(close[0], close[0])}?"
+    elif close := get_close_matches(word[:40].lower(), meant, 1):
+        hint = f"did you mean {meant[close[0]]}?"
     else:
-        hint = "the kinds are max, min, chance, belief, noisy, and p1, p2, ..."
+        hint = f"the kinds are {keywords(kinds)}"
     return InputError(f"{quote(word)} is not a kind of node; {hint}")
 
 
@@ -96,10 +124,8 @@ def parse_layers(layers: str | Sequence[str]) -> list[Turn]:
     return [parse_turn(kind, p if bracket else None) for kind, bracket, p in parts]
 
 
-def kind_text(turn: Turn) -> str:
-    if isinstance(turn, Kind):
-        return str(turn.value)
-    return f"p{turn.index + 1}" if isinstance(turn, Player) else type(turn).__name__.lower()
+def keyword(turn: Turn) -> str:
+    return kind_of(turn).keyword(turn)
 
 
 def is_word(text: str) -> bool:

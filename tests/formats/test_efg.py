@@ -50,6 +50,8 @@ def test_other_games(players, payoffs, notation):
         ('x "" 0', 2, "p, c or t"),
         ('c "" 1 { "a" 1 "b" } 0', 2, "has a probability"),
         ('p "" 1 1 { "a" } 0\nc "" 1 { "a" 0.9 } 0\nt "" 0', 3, "sum to 9/10"),
+        ('c "" 1 { "a" 1 "b" 0 } 0\nc "" 1 { "a" 0 "b" 1 } 0', 3, "other probabilities"),
+        ('c "" 1 { "a" 1 "b" 0 } 0\nc "" 1 { "a" 1 } 0', 3, "other probabilities"),
         ('t "" 4', 2, "must list its payoffs"),
         ('t "" 0 "" { 1 2 }', 2, "outcome 0"),
         ('t "" 1 "" { 1,5 -1,5 }', 2, "one payoff per player"),
@@ -59,6 +61,11 @@ def test_other_games(players, payoffs, notation):
 def test_a_refusal_has_its_cause_and_line(nodes, line, cause):
     with pytest.raises(InputError, match=f"^line {line}, .*{cause}"):
         read_tree(HEADER + nodes)
+
+
+def test_a_chance_set_may_be_restated_with_the_same_probabilities():
+    nodes = 'c "" 1 { "1" 1/2 "2" 1/2 } 0 c "" 1 { "1" 0.5 "2" .5 } 0 t "" 0 t "" 0 t "" 0'
+    assert read_tree(HEADER + nodes) == parse_tree("chance(0.5: chance(0.5: 0, 0.5: 0), 0.5: 0)")
 
 
 def test_what_is_written():

@@ -64,6 +64,11 @@ def test_players_and_beliefs():
         ("max(0 .. ∞, -Infinity..inf)", "max(0..inf, ?)"),
         ("max（1，2）", "max(1, 2)"),
         (" 2.50 ", "2.5"),
+        ("max(X=X, min(X, 2))", "max(X=X, min(X, 2))"),
+        ("A = # root\n  max\n  (1, 2)", "A=max(1, 2)"),
+        ("max\n  (1, 2)", "max(1, 2)"),
+        ("# a note\n  max（\n    1, 2)", "max(1, 2)"),
+        ("max(X)\n  # a note", "max(X)"),
     ],
 )
 def test_as_people_type_it(typed, clean):
@@ -119,7 +124,22 @@ REFUSALS = {
     "max(1, ^...)": "every child",
     "max^{1, 2}": "no meaning",
     'max(^"a=1)': "no partner",
-    'max(^"1")': "quotes go around a name",
+    'max(^"1")': "a value has no quotes",
+    'max(^"go left": min(1, 2), "go right": 3)': '"go right"=min',
+    'chance(^"heads": 1, "tails": 2)': "goes before =",
+    "max(^'left': 1, 'right': 2)": "goes before =",
+    "max(^go left: 1, go right: 2)": "goes before =",
+    "max(^left: 1, right: 2)": "goes before =",
+    'max(^"go left" min(1, 2))': "goes before =",
+    'max(^"go left"(1, 2))': "goes before =",
+    'max(^"go left" -> 1)': "goes before =",
+    "min(max(1, S=min(1, 0)), max(^S))": "cannot share the name 'S'",
+    'max(^0..S, "S"=1)': "cannot share",
+    "S=max(^min@S(1))": "cannot share",
+    "p1(S=(1, 2), ^(S, 3))": "cannot share",
+    "max(S=1, chance(^S: 1, 0.5: 2))": "cannot share",
+    "max(4, A=2^,5)": "part of a number",
+    "max(4, 2^,5,)": "part of a number",
     "^((1, 2), (3, 4))": "nested lists use",
     "max(^[1, 2])": "own kind",
     "^[0.5: 1, 0.5: 2]": "its layer is max",
@@ -148,7 +168,7 @@ REFUSALS = {
     "^belief[2](1)": "between 0 and 1",
     "^p0((1, 2))": "count from p1",
     "max(^(1, 2), (3, 4))": "cannot compare tuples",
-    "p1(^max((1, 2)))": "only chance mixes",
+    "p1(^max((1, 2)))": "max cannot stand in a tree with p1, p2, ...; only chance can",
     "^chance((0.5, 3), (0.5, 4))": "before a colon",
     "p1(^(1, 2) (3, 4))": "comma is missing",
     "p1((1, 2), ^3)": "one number per player",
@@ -167,6 +187,29 @@ REFUSALS = {
 def test_a_refusal_has_its_cause_and_place(marked, cause):
     with pytest.raises(InputError, match=f"^line 1, column {marked.index('^') + 1}: .*{cause}"):
         parse_tree(marked.replace("^", ""))
+
+
+@pytest.mark.parametrize("space", [" ", "\t", "\n", "\r\n  ", "\u00a0", "\u2009", "\u3000", "#\n"])
+@pytest.mark.parametrize("text", ["chance(4,_2,5)", "chance(2,5,_4)", "[4,_2,5,_1]", "[2,5,_1,5]"])
+def test_a_doubtful_comma_is_refused_beside_any_white_space(text, space):
+    with pytest.raises(InputError, match="part of a number"):
+        parse_tree(text.replace("_", space))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max\n  min\n    3\n    12\n  4",
+        "  MAX # root\r\n  \tmin(3, 12)\r\n  \tmin(2, 4)",
+        "max:\n- min: 3, 12\n- 4",
+        "MAX (A)\n├── 3\n└── 4",
+        "- max\n  - 3\n  - 4",
+        "max\n|-- 3\n|-- 4",
+    ],
+)
+def test_an_outline_is_shown_how_to_be_a_tree(text):
+    with pytest.raises(InputError, match=r"^line 2, .*in brackets, as in max\(min"):
+        parse_tree(text)
 
 
 def test_a_refusal_shows_the_text_as_it_was_written():
