@@ -2,6 +2,8 @@
 
 In a `console` block each `$ plycheck` line must print what follows it, where `...` matches
 anything. A `pycon` block is a doctest. A block after `<!-- file: NAME -->` is saved as NAME.
+
+A command must exit with status 0, unless the output shown for it has a line of `FAILURES`.
 """
 
 import doctest
@@ -16,6 +18,20 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n+)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.DONT_ACCEPT_BLANKLINE | doctest.DONT_ACCEPT_TRUE_FOR_1
+# By exit status, how a line starts that shows an example to be meant to fail.
+FAILURES = {
+    2: ("error:", "Error:"),
+    1: ("Your answer is", "The program disagrees", "The program throws away", "Guess ", "FAILED"),
+}
+RIGHT = "Your answer is right."
+
+
+def status_shown(output):
+    lines = [line for line in output.splitlines() if line != RIGHT]
+    for status, starts in FAILURES.items():
+        if any(line.startswith(starts) for line in lines):
+            return status
+    return 0
 
 
 def run_session(cli, session):
@@ -27,6 +43,13 @@ def run_session(cli, session):
         got, expected = (result.stdout + result.stderr).strip(), expected.strip()
         if not doctest.OutputChecker().check_output(expected, got, FLAGS):
             assert got == expected, command
+        assert result.exit_code == status_shown(expected), f"exit status of {command}\n{got}"
+
+
+@pytest.mark.parametrize("command", ['solve "max(1,"', 'solve "max(1, 2)" --answer 1'])
+def test_dots_do_not_hide_a_failure(command, cli):
+    with pytest.raises(AssertionError, match="exit status"):
+        run_session(cli, f"$ plycheck {command}\n...\n")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
