@@ -1,38 +1,54 @@
-"""Where a generator gets its choices: from a seeded stream, or from Hypothesis as it shrinks.
+"""Random cases that can be shrunk.
 
-A generator proposes each choice from `source.rng`, and so decides what is likely. The choices
-that were made, and nothing else, decide the case. So a case can be drawn quickly without
-Hypothesis, and handed to it for shrinking once it has failed.
+A generator makes every choice through a `Source`, which records it on a `Tape`. The tape alone
+decides the case, so a failing case is shrunk by editing its tape and running the generator again.
+Whatever the edit, the result is a case that the generator could have made.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, combinations, count
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
 C = TypeVar("C")
 
+# A choice is lowered to this many simplest options, to as many just below it, and by halving.
+SIMPLEST = 4
+# Trading takes cubic time, so it is tried only on a tape that is already short.
+MOST_CHOICES_TRADED = 50
+
+
+class Tape(NamedTuple):
+    """The choices of one call of `builder`: its own, as positions, and those of its parts."""
+
+    builder: str
+    picks: list[int]
+    parts: list["Tape"]
+
 
 class Source:
-    """Takes every proposal, and keeps a tape of them. `size` is a hint, from 0 to 1."""
+    """Random choices, recorded. `size`, from 0 to 1, tells the generator how large to aim."""
 
     def __init__(self, rng: Random, size: float = 1) -> None:
         self.rng, self.size = rng, size
-        self.tape: list[int] = []
+        self.tape = Tape("", [], [])
 
     def pick(self, options: Sequence[T], proposed: int | None = None) -> T:
-        """One of the options, of which earlier ones are simpler."""
+        """The option at `proposed`, or else a random one. Earlier options must be simpler."""
         if proposed is None:
             proposed = int(self.rng.random() * len(options))
-        self.tape.append(proposed)
+        self.tape.picks.append(proposed)
         return options[proposed]
 
     def part(self, build: Callable[..., T], *args: Any) -> T:
-        """Choices that belong together, and so can be dropped or moved as one."""
-        return build(*args)
+        """`build(*args)`, whose choices shrinking may drop or move as one, such as a subtree."""
+        outer, self.tape = self.tape, Tape(build.__name__, [], [])
+        outer.parts.append(self.tape)
+        built = build(*args)
+        self.tape = outer
+        return built
 
 
 Generator: TypeAlias = Callable[[Source], C]
@@ -42,7 +58,7 @@ class Drawn(NamedTuple, Generic[C]):
     """A case, with its tape if it was generated."""
 
     case: C
-    tape: Sequence[int] | None = None
+    tape: Tape | None = None
 
 
 def draws(generate: Generator[C], seed: int | str, warm_up: int = 0) -> Iterator[Drawn[C]]:
@@ -53,83 +69,138 @@ def draws(generate: Generator[C], seed: int | str, warm_up: int = 0) -> Iterator
         yield Drawn(generate(source), source.tape)
 
 
-class _Shrinking(Source):
-    def __init__(self, draw: Callable[[Any], Any], integers: Any, part: Any) -> None:
+class _Replay(Source):
+    """The choices of a given tape. Where that has run out, the simplest option."""
+
+    def __init__(self, given: Tape) -> None:
         super().__init__(Random(0))
-        self._draw, self._integers, self._part = draw, integers, part
+        self._given = given
 
     def pick(self, options: Sequence[T], proposed: int | None = None) -> T:
-        position: int = self._draw(self._integers(0, len(options) - 1))
-        return options[position]
+        picks, done = self._given.picks, len(self.tape.picks)
+        return super().pick(options, min(picks[done], len(options) - 1) if done < len(picks) else 0)
 
     def part(self, build: Callable[..., T], *args: Any) -> T:
-        built: T = self._draw(self._part(lambda _draw: build(*args)))
+        outer, done = self._given, len(self.tape.parts)
+        self._given = outer.parts[done] if done < len(outer.parts) else Tape("", [], [])
+        built = super().part(build, *args)
+        self._given = outer
         return built
 
 
-class _StillFails(Exception):
-    pass
-
-
-@contextmanager
-def _scratch_home() -> Iterator[None]:
-    """Hypothesis would keep its caches in the user's folder."""
-    from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
-
-    # A path in older versions, and an object with one in newer.
-    home: Any = storage_directory(intent_to_write=False)
-    with TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(getattr(home, "path", home))
-
-
 def shrink(generate: Generator[C], drawn: Drawn[C], fails: Callable[[C], bool]) -> C:
-    """The simplest case that Hypothesis can reach from this one, and that still fails."""
-    if drawn.tape is None:
-        return drawn.case
-    # Imported here, since a run that passes takes less time than the import.
-    import hypothesis
-    from hypothesis import strategies
-    from hypothesis.database import InMemoryExampleDatabase, choices_to_bytes
-    from hypothesis.errors import HypothesisException
+    """A case that still fails, and that no single edit makes simpler.
 
-    # One choice too many, or Hypothesis would take the case for one that it has already shrunk.
-    saved, smallest = choices_to_bytes([*drawn.tape, 0]), drawn.case
+    Of two tapes the simpler has fewer choices or, with as many, the first lower one.
+    """
+    case, tape = drawn
+    if tape is None:
+        return case
+    best, tried = _flat(tape), set()
+    before = None
+    while best != before:
+        before = best
+        for edit in _hoisted, _dropped, _ranked, _lowered, _reordered, _merged, _traded:
+            edits = edit(tape)
+            while (edited := next(edits, None)) is not None:
+                source = _Replay(edited)
+                candidate, picks = generate(source), _flat(source.tape)
+                if (len(picks), picks) < (len(best), best) and picks not in tried:
+                    tried.add(picks)
+                    if fails(candidate):
+                        case, tape, best = candidate, source.tape, picks
+                        edits = edit(tape)
+    return case
 
-    class Start(InMemoryExampleDatabase):
-        def fetch(self, key: bytes) -> list[bytes]:
-            return [saved]
 
-    @strategies.composite
-    def part(draw: Any, build: Callable[[Any], Any]) -> Any:
-        return build(draw)
+def _within(tape: Tape) -> Iterator[Tape]:
+    """The tape and its parts at every depth, outermost first."""
+    yield tape
+    for part in tape.parts:
+        yield from _within(part)
 
-    @strategies.composite
-    def cases(draw: Any) -> C:
-        return generate(_Shrinking(draw, strategies.integers, part))
 
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        derandomize=False,
-        database=Start(),
-        phases=[hypothesis.Phase.reuse, hypothesis.Phase.shrink],
-        deadline=None,
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.seed(0)
-    @hypothesis.given(cases())
-    def attempt(case: C) -> None:
-        nonlocal smallest
-        if fails(case):
-            smallest = case
-            raise _StillFails
+def _flat(tape: Tape) -> tuple[int, ...]:
+    return tuple([pick for part in _within(tape) for pick in part.picks])
 
-    # A program that answers at random makes Hypothesis give up; its last failure stands.
-    with _scratch_home(), suppress(_StillFails, HypothesisException):
-        attempt()
-    return smallest
+
+def _anywhere(edit: Callable[[Tape], Iterator[Tape]]) -> Callable[[Tape], Iterator[Tape]]:
+    """An edit of one tape, tried in turn on each of its parts too."""
+
+    def edits(tape: Tape) -> Iterator[Tape]:
+        yield from edit(tape)
+        for i, part in enumerate(tape.parts):
+            for edited in edits(part):
+                yield tape._replace(parts=[*tape.parts[:i], edited, *tape.parts[i + 1 :]])
+
+    return edits
+
+
+@_anywhere
+def _hoisted(tape: Tape) -> Iterator[Tape]:
+    """A subtree in place of its ancestor."""
+    return (part for part in _within(tape) if part.builder == tape.builder and part is not tape)
+
+
+@_anywhere
+def _dropped(tape: Tape) -> Iterator[Tape]:
+    """One part fewer."""
+    for i in range(len(tape.parts)):
+        yield tape._replace(parts=tape.parts[:i] + tape.parts[i + 1 :])
+
+
+@_anywhere
+def _reordered(tape: Tape) -> Iterator[Tape]:
+    """Two parts exchanged."""
+    for i, j in combinations(range(len(tape.parts)), 2):
+        parts = tape.parts.copy()
+        parts[i], parts[j] = parts[j], parts[i]
+        yield tape._replace(parts=parts)
+
+
+@_anywhere
+def _lowered(tape: Tape) -> Iterator[Tape]:
+    """One choice made simpler."""
+    for i, pick in enumerate(tape.picks):
+        for lower in _below(pick):
+            yield tape._replace(picks=[*tape.picks[:i], lower, *tape.picks[i + 1 :]])
+
+
+def _traded(tape: Tape) -> Iterator[Tape]:
+    """A smaller tape with one choice changed, which may make up for what was removed."""
+    if len(_flat(tape)) <= MOST_CHOICES_TRADED:
+        for smaller in chain(_hoisted(tape), _dropped(tape)):
+            yield from _nudged(smaller)
+
+
+@_anywhere
+def _nudged(tape: Tape) -> Iterator[Tape]:
+    """One choice moved to a neighbouring option."""
+    for i, pick in enumerate(tape.picks):
+        for other in (pick - 1, pick + 1) if pick else (1,):
+            yield tape._replace(picks=[*tape.picks[:i], other, *tape.picks[i + 1 :]])
+
+
+def _merged(tape: Tape) -> Iterator[Tape]:
+    """Equal choices made simpler together, since a bug may need a tie."""
+    for pick, times in Counter(_flat(tape)).items():
+        if times > 1:
+            yield from (_mapped(tape, {pick: lower}) for lower in _below(pick))
+
+
+def _ranked(tape: Tape) -> Iterator[Tape]:
+    """The higher choices closed up, in the same order, since a search mostly compares."""
+    picks = sorted(set(_flat(tape)))
+    for kept in range(len(picks)):
+        for start in range(min(picks[kept], SIMPLEST)):
+            yield _mapped(tape, dict(zip(picks[kept:], count(start), strict=False)))
+
+
+def _below(pick: int) -> list[int]:
+    halves = (pick - (pick >> shift) for shift in range(1, pick.bit_length()))
+    return sorted({*range(min(pick, SIMPLEST)), *halves, *range(max(pick - SIMPLEST, 0), pick)})
+
+
+def _mapped(tape: Tape, changes: dict[int, int]) -> Tape:
+    picks = [changes.get(pick, pick) for pick in tape.picks]
+    return Tape(tape.builder, picks, [_mapped(part, changes) for part in tape.parts])

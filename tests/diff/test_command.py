@@ -52,8 +52,7 @@ def test_bad_usage_is_refused_with_its_cause(cli, example, arguments, message):
     assert message in result.stderr
 
 
-def test_a_failing_run_writes_nothing_and_repeats_itself(example, folder, monkeypatch):
-    monkeypatch.delenv("HYPOTHESIS_STORAGE_DIRECTORY", raising=False)
+def test_a_failing_run_writes_nothing_and_repeats_itself(example, folder):
     example("search.py", "value > best if", "value >= best if")
     command = [
         sys.executable,
