@@ -1,4 +1,4 @@
-"""A pause in Python's search for reference cycles."""
+"""Pause Python's garbage collector."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,11 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes no cycles, but so many objects that a large tree would be rescanned."""
+    """Turn off the collection of cycles within the block.
+
+    Use it for work that makes many objects and no cycles, where the collector would only scan a
+    large tree again and again.
+    """
     collecting = gc.isenabled()
     gc.disable()
     try:

@@ -19,6 +19,8 @@ CHUNK = 2_000
 
 
 class Implementation(Protocol):
+    """One complete set of algorithms: the reference, the oracle, or a slip's variant."""
+
     @property
     def name(self) -> str: ...
 
@@ -33,6 +35,8 @@ class Implementation(Protocol):
 
 
 class Reference:
+    """The implementation that is written to be read. It recurses, as the slides do."""
+
     name = "reference"
     searches: Searches = plycheck_reference
 
@@ -51,6 +55,8 @@ class Reference:
 
 
 class Oracle:
+    """The second implementation, which also answers trees too deep for the reference."""
+
     name = "oracle"
     searches: Searches = plycheck_oracle
 
@@ -70,7 +76,7 @@ class Oracle:
 REFERENCE, ORACLE = Reference(), Oracle()
 IMPLEMENTATIONS: dict[str, Implementation] = {"reference": REFERENCE, "oracle": ORACLE}
 
-# Who runs alone, if not both: one of ours by name, or any other, such as a slip.
+# The one implementation to run, by name or as an object such as a slip. None runs both.
 Only: TypeAlias = str | Implementation | None
 # One job, which passes `emit` to the algorithms and returns something that `==` can compare.
 Computation: TypeAlias = Callable[[Implementation, Emit | None], T]
@@ -94,6 +100,8 @@ class Disagreement(Exception):
 
 @dataclass(frozen=True)
 class Checked(Generic[T]):
+    """A result, with the names of the implementations that gave it."""
+
     result: T
     checked_by: tuple[str, ...]
 
@@ -150,13 +158,17 @@ def _insist_equal(reference: list[Any], oracle: list[Any], done: int) -> None:
 
 
 def _whole(run: Computation[Any], who: Implementation) -> Trace:
+    """The run's steps as one list."""
     steps: list[Any] = []
     steps.append(("result", run(who, steps.append)))
     yield steps
 
 
 def _streamed(run: Computation[Any], who: Implementation) -> Trace:
-    """A thread turns the callback into a generator. It runs only while its reader waits."""
+    """The run's steps in chunks.
+
+    A thread turns the `emit` callback into a generator, and runs only while its reader waits.
+    """
     from queue import SimpleQueue
     from threading import Thread
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from plycheck.diff.check import examine
-from plycheck.diff.outcome import Report
+from plycheck.diff.outcome import DiffReport
 from plycheck.diff.program import TIMEOUT, Program
 from plycheck.diff.report import report_text
 from plycheck.diff.tasks import make_task
@@ -31,7 +31,7 @@ def assert_agrees(
     cases: int | None = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
-) -> Report[Any]:
+) -> DiffReport[Any]:
     """Fail with the whole report, unless the program agrees with both implementations.
 
     `program` is a function, a CS188 agent class, `"FILE.py:FUNCTION"` or a command. `task` is
@@ -56,7 +56,7 @@ def assert_agrees(
 
 
 def _pickled(function: Callable[..., Any]) -> bytes:
-    """By value, since another process may be unable to import a test module."""
+    """The function pickled by value, since another process may not find its test module."""
     import cloudpickle
 
     module = sys.modules.get(getattr(function, "__module__", ""))

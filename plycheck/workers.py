@@ -1,4 +1,4 @@
-"""What every pool of worker processes needs."""
+"""Helpers for pools of worker processes."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ def cores() -> int:
 
 
 def follow_parent() -> None:
-    """Ctrl-C is for the parent to handle, and a worker ends with it, however that ends."""
+    """Set up a worker so that it ignores Ctrl-C and ends when its parent does."""
     from multiprocessing import parent_process
     from threading import Thread
 

@@ -17,7 +17,7 @@ from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MIN
 
-# What an agent's first search may take when nobody gives its depth.
+# With no depth given, an agent takes the greatest at which its first search reads this few leaves.
 USUAL_LEAVES = 5_000
 REMEMBERED = 100_000
 OPTIONS = {
@@ -35,6 +35,12 @@ READERS: dict[str, Callable[[str], object]] = {
     "reuse": lambda text: choose(YES_OR_NO, text, "setting"),
     "ties": lambda text: choose({"first": "first", "random": "random"}, text, "tie rule"),
 }
+
+
+def _setting_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 @dataclass(frozen=True)
@@ -74,14 +80,12 @@ class Recipe:
     def __str__(self) -> str:
         values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
         settings = [
-            f"{name}={('no', 'yes')[value] if isinstance(value, bool) else value}"
-            for name, value in values.items()
-            if value is not None
+            f"{name}={_setting_text(value)}" for name, value in values.items() if value is not None
         ]
         return f"{self.algorithm}:{','.join(settings)}" if settings else self.algorithm
 
     def settled(self, game: AnyGame) -> Self:
-        """With the defaults that shape its play written out. No depth then means to the end."""
+        """The same agent with its defaults filled in. A depth that is still None is unlimited."""
         if self.algorithm in search.SAMPLED:
             return replace(self, iterations=Sampler(game, self).iterations)
         if self.algorithm not in search.EXACT:
@@ -101,12 +105,16 @@ class Recipe:
 
 
 class Agent:
-    """Plays uniformly at random. A move is its position in the game's `moves`."""
+    """A player. This base class moves uniformly at random.
+
+    A move is given as its position in the game's `moves`.
+    """
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
 
     def begin(self, stream: Random) -> None:
+        """Start a new game, with this source of luck."""
         self.stream = stream
 
     def choices(self, state: Any) -> Sequence[int]:
@@ -118,10 +126,12 @@ class Agent:
         return choices[pick(self.stream, len(choices))]
 
     def saw(self, position: int) -> None:
-        """Told of every move, its own included."""
+        """Take note of a move that was made, by either side."""
 
 
 class Person(Agent):
+    """A player whose moves come from the function `ask`."""
+
     def __init__(self, game: AnyGame, ask: Callable[[AnyGame, Any], int]) -> None:
         self.game, self.ask = game, ask
 
@@ -130,6 +140,8 @@ class Person(Agent):
 
 
 class Searcher(Agent):
+    """A player that uses an exact search, and remembers its choices for each position."""
+
     def __init__(self, game: AnyGame, recipe: Recipe, only: str | None = ORACLE.name) -> None:
         super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
         self.recipe, self.only = recipe, only
@@ -137,7 +149,7 @@ class Searcher(Agent):
         if self.depth == 0:
             raise InputError("an agent must look at least one ply ahead")
         self._remembered = lru_cache(REMEMBERED)(self._search)
-        # Those who took part in every search so far.
+        # The implementations that took part in every search so far.
         self.checked_by = tuple(IMPLEMENTATIONS)
 
     def lookahead(self, state: Any) -> Lookahead:
@@ -161,17 +173,20 @@ class Searcher(Agent):
             *_, done = look.deepen(budget, self.depth or limits.DEPTH, self.only)
         self.checked_by = min(self.checked_by, done.checked_by, key=len)
         _, found, values, _ = done.result
-        best = [place for place, value in enumerate(values) if value == found.value]
+        best = [i for i, value in enumerate(values) if value == found.value]
         best = best or [found.move or 0]
         if self.recipe.order:
             children = [game.play(state, move) for move in game.moves(state)]
             tried = look.game.moves(state)
-            return [children.index(game.play(state, tried[place])) for place in best]
+            return [children.index(game.play(state, tried[i])) for i in best]
         return best
 
 
 class Sampler(Agent):
-    """Keeps the subtree below each move that is made, unless `reuse` is off."""
+    """A player that uses Monte Carlo search.
+
+    It keeps the subtree below each move that is made, unless `reuse` is off.
+    """
 
     def __init__(self, game: AnyGame, recipe: Recipe) -> None:
         super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
@@ -195,6 +210,8 @@ class Sampler(Agent):
 
 
 class Ply(NamedTuple):
+    """One move, with the states before and after it."""
+
     before: Any
     move: Any
     after: Any
@@ -212,7 +229,7 @@ def play_game(game: AnyGame, agents: Sequence[Agent], stream: Random) -> Iterato
         if turn is CHANCE:
             position = draw_outcome(stream, game.weights(state))
         else:
-            position = agents[turn is MIN].choose(state)
+            position = agents[1 if turn is MIN else 0].choose(state)
         for agent in agents:
             agent.saw(position)
         move = game.moves(state)[position]

@@ -13,7 +13,11 @@ SHAPES = ((2, 4), (2, 9), (3, 2), (3, 5), (4, 6), (7, 5), (35, 3))
 
 @dataclass(frozen=True)
 class Ranked(Game[tuple[int, int], int]):
-    """A uniform tree of distinct leaves. Move k costs its player k, in a digit of its own."""
+    """A uniform tree of distinct leaves, in which every node's moves are ranked.
+
+    A state is its level and its value so far. Move k costs its player k, in a digit that outweighs
+    all later moves, so move 0 is always the best.
+    """
 
     branching: int
     depth: int
@@ -23,7 +27,7 @@ class Ranked(Game[tuple[int, int], int]):
         return 0, 0
 
     def turn(self, state: tuple[int, int], /) -> Kind:
-        return END if state[0] == self.depth else (MAX, MIN)[state[0] % 2]
+        return END if state[0] == self.depth else MIN if state[0] % 2 else MAX
 
     def moves(self, _state: tuple[int, int], /) -> range:
         return range(self.branching)[:: 1 if self.best_first else -1]
@@ -36,7 +40,9 @@ class Ranked(Game[tuple[int, int], int]):
         return state[1]
 
 
-class Row(NamedTuple):
+class LeafCounts(NamedTuple):
+    """The leaves read on one shape of tree, and Knuth and Moore's count for the best case."""
+
     branching: int
     depth: int
     worst: int
@@ -46,7 +52,9 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class BestCase:
-    rows: tuple[Row, ...]
+    """The result of the best-case experiment."""
+
+    rows: tuple[LeafCounts, ...]
     checked_by: tuple[str, ...]
 
     @property
@@ -66,7 +74,7 @@ def best_case(only: str | None = None) -> BestCase:
     for b, d in SHAPES:
         worst, _ = _leaves(Ranked(b, d, best_first=False), only)
         best, checked_by = _leaves(Ranked(b, d, best_first=True), only)
-        rows.append(Row(b, d, worst, best, b ** ((d + 1) // 2) + b ** (d // 2) - 1))
+        rows.append(LeafCounts(b, d, worst, best, b ** ((d + 1) // 2) + b ** (d // 2) - 1))
     return BestCase(tuple(rows), checked_by)
 
 

@@ -13,13 +13,15 @@ from plycheck.games.rules import AnyGame
 
 # In both, the move that does best against random play loses against good play.
 POSITIONS = (("tic-tac-toe", "X../.O./..X"), ("nim", "10"))
-# Each can be shared equally among three moves or six.
+# Numbers of iterations. Each divides equally among three moves or six, as flat search needs.
 BUDGETS = tuple(12 * 2**doubling for doubling in range(10))
 SEEDS = 50
 
 
 @dataclass(frozen=True)
 class Curve:
+    """One algorithm's results on one position."""
+
     game: str
     position: str
     algorithm: str
@@ -30,6 +32,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Convergence:
+    """The result of the convergence experiment."""
+
     budgets: tuple[int, ...]
     seeds: int
     curves: tuple[Curve, ...]

@@ -20,5 +20,5 @@ EXPERIMENTS: dict[str, Callable[[str | None], Experiment]] = {
 
 
 def run(name: str, *, only: str | None = None) -> Experiment:
-    """Each result has `claims`: what the course says, and whether this run bears it out."""
+    """Run an experiment. Its `claims` say which of the course's statements the result bears out."""
     return choose(EXPERIMENTS, name, "experiment")(only)

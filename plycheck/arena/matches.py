@@ -38,7 +38,7 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """Wins, draws and losses are the first agent's. Intervals are at 95%."""
+    """The result of a match. Wins, draws and losses are the first agent's; intervals are at 95%."""
 
     game: AnyGame = field(repr=False, compare=False)
     agents: tuple[str, str]
@@ -68,12 +68,12 @@ class Match:
         return plain(vars(self) | extra | {"checked_by": ["oracle"]})
 
 
-def wilson(hits: int, trials: int) -> tuple[float, float]:
-    """Wilson's score interval, which stays honest when the share is 0 or 1."""
+def wilson(hits: int, games: int) -> tuple[float, float]:
+    """Wilson's score interval for a share, which is sound even when the share is 0 or 1."""
     centre = hits + Z * Z / 2
-    spread = Z * sqrt(hits * (trials - hits) / trials + Z * Z / 4)
-    low, high = ((centre + side * spread) / (trials + Z * Z) for side in (-1, 1))
-    return low if hits else 0.0, high if hits < trials else 1.0
+    spread = Z * sqrt(hits * (games - hits) / games + Z * Z / 4)
+    low, high = ((centre + side * spread) / (games + Z * Z) for side in (-1, 1))
+    return low if hits else 0.0, high if hits < games else 1.0
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,11 @@ def match(
     jobs: int = 1,
     progress: Callable[[], object] | None = None,
 ) -> Match:
-    """`first` plays MAX, or with `swap` every other game. `progress` is called after each game."""
+    """Play seeded games between two agents.
+
+    `first` plays MAX, or with `swap` does so in every other game. `progress` is called after each
+    game.
+    """
     whole(games, "games", 1, MOST_GAMES)
     recipes = Recipe.parse(first), Recipe.parse(second)
     load = partial(load_game, game, position=position, maze=maze)
@@ -156,7 +160,7 @@ _referees: list[Callable[[int], Played]] = []
 
 
 def _play(terms: _Terms, number: int) -> Played:
-    """A worker serves one match, and keeps its agents, with all that they have worked out."""
+    """Play one game in a worker. The worker keeps its agents, and their caches, for the match."""
     if not _referees:
         _referees.append(terms.referee(terms.load()))
     return _referees[0](number)

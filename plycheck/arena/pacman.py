@@ -1,19 +1,62 @@
 """The course's Pac-Man demonstrations, on our own mazes and with exact probabilities."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from plycheck.answers.search.result import plain
 from plycheck.arena.agents import Agent, Recipe, Searcher
-from plycheck.arena.odds import Odds, odds
 from plycheck.games.mazes import load_maze
-from plycheck.games.pacman import PacMan
+from plycheck.games.pacman import PacMan, State
+from plycheck_spec.game import END, MIN
 
 # Pac-Man's moves in one game, at most.
 CAP = 40
 HOSTILE = "alphabeta:rounds=2,evaluation=chase,ties=random"
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The probabilities of winning and losing, and the expected score.
+
+    A game that is still going at the move cap is neither won nor lost, and keeps its score.
+    """
+
+    win: Fraction
+    loss: Fraction
+    score: Fraction
+    # The expected number of Pac-Man's moves.
+    moves: Fraction
+    # The expected score of a game that is won, which is all that a lucky sample sees.
+    winning_score: Fraction | None
+
+
+def odds(game: PacMan, agents: Sequence[Agent], cap: int) -> Odds:
+    """The exact odds over games of up to `cap` moves. The agents do not know of the cap."""
+    pacman, ghosts = agents
+    going: dict[State, Fraction] = {game.first: Fraction(1)}
+    over: dict[State, Fraction] = defaultdict(Fraction)
+    for _ in range(cap * (1 + len(game.maze.ghosts))):
+        before, going = going, defaultdict(Fraction)
+        for state, chance in before.items():
+            agent = ghosts if game.turn(state) is MIN else pacman
+            choices = agent.choices(game.untimed(state))
+            share, moves = chance / len(choices), game.moves(state)
+            for choice in choices:
+                after = game.play(state, moves[choice])
+                (over if game.turn(after) is END else going)[after] += share
+    ends = [*over.items(), *going.items()]
+    won = {state: p for state, p in over.items() if game.outcome(state) > 0}
+    win = Fraction(sum(won.values()))
+    return Odds(
+        win=win,
+        winning_score=sum(p * game.score(state) for state, p in won.items()) / win if win else None,
+        loss=Fraction(sum(p for state, p in over.items() if game.outcome(state) < 0)),
+        score=Fraction(sum(p * game.score(state) for state, p in ends)),
+        moves=Fraction(sum(p * game.clock(state) for state, p in ends)),
+    )
 
 
 @dataclass(frozen=True)
@@ -24,13 +67,18 @@ class Design:
     claims: Callable[..., dict[str, bool]]
 
 
-def _ghosts(careful: Odds, wary: Odds, hopeful: Odds, reckless: Odds) -> dict[str, bool]:
+def _ghosts(
+    minimax_random: Odds, minimax_hostile: Odds, expectimax_random: Odds, expectimax_hostile: Odds
+) -> dict[str, bool]:
+    """The claims of the experiment "ghosts", from the odds of its four pairings."""
     return {
-        "minimax-is-safe": careful.loss == wary.loss == 0,
-        "optimism-loses": reckless.win < Fraction(1, 2) < hopeful.win,
-        "hostility-costs": wary.score < careful.score,
-        "optimism-wins-faster": (hopeful.winning_score or 0) > (careful.winning_score or 0),
-        "optimism-scores-best": hopeful.score > max(careful.score, wary.score, reckless.score),
+        "minimax-is-safe": minimax_random.loss == minimax_hostile.loss == 0,
+        "optimism-loses": expectimax_hostile.win < Fraction(1, 2) < expectimax_random.win,
+        "hostility-costs": minimax_hostile.score < minimax_random.score,
+        "optimism-wins-faster": (expectimax_random.winning_score or 0)
+        > (minimax_random.winning_score or 0),
+        "optimism-scores-best": expectimax_random.score
+        > max(minimax_random.score, minimax_hostile.score, expectimax_hostile.score),
     }
 
 
@@ -73,7 +121,9 @@ DESIGNS = {
 
 
 @dataclass(frozen=True)
-class Row:
+class Pairing:
+    """One Pac-Man agent against one agent for the ghosts, and their odds."""
+
     pacman: Recipe
     ghosts: Recipe
     # The first moves that Pac-Man may make.
@@ -83,10 +133,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Demonstration:
+    """The result of one Pac-Man experiment."""
+
     name: str
     game: PacMan = field(repr=False, compare=False)
     cap: int
-    rows: tuple[Row, ...]
+    rows: tuple[Pairing, ...]
     claims: dict[str, bool]
     checked_by: tuple[str, ...]
 
@@ -106,6 +158,7 @@ class Demonstration:
 
 
 def demonstrate(name: str, only: str | None = None) -> Demonstration:
+    """Work out the odds of each pairing in the named experiment."""
     game, design = PacMan(load_maze(name)), DESIGNS[name]
     agents: dict[Recipe, Agent] = {}
     rows = []
@@ -116,7 +169,9 @@ def demonstrate(name: str, only: str | None = None) -> Demonstration:
             agents[recipe] = Agent(game) if at_random else Searcher(game, recipe, only)
         moves = game.moves(game.first)
         opening = tuple(moves[choice] for choice in agents[pacman].choices(game.first))
-        rows.append(Row(pacman, ghosts, opening, odds(game, (agents[pacman], agents[ghosts]), CAP)))
+        rows.append(
+            Pairing(pacman, ghosts, opening, odds(game, (agents[pacman], agents[ghosts]), CAP))
+        )
     searchers = [agent for agent in agents.values() if isinstance(agent, Searcher)]
     checked_by = min((agent.checked_by for agent in searchers), key=len)
     claims = design.claims(*(row.odds for row in rows))

@@ -41,8 +41,8 @@ def _y(share: float) -> float:
 def _text(
     x: float, y: float, text: str, anchor: str = "start", fill: str = INK, extra: str = ""
 ) -> str:
-    place = f'x="{x:g}" y="{y:g}" text-anchor="{anchor}"'
-    return f'<text {place} fill="{fill}"{extra}>{escape(text)}</text>'
+    position = f'x="{x:g}" y="{y:g}" text-anchor="{anchor}"'
+    return f'<text {position} fill="{fill}"{extra}>{escape(text)}</text>'
 
 
 def _axes(result: Convergence) -> Iterator[str]:
@@ -59,13 +59,13 @@ def _curves(result: Convergence) -> Iterator[str]:
     games = list(dict.fromkeys(curve.game for curve in result.curves))
     free = 0.0
     for curve in sorted(result.curves, key=lambda curve: -curve.hits[-1]):
-        place = games.index(curve.game) % len(COLOURS)
-        yield from _curve(result, curve, COLOURS[place], square=bool(place))
+        series = games.index(curve.game) % len(COLOURS)
+        yield from _curve(result, curve, COLOURS[series], square=bool(series))
         # Each name stands at its curve's end, or just below the name above it.
         y = max(_y(curve.hits[-1] / result.seeds) + 4, free)
         free = y + LABEL_GAP
-        yield _marker(RIGHT + 20, y - 4.5, COLOURS[place], square=bool(place))
-        yield _text(RIGHT + 30, y, curve_name(curve), fill=COLOURS[place])
+        yield _marker(RIGHT + 20, y - 4.5, COLOURS[series], square=bool(series))
+        yield _text(RIGHT + 30, y, curve_name(curve), fill=COLOURS[series])
 
 
 def _curve(result: Convergence, curve: Curve, colour: str, *, square: bool) -> Iterator[str]:

@@ -109,8 +109,8 @@ def _convergence(result: Convergence) -> list[str]:
         for curve in result.curves
     }
     rows = [
-        [f"{budget:,}", *(str(curve.hits[place]) for curve in result.curves)]
-        for place, budget in enumerate(result.budgets)
+        [f"{budget:,}", *(str(curve.hits[i]) for curve in result.curves)]
+        for i, budget in enumerate(result.budgets)
     ]
     return [
         fields_text(list(positions.items())),

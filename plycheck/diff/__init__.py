@@ -1,1 +1,1 @@
-"""Other people's searches, compared with ours."""
+"""`plycheck diff`: test a user's program, or the reference against the oracle."""

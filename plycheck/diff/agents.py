@@ -29,7 +29,7 @@ DEPTH_BUGS: dict[str, Callable[[int, int], int]] = {
 
 
 def states(leaves: Iterable[Path]) -> set[Path]:
-    """All that must be generated to reach these leaves."""
+    """The states that must be generated to reach these leaves."""
     return {leaf[:length] for leaf in leaves for length in range(1, len(leaf) + 1)}
 
 
@@ -39,6 +39,8 @@ def generated(reply: Message) -> set[Path]:
 
 @dataclass(frozen=True)
 class Agent(Search):
+    """Tests a CS188 agent class by its move, and by the states that it generates."""
+
     @property
     def ghost(self) -> Kind:
         return CHANCE if self.algorithm == "expectimax" else MIN
@@ -52,7 +54,7 @@ class Agent(Search):
         return Puzzle(random_tree(source, kinds, plies), agents, rounds)
 
     def witness(self, slip: Slip) -> None:
-        """A witness has no rounds."""
+        """None: the catalogue's examples are not laid out in rounds, as an agent needs."""
 
     def given(self, tree: Tree, depth: int | None = None, agents: int | None = None) -> Puzzle:
         self.check(tree)
@@ -121,6 +123,7 @@ class Agent(Search):
         return generated(reply) in early and reply["move"] in (case.best_moves or ())
 
     def _stops(self, bug: str, case: Puzzle, reply: Message) -> bool:
+        """Whether the reply is right for the depth that an agent with this bug would search."""
         assert case.agents
         assert case.rounds
         try:

@@ -1,4 +1,4 @@
-"""Theirs against ours: try the cases, shrink the first failure, and find its cause."""
+"""Test a user's program: try the cases, shrink the first failure, and find its cause."""
 
 import shlex
 import time
@@ -8,16 +8,16 @@ from itertools import chain
 from typing import Generic, TypeAlias, cast
 
 from plycheck.diff.choices import Drawn
-from plycheck.diff.outcome import Failure, Report
+from plycheck.diff.outcome import DiffReport, Failure
 from plycheck.diff.program import Exchange, Fault, Message, Program
-from plycheck.diff.replies import Malformed
+from plycheck.diff.replies import MalformedReply
 from plycheck.diff.task import C, Task, Verdict, is_wrong
 from plycheck_spec.errors import InputError
 
-# The replies that are kept for the diagnosis. After a failure no more than these are sought.
+# How many replies the diagnosis uses. A run that has failed stops when it has this many.
 EVIDENCE = 500
 SHRINK_SECONDS, SHRINK_STARTS = 20, 60
-# Faults that depend on the tree, and cost no timeout to meet again.
+# The faults worth shrinking: they depend on the tree, and repeating one costs no timeout.
 SHRINKABLE = ("crash", "malformed")
 
 Ask: TypeAlias = Callable[[Message], Message | Fault]
@@ -26,7 +26,7 @@ Ask: TypeAlias = Callable[[Message], Message | Fault]
 def _judged(task: Task[C], case: C, actual: Message | Fault) -> Verdict | Fault:
     try:
         return actual if isinstance(actual, Fault) else task.judge(case, actual)
-    except Malformed as error:
+    except MalformedReply as error:
         return Fault("malformed", str(error))
 
 
@@ -71,7 +71,7 @@ class _Run(Generic[C]):
 
 
 class _Shrinker(Generic[C]):
-    """Whether a case fails as the first one did: by this fault, or else by a wrong answer."""
+    """The test that shrinking uses: does a case fail in the way that the first one did?"""
 
     def __init__(self, task: Task[C], program: Program, fault: Fault | None) -> None:
         self.task, self.program, self.fault = task, program, fault
@@ -89,7 +89,8 @@ class _Shrinker(Generic[C]):
 
 def examine(
     task: Task[C], program: Program, *, cases: int | None = None, seed: int = 0
-) -> Report[C]:
+) -> DiffReport[C]:
+    """Send the program generated cases, and report the simplest one that it gets wrong."""
     count = task.default_cases if cases is None else cases
     if count < 1:
         raise InputError("at least one case is needed, or nothing is checked")
@@ -114,7 +115,8 @@ def examine(
         return _report(run, replace(failure, repeats=False, replay=_replay(whole, program)))
 
 
-def examine_one(task: Task[C], program: Program, case: C) -> Report[C]:
+def examine_one(task: Task[C], program: Program, case: C) -> DiffReport[C]:
+    """Send the program one given case."""
     with program:
         exchange = program.ask_alone(task.request(case))
         run = _Run(task, lambda _: exchange.reply, [Drawn(case)])
@@ -144,18 +146,19 @@ def _failure(run: _Run[C], program: Program, case: C, exchange: Exchange) -> Fai
 
 
 def _replay(arguments: list[str], program: Program) -> str | None:
+    """The command that repeats this run. None for a Python object, which no command can name."""
     words = ["plycheck", "diff", *arguments, *program.arguments]
     return shlex.join(words) if program.arguments else None
 
 
 def _passes(rival: Task[C], program: Program, tried: list[tuple[C, Message]]) -> bool:
-    """Did the program keep to this convention all along, and does it when that is asked for?"""
+    """Whether the program is right under another convention, both unasked and when asked for it."""
     again = ((case, program.ask(rival.request(case))) for case, _ in tried)
     return not any(_fails(_judged(rival, case, reply)) for case, reply in chain(tried, again))
 
 
-def _report(run: _Run[C], failure: Failure[C] | None) -> Report[C]:
-    return Report(
+def _report(run: _Run[C], failure: Failure[C] | None) -> DiffReport[C]:
+    return DiffReport(
         task=run.task,
         cases=run.count,
         wrong=run.wrong,

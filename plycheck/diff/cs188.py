@@ -1,4 +1,4 @@
-"""A tree as the game state that a CS188 agent expects. It notes what the agent does with it."""
+"""Presents a tree as the game state that a CS188 agent expects, and logs the agent's calls."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +24,8 @@ def _action(agent: int, position: int) -> str:
 
 
 class State:
+    """A node of the tree, with the methods of the course's `GameState` in both spellings."""
+
     def __init__(self, node: dict[str, Any], path: tuple[int, ...], log: _Log) -> None:
         self._node, self._path, self._log = node, path, log
 
@@ -42,7 +44,7 @@ class State:
         return float(self._node["value"])
 
     def getLegalActions(self, agentIndex: int = 0) -> list[str]:
-        return [_action(agentIndex, place) for place in range(len(self._node.get("children", ())))]
+        return [_action(agentIndex, i) for i in range(len(self._node.get("children", ())))]
 
     def generateSuccessor(self, agentIndex: int, action: str) -> "State":
         log = self._log
@@ -67,6 +69,7 @@ class State:
 
 
 def ask_agent(agent_class: type, request: dict[str, Any]) -> dict[str, Any]:
+    """Run an agent class on a request's tree, and give its move and calls as a reply."""
     log = _Log(request["agents"])
     state, agent = State(request["tree"], (), log), agent_class(depth=request["rounds"])
     action = (agent.getAction if hasattr(agent, "getAction") else agent.get_action)(state)

@@ -15,12 +15,14 @@ Tried: TypeAlias = Sequence[tuple[C, Message]]
 WARM_UP = 100
 # With fewer replies than this, some two slips would fit by luck.
 ENOUGH = 50
-# Of the cases that a slip or a program gets wrong, both must get this share wrong, beyond luck.
+# A slip resembles a program if their wrong cases overlap by this share more than luck would give.
 OVERLAP = 1 / 3
 SAMPLE = 200
 
 
 class Generated(Task[C]):
+    """A task whose cases are random, and whose bugs are the slips of the catalogue."""
+
     @abstractmethod
     def generate(self, source: Source) -> C: ...
 
@@ -37,7 +39,10 @@ class Generated(Task[C]):
         """The catalogue's own small case for this slip, if this task can send it."""
 
     def cases(self, seed: int, count: int) -> Iterator[Drawn[C]]:
-        """The witnesses come after the smallest cases, so that no known bug needs luck."""
+        """Small random cases, then each slip's own example, then more random cases.
+
+        With the examples, no known bug needs luck to be found.
+        """
         seen: set[int] = set()
         generated = draws(self.generate, seed, min(WARM_UP, count // 2))
         witnesses = (Drawn(case) for case in map(self.witness, self.slips) if case)
@@ -67,7 +72,10 @@ class Generated(Task[C]):
         return []
 
     def resembles(self, tried: Tried[C]) -> str | None:
-        """A bug has many spellings, such as 10^9 for 9999, which go wrong on the same cases."""
+        """The slip whose wrong cases overlap most with the program's, if more than by luck.
+
+        This finds variants of a known bug, such as 10^9 in place of 9999 for infinity.
+        """
         if len(tried) < ENOUGH:
             return None
         verdicts = [(case, is_wrong(self.judge(case, reply))) for case, reply in tried[:SAMPLE]]

@@ -1,4 +1,4 @@
-"""The process that speaks JSON lines for a Python function or a CS188 agent class."""
+"""The child process that runs a user's Python function or agent class, and speaks JSON lines."""
 
 import json
 import os
@@ -23,6 +23,7 @@ Answer = Callable[[dict[str, Any]], Any]
 
 
 def load(kind: str, spec: str) -> Answer:
+    """The user's code, as a function from a request to a reply."""
     if kind == "pickle":
         with Path(spec).open("rb") as saved:
             sys.path[:] = pickle.load(saved)
@@ -41,6 +42,7 @@ def load(kind: str, spec: str) -> Answer:
 
 
 def reply_line(answer: Answer, request: dict[str, Any]) -> str:
+    """The reply as one line of JSON. A crash or an unusable reply becomes a `$fault`."""
     try:
         reply = answer(request)
     except BaseException as error:
@@ -57,7 +59,7 @@ def reply_line(answer: Answer, request: dict[str, Any]) -> str:
 
 
 def _plain(thing: Any) -> Any:
-    """Fractions, decimals and NumPy's numbers and arrays are welcome in a reply."""
+    """The JSON form of a fraction, a decimal, or a NumPy number or array."""
     if hasattr(thing, "tolist"):
         return thing.tolist()
     if isinstance(thing, Integral):
@@ -68,7 +70,7 @@ def _plain(thing: Any) -> Any:
 
 
 def main(kind: str, spec: str) -> None:
-    # The pipes become ours alone: their prints go to standard error, and they can read nothing.
+    # Keep the pipes from the user's code: its prints go to standard error, and its input is empty.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

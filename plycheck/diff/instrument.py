@@ -25,6 +25,8 @@ class _Log:
 
 
 class _Watched:
+    """A leaf, or its number, that logs what is done with it."""
+
     path: Path
     log: _Log
 
@@ -56,6 +58,8 @@ def _marked(number: Any, leaf: _Watched) -> Any:
 
 
 def _comparing(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a comparison so that it logs the leaves whose numbers it compares."""
+
     def compare(*numbers: Any) -> Any:
         for number in numbers:
             if isinstance(number, _Watched):
@@ -66,11 +70,13 @@ def _comparing(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _carrying(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Negamax changes a number's sign, and it is still that leaf's."""
+    """Wrap arithmetic so that its result is still traced to the leaf, as negamax needs."""
     return lambda number, *others: _marked(method(number, *others), number)
 
 
 def _keying(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a method that a cache would use to make a key, so that it logs the call."""
+
     def key(leaf: _Watched) -> Any:
         leaf.log.keyed = True
         return method(leaf)
@@ -91,9 +97,10 @@ for _kinds, _watch, _names in (
 
 
 def _watched(node: dict[str, Any], path: Path, log: _Log) -> dict[str, Any]:
+    """A copy of the request's tree with watched leaves."""
     if node["kind"] != "leaf":
         children = enumerate(node["children"])
-        return {**node, "children": [_watched(one, (*path, place), log) for place, one in children]}
+        return {**node, "children": [_watched(one, (*path, i), log) for i, one in children]}
     leaf = _Leaf(node)
     leaf.path, leaf.log = path, log
     leaf["value"] = _marked(node["value"], leaf)
@@ -101,6 +108,7 @@ def _watched(node: dict[str, Any], path: Path, log: _Log) -> dict[str, Any]:
 
 
 def ask_function(function: Callable[[Any], Any], request: dict[str, Any]) -> Any:
+    """Call the function. For alpha-beta, add to its reply the leaves that it looked at."""
     if request["task"] != "alphabeta":
         return function(request)
     log = _Log()

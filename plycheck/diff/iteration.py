@@ -1,4 +1,4 @@
-"""The task uct: one iteration on a figure of records."""
+"""The task uct: one iteration on a tree of records."""
 
 import math
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ USUAL_CONSTANTS = (DEFAULT_C, "1", "2", "1.4", "1/sqrt(2)")
 
 @dataclass(frozen=True)
 class Rollout:
-    """A figure, and the result of the rollout that is to come."""
+    """One case: a tree of records, and the result of the next rollout."""
 
     records: Records
     result: Number
@@ -46,6 +46,7 @@ class Outcome:
 
 
 def plain_records(records: Records, node: int = 0) -> Message:
+    """The subtree at `node`, as the JSON of a request."""
     return {
         "u": replies.plain(records.u[node]),
         "n": records.n[node],
@@ -55,6 +56,7 @@ def plain_records(records: Records, node: int = 0) -> Message:
 
 
 def replied_records(tree: Any) -> dict[Path, tuple[Number | float, Number | float]]:
+    """The u and n at each path of the tree in a reply."""
     found: dict[Path, tuple[Number | float, Number | float]] = {}
     stack: list[tuple[Path, Any]] = [((), tree)]
     while stack:
@@ -62,8 +64,8 @@ def replied_records(tree: Any) -> dict[Path, tuple[Number | float, Number | floa
         found[path] = replies.number(node, "u"), replies.number(node, "n")
         children = node.get("children") or []
         if not isinstance(children, list):
-            raise replies.Malformed(f'"children" is {replies.brief(children)}, not a list')
-        stack += [((*path, place), child) for place, child in enumerate(children)]
+            raise replies.MalformedReply(f'"children" is {replies.brief(children)}, not a list')
+        stack += [((*path, i), child) for i, child in enumerate(children)]
     return found
 
 
@@ -80,7 +82,7 @@ def first_difference(outcome: Outcome, reply: Message) -> Path | None:
 
 
 def favouring(records: Records, path: Path) -> tuple[Records, list[int]]:
-    """The figure with this path's nodes ahead of their siblings, and each node's old number.
+    """The tree with this path's nodes ahead of their siblings, and each node's old number.
 
     The first of equal scores is selected, so this breaks every tie the way that a program did.
     """
@@ -102,18 +104,20 @@ def favouring(records: Records, path: Path) -> tuple[Records, list[int]]:
 
 
 def _restored(path: Path, moved: Shape, old: list[int], records: Records) -> Path:
-    """A path of the rearranged figure, as it is in the given one. A new node stays last."""
+    """A path of the rearranged tree, as it is in the given one. A new node stays last."""
     node = 0
-    for length, step in enumerate(path):
+    for length, position in enumerate(path):
         children = moved.children(node)
-        if step >= len(children):
+        if position >= len(children):
             return records.path(old[node]) + path[length:]
-        node = children[step]
+        node = children[position]
     return records.path(old[node])
 
 
 @dataclass(frozen=True)
 class Iteration(Generated[Rollout]):
+    """Tests one iteration of UCT: the selected node, the records afterwards and the move."""
+
     credit: str = "parent"
     c: str = DEFAULT_C
     log: str = "e"
@@ -144,15 +148,18 @@ class Iteration(Generated[Rollout]):
         return uct(case.records, self.question(case))
 
     def outcome(self, case: Rollout, favoured: Path = (), slips: Sequence[Slip] = ()) -> Outcome:
-        """With ties broken towards `favoured`; with `slips`, what a program that has them gives."""
+        """The right outcome or, with `slips`, that of a program that has them.
+
+        Ties are broken towards the path `favoured`.
+        """
         moved, old = favouring(case.records, favoured)
         question = self.question(case)
-        trial = (uct_with(slips, moved, question) if slips else None) or uct(moved, question)
-        selected, after = trial.selected, trial.after
+        solved = (uct_with(slips, moved, question) if slips else None) or uct(moved, question)
+        selected, after = solved.selected, solved.after
         visits = [after.n[child] for child in after.children(0)]
-        plays = [trial.play or 0]
+        plays = [solved.play or 0]
         if visits[plays[0]] == max(visits):
-            plays = [place for place, count in enumerate(visits) if count == max(visits)]
+            plays = [i for i, count in enumerate(visits) if count == max(visits)]
         paths = [
             _restored(after.path(node), moved, old, case.records) for node in range(len(after))
         ]
@@ -173,13 +180,13 @@ class Iteration(Generated[Rollout]):
         }
 
     def expected(self, case: Rollout) -> Message:
-        trial = self.trial(case)
-        tree = plain_records(trial.after)
+        solved = self.trial(case)
+        tree = plain_records(solved.after)
         stack = [tree]
         while stack:
             del stack[-1]["open"]
             stack += stack.pop()["children"]
-        return {"selected": list(trial.selected), "play": trial.play, "tree": tree}
+        return {"selected": list(solved.selected), "play": solved.play, "tree": tree}
 
     def judge(self, case: Rollout, reply: Message, slips: Sequence[Slip] = ()) -> Verdict:
         selected = replies.path(replies.required(reply, "selected"), "selected")
@@ -210,7 +217,7 @@ class Iteration(Generated[Rollout]):
         return not same or wrong.plays[0] not in right.plays
 
     def accepted(self, case: Rollout) -> Message:
-        """`expected` takes the first of equal scores; another selection has other records."""
+        """Every selection and move that is right under some breaking of ties."""
         paths = map(case.records.path, range(len(case.records)))
         selected = [list(path) for path in paths if self.outcome(case, path).selected == path]
         return {"selected": selected, "play": self.outcome(case).plays}

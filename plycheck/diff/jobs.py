@@ -1,4 +1,4 @@
-"""One piece of work for both implementations, with the options that ask for it again."""
+"""The jobs that the reference and the oracle are compared on."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -33,6 +33,8 @@ def _options(**options: Any) -> list[str]:
 
 
 class Job(ABC):
+    """One input and question for both implementations, with the options that ask for it again."""
+
     figure: Tree | Records
 
     @property
@@ -47,7 +49,7 @@ class Job(ABC):
     def arguments(self) -> list[str]: ...
 
     def compare(self) -> tuple[str, ...]:
-        """Who did it; raises `Disagreement` unless their steps are the same."""
+        """Run both, and return their names. Raises `Disagreement` if their steps differ."""
         return check(self.run).checked_by
 
     def write(self) -> str:
@@ -61,7 +63,10 @@ class Job(ABC):
 
 @dataclass
 class TreeJob(Job):
-    """Unlike `solve`, it leaves the depth to the implementations, and takes the bounds on trust."""
+    """One search of a game tree.
+
+    Unlike `solve`, it leaves the depth limit to the implementations, and does not check the bounds.
+    """
 
     figure: Tree
     question: Question
@@ -83,7 +88,7 @@ class TreeJob(Job):
 
 
 class SweepJob(TreeJob):
-    """An unknown or a range takes many searches, each of which `solve` compares step by step."""
+    """A tree with an unknown or a range. It takes many searches, and `solve` compares each."""
 
     def compare(self) -> tuple[str, ...]:
         solution = solve(self.figure, self.question)
@@ -95,7 +100,7 @@ class SweepJob(TreeJob):
 
 
 def tree_job(tree: Tree, question: Question) -> TreeJob:
-    """For a tree that we did not make: what cannot be asked of it is refused here."""
+    """The job for a user's tree. Raises `InputError` if the question does not apply to it."""
     if tree.free or has_leaves_of(tree, Range):
         return SweepJob(tree, question)
     if question.depth is not None:
@@ -107,7 +112,7 @@ def tree_job(tree: Tree, question: Question) -> TreeJob:
 
 @dataclass
 class FigureJob(Job):
-    """An iteration for each result, then the move, and the label of the root's first child."""
+    """UCT on a tree of records: an iteration for each result, then the move and one score."""
 
     figure: Records
     question: UctQuestion
@@ -148,6 +153,8 @@ def _formula_options(asked: UctQuestion) -> list[str]:
 
 
 class _TreeGame(Rules[int, int]):
+    """A tree as a game, so that Monte Carlo search can play it."""
+
     name, first = "the tree", 0
 
     def __init__(self, tree: Tree) -> None:

@@ -1,4 +1,4 @@
-"""What came of checking a program."""
+"""The result of testing a program."""
 
 import json
 import shlex
@@ -11,6 +11,8 @@ from plycheck.diff.task import C, Task, Verdict, words
 
 @dataclass(frozen=True, kw_only=True)
 class Failure(Generic[C]):
+    """The simplest failing case that was found, and what is known of its cause."""
+
     case: C
     # What the program did, and if that was a reply, the verdict on it.
     actual: Message | Fault
@@ -26,7 +28,9 @@ class Failure(Generic[C]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report(Generic[C]):
+class DiffReport(Generic[C]):
+    """The result of a test: how many cases were tried, what was checked, and any failure."""
+
     task: Task[C]
     cases: int
     wrong: int
@@ -70,5 +74,5 @@ class Report(Generic[C]):
 
 
 def _finite(reply: Message) -> Any:
-    """JSON has no infinity, though Python writes one."""
+    """The reply with infinities and NaN as strings, since JSON has neither."""
     return json.loads(json.dumps(reply), parse_constant=str)

@@ -30,7 +30,10 @@ Moves: TypeAlias = list[tuple[Any, str]]
 
 
 class Solver:
-    """Each position's value, from a search one ply deep over values that are already known."""
+    """The exact value of every position of a small game, worked out on demand and cached.
+
+    Each comes from a cross-checked search one ply deep, over the values of the position's children.
+    """
 
     def __init__(self, game: AnyGame) -> None:
         self.game, self.value = game, cache(self._value)
@@ -50,12 +53,13 @@ def children(game: AnyGame, state: Any) -> list[Any]:
 
 
 def _allows(likes: Likes, moves: Moves) -> bool:
+    """Whether a player with these likes could have made nearly all of these moves."""
     return sum(move in likes(state) for state, move in moves) >= MOSTLY * len(moves)
 
 
 @dataclass(frozen=True)
 class Player(Task[Any]):
-    """A case is a state of the game."""
+    """Tests a program that plays a whole game. A case is a position."""
 
     game: AnyGame
 
@@ -81,7 +85,7 @@ class Player(Task[Any]):
 
     @cached_property
     def positions(self) -> list[Any]:
-        """All in which a move can throw something away, those with the least left to play first."""
+        """Every position in which some move is a mistake, those nearest the end first."""
         game, sizes = self.game, {}
 
         def size(state: Any) -> int:
@@ -97,7 +101,10 @@ class Player(Task[Any]):
         )
 
     def cases(self, seed: int, count: int) -> list[Drawn[Any]]:
-        """As many from each stage of the game: openings are few, but every game has one."""
+        """A sample with equally many positions from each stage of the game.
+
+        A uniform sample would miss the openings, which are few but occur in every game.
+        """
         shuffled, stages = self.positions.copy(), defaultdict(list)
         Random(seed).shuffle(shuffled)
         for state in shuffled:
@@ -144,7 +151,7 @@ class Player(Task[Any]):
     def played(self, case: Any, reply: Message) -> str:
         move, legal = replies.required(reply, "move"), list(self.worth(case))
         if str(move).lower() not in legal:
-            raise replies.Malformed(
+            raise replies.MalformedReply(
                 f'"move" is {replies.brief(move)}, not one of the moves {replies.brief(legal)}'
             )
         return str(move).lower()
@@ -170,7 +177,10 @@ class Player(Task[Any]):
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]
 
     def _errs_as(self, likes: Likes, moves: Moves) -> bool:
-        """A cause that allows many moves allows a good player's too, so the errors are counted."""
+        """Whether the program errs about as often as a player with this fault would.
+
+        Without this test, a fault that allows many moves would also fit a good player.
+        """
         for wrong in self._is_mistake, self._is_blunder:
             expected = sum(fmean(wrong(state, move) for move in likes(state)) for state, _ in moves)
             if sum(starmap(wrong, moves)) < SELDOM * expected:
@@ -195,7 +205,7 @@ class Player(Task[Any]):
         """The moves that a player with each fault would like."""
         game, true = self.game, self.solver.value
 
-        def picturing(view: Callable[[Turn], AnyGame]) -> Likes:
+        def believing(view: Callable[[Turn], AnyGame]) -> Likes:
             solvers = {mover: Solver(view(mover)) for mover in (MAX, MIN)}
             return lambda state: self.best(state, solvers[game.turn(state)].value)  # type: ignore[index]
 
@@ -220,15 +230,15 @@ class Player(Task[Any]):
             moves = helped(state)
             return [move for move in moves if move in self.best(state, game.zero)] or moves
 
-        helped = picturing(opponent_as(None))
-        losing = picturing(lambda _: game.but(result=lambda state: -game.result(state)))
+        helped = believing(opponent_as(None))
+        losing = believing(lambda _: game.but(result=lambda state: -game.result(state)))
         return {
             "plays-for-the-wrong-side": losing,
             "picks-the-worst-move": worst,
             "always-plays-for-the-first-player": siding_with(MAX),
             "always-plays-for-the-second-player": siding_with(MIN),
             "opponent-helps": hopeful,
-            "opponent-plays-at-random": picturing(opponent_as(CHANCE)),
+            "opponent-plays-at-random": believing(opponent_as(CHANCE)),
             "looks-one-move-ahead": lambda state: self.best(state, game.zero),
         }
 

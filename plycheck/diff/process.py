@@ -13,12 +13,15 @@ from threading import Thread
 LONGEST_LINE = 16 * 2**20
 STDERR_KEPT = 4_000
 BLOCK = 2**16
-# How often to look whether it has ended, since a child of its own may hold the pipe open.
-GLANCE = 0.1
+# Seconds between checks that it has ended. A child of its own may keep the pipe open after that.
+POLL_SECONDS = 0.1
 
 
 class Process:
-    """A string is a shell command. Each pipe has a thread, so none waits for another."""
+    """A running command, read and written by lines. A string is run by the shell.
+
+    Each pipe has its own thread, so that a full pipe cannot block the others.
+    """
 
     def __init__(self, command: str | list[str]) -> None:
         self._child = subprocess.Popen(
@@ -82,7 +85,7 @@ class Process:
                 return None
 
     def gather(self, seconds: float) -> bytes:
-        """All else that it prints within this time."""
+        """Everything else that it prints within this time."""
         deadline = time.monotonic() + seconds
         while not self._ended and len(self.unread) <= LONGEST_LINE and self._receive(deadline):
             pass
@@ -94,7 +97,7 @@ class Process:
             return False
         gone = self._child.poll() is not None
         try:
-            data = self._output.get(timeout=min(left, GLANCE))
+            data = self._output.get(timeout=min(left, POLL_SECONDS))
         except Empty:
             self._ended = gone
         else:
@@ -108,7 +111,7 @@ class Process:
         return self._child.returncode
 
     def stop(self) -> str:
-        """End it, with all that it started. Gives the end of its standard error."""
+        """Kill it and its descendants, and return the end of its standard error."""
         if sys.platform == "win32":
             subprocess.run(
                 ["taskkill", "/F", "/T", "/PID", str(self._child.pid)], capture_output=True

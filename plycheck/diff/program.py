@@ -1,4 +1,4 @@
-"""Somebody's implementation, asked one request at a time. Python code runs in a process too."""
+"""The user's program, asked one request at a time. Python code also runs in a child process."""
 
 import json
 import os
@@ -33,19 +33,24 @@ class Fault(NamedTuple):
 
 
 class Exchange(NamedTuple):
+    """The reply to one request, and what the program wrote to standard error."""
+
     reply: Message | Fault
     stderr: str
 
 
 def is_function(text: str) -> bool:
-    """`FILE.py:NAME`. A command may end so too, but then it has a space and is no file."""
+    """Whether the text has the form `FILE.py:NAME`, and is no command that only ends so."""
     file, _, name = text.rpartition(":")
     is_file = " " not in file or os.path.isfile(file)  # noqa: PTH113 (a command may be too long)
     return file.endswith(".py") and name.isidentifier() and is_file
 
 
 class Program:
-    """`arguments` name it on our command line; there are none for a Python object."""
+    """A program under test. It is started on demand, and started again after a fault.
+
+    `arguments` name it on plycheck's command line; a Python object has none.
+    """
 
     def __init__(
         self, command: str | list[str], arguments: Sequence[str], timeout: float = TIMEOUT
@@ -94,7 +99,7 @@ class Program:
         return self._remembered(json.dumps(request))
 
     def ask_alone(self, request: Message) -> Exchange:
-        """As the only request of a new process, which is how a replay will ask."""
+        """Send this as the only request to a new process, as a replay will."""
         self.stop()
         reply = self._exchange(json.dumps(request))
         if self._process and (more := self._process.gather(LINGER)):
@@ -121,6 +126,7 @@ class Program:
         return fault
 
     def _late(self, process: Process) -> Fault:
+        """The fault when no reply came in time: it hangs, or it did not flush."""
         if process.unread:
             return Fault("unflushed", _quoted(bytes(process.unread)))
         process.end_input()
@@ -130,6 +136,7 @@ class Program:
         return Fault("unflushed", _quoted(line)) if line else Fault("hang", f"{self.timeout:g}")
 
     def _gone(self, process: Process) -> Fault:
+        """The fault when its output ended with no reply."""
         status = process.status(1)
         if (
             status in UNRUNNABLE
@@ -144,6 +151,7 @@ class Program:
 
     @staticmethod
     def _unwanted(process: Process, line: bytes) -> Fault:
+        """The fault when it printed this line, which is not the one reply that was due."""
         more = process.gather(2 * LINGER)
         if len(line) + len(more) > LONGEST_LINE // 16 or more.count(b"\n") > FLOOD_LINES:
             return Fault("flood", _quoted(line))
@@ -159,16 +167,16 @@ def _decoded(line: bytes) -> Message | None:
 
 
 def public(reply: Message) -> Message:
-    """Without the notes that the host of Python code adds."""
+    """The reply without the `$` fields that the host of Python code adds."""
     return {name: value for name, value in reply.items() if not name.startswith("$")}
 
 
 def _opened(reply: Message) -> Message | Fault:
-    """The host of Python code has fields of its own, for what went wrong there."""
+    """The reply, or the fault that the host of Python code reports in its place."""
     if "$refused" in reply:
         raise InputError(reply["$refused"])
     return Fault(*reply["$fault"]) if "$fault" in reply else reply
 
 
 def _quoted(line: bytes) -> str:
-    return line[:QUOTED].decode(errors="replace") + "…" * (len(line) > QUOTED)
+    return line[:QUOTED].decode(errors="replace") + ("…" if len(line) > QUOTED else "")

@@ -20,7 +20,10 @@ FULL = Question()
 
 @dataclass(frozen=True)
 class Puzzle:
-    """A tree, with what both implementations say of it. Only a CS188 agent is told a depth."""
+    """One case: a game tree, with its solutions cached.
+
+    `agents` and `rounds` are set only for a CS188 agent, which is told how deep to search.
+    """
 
     tree: Tree
     agents: int | None = None
@@ -52,18 +55,19 @@ class Puzzle:
 
     @cached_property
     def best_moves(self) -> list[int] | None:
-        """All that are as good as the best, give or take rounding. None if nobody chooses."""
+        """The moves as good as the best, within rounding. None if the root is a chance node."""
         solution = self.solution()
         if not preference(self.tree.turns[0]):
             return None
         return [
-            place
-            for place, child in enumerate(solution.children)
+            position
+            for position, child in enumerate(solution.children)
             if replies.close(child.value, solution.value, self.tolerance)
         ]
 
     @cached_property
     def whole(self) -> bool:
+        """Whether every leaf is a whole number."""
         return all(leaf.written.denominator == 1 for leaf in self.solution().leaves)
 
     @cached_property
@@ -86,26 +90,29 @@ class Reading(NamedTuple):
 
     sure: list[Path]
     possible: list[Path]
-    # Did we record it, as the program did not say?
+    # Whether we recorded the leaves, because the reply did not list them.
     recorded: bool = False
-    # May it have found a leaf's answer in a cache?
+    # Whether it may have skipped leaves by using a cache.
     cached: bool = False
-    # Can `sure` be taken for all that it searched?
+    # Whether `sure` can be taken for all that it searched.
     complete: bool = False
 
     def fits(self, visited: list[Path]) -> bool | None:
-        """None if the record could come from such a search, but also from another."""
+        """Whether the program searched exactly these leaves. None if the record cannot tell."""
         sure, wanted, possible = set(self.sure), set(visited), set(self.possible)
         if visited == self.possible:
             return None if self.complete and sure != wanted else True
         if not self.recorded or not sure <= wanted:
             return False
         if wanted < possible:
-            return True if sure == wanted else False if self.complete else None
+            if sure == wanted:
+                return True
+            return False if self.complete else None
         return None if self.cached and possible < wanted else False
 
 
 def reading(case: Puzzle, reply: Message) -> Reading | None:
+    """The leaves that the reply says were read, or else those that we saw it read, if any."""
     if reply.get("visited") is not None:
         visited = replies.paths(reply["visited"], "visited")
         return Reading(visited, visited)
@@ -119,6 +126,7 @@ def reading(case: Puzzle, reply: Message) -> Reading | None:
 
 
 def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:
+    """The subtree at `node`, as the JSON of a request."""
     turn, value = tree.turns[node], tree.values[node]
     assert isinstance(turn, Kind)
     plain: Message = {"kind": turn.value}

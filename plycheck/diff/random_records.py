@@ -1,4 +1,4 @@
-"""Generated figures of records, whose counts add up under the credit rule."""
+"""Random trees of records, whose counts add up under the credit rule."""
 
 from fractions import Fraction
 
@@ -15,13 +15,15 @@ RATES = range(9)
 
 
 def random_records(source: Source, rule: str) -> Records:
-    """Results lie between 0 and 1. The root has been visited, and is not finished."""
+    """A tree with results from 0 to 1, whose root is visited and not finished."""
     grower = _Grower(source, rule)
     source.part(grower.node, 0)
     return grower.records
 
 
 class _Grower:
+    """Builds one tree in preorder, in a style that is drawn once."""
+
     def __init__(self, source: Source, rule: str) -> None:
         rng = source.rng
         self.source, self.rule, self.rng = source, rule, rng
@@ -37,7 +39,7 @@ class _Grower:
 
     def node(self, depth: int) -> int:
         source, rng, records, node = self.source, self.rng, self.records, len(self.records)
-        wanted = max(rng.choice(self.widths), 2 * (depth == 0)) if depth < self.plies else 0
+        wanted = max(rng.choice(self.widths), 0 if depth else 2) if depth < self.plies else 0
         # The rarer state: open although it has children, or finished.
         rare = source.pick(
             (False, True), int(rng.random() < (self.open if wanted else self.finished))
@@ -57,9 +59,10 @@ class _Grower:
             n += visits
         records.ends[node], records.n[node] = len(records), n
         records.u[node] = Fraction(halves, 2) if halves % 2 else halves // 2
-        records.untried[node] = (
-            int(rare) if children else 0 if rare and depth else UNTRIED_BY_DEFAULT
-        )
+        if children:
+            records.untried[node] = int(rare)
+        else:
+            records.untried[node] = 0 if rare and depth else UNTRIED_BY_DEFAULT
         return node
 
     def _child(self, depth: int, wanted: bool, children: list[int]) -> bool:

@@ -1,4 +1,4 @@
-"""The fields of a reply, and plain JSON numbers."""
+"""Read and check the fields of a reply, and write the numbers of a request."""
 
 import json
 import math
@@ -12,16 +12,17 @@ from plycheck_spec.game import Number
 from plycheck_spec.shape import Path, Shape
 
 TOLERANCE = Fraction(1, 10**9)
-# Programs recurse, and so do the JSON readers of most languages.
+# The largest tree that is sent. Programs recurse, and so do most languages' JSON readers.
 MOST_NODES, DEEPEST = 20_000, 100
 LARGEST = 10**300
 
 
-class Malformed(Exception):
+class MalformedReply(Exception):
     """The reply cannot be judged."""
 
 
 def plain(number: Number) -> int | float:
+    """An exact number as JSON has it: an int if it is whole, or else the nearest float."""
     if not -LARGEST <= number <= LARGEST:
         raise LimitError("a number for a program is past the limit of 10^300")
     return number.numerator if number.denominator == 1 else float(number)
@@ -35,28 +36,29 @@ def check_size(shape: Shape) -> None:
 
 
 def brief(thing: Any) -> str:
+    """A value as JSON, cut short for a message."""
     text = json.dumps(thing, ensure_ascii=False)
     return text if len(text) <= QUOTED else text[:QUOTED] + "…"
 
 
 def required(reply: Any, name: str) -> Any:
     if not isinstance(reply, dict) or name not in reply:
-        raise Malformed(
+        raise MalformedReply(
             f'there is no "{name}" in {brief(public(reply) if isinstance(reply, dict) else reply)}'
         )
     return reply[name]
 
 
 def number(reply: Any, name: str) -> int | float:
-    """An infinity is a number, if a wrong one."""
+    """The reply's field `name`, which must be a number. An infinity counts as one."""
     value = required(reply, name)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        hint = " (JavaScript writes NaN and Infinity as null)" * (value is None)
-        raise Malformed(f'"{name}" is {brief(value)}, not a number{hint}')
+        hint = " (JavaScript writes NaN and Infinity as null)" if value is None else ""
+        raise MalformedReply(f'"{name}" is {brief(value)}, not a number{hint}')
     if isinstance(value, float) and math.isnan(value):
-        raise Malformed(f'"{name}" is NaN, not a number')
+        raise MalformedReply(f'"{name}" is NaN, not a number')
     if isinstance(value, int) and value.bit_length() > sys.float_info.max_exp - 1:
-        raise Malformed(f'"{name}" is too large for a double')
+        raise MalformedReply(f'"{name}" is too large for a double')
     return value
 
 
@@ -64,7 +66,7 @@ def position(value: Any, name: str) -> int:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if isinstance(value, bool) or not isinstance(value, int):
-        raise Malformed(f'"{name}" holds {brief(value)}, not a position such as 0')
+        raise MalformedReply(f'"{name}" holds {brief(value)}, not a position such as 0')
     return value
 
 
@@ -74,13 +76,15 @@ def optional_position(reply: Message, name: str) -> int | None:
 
 def path(value: Any, name: str) -> Path:
     if not isinstance(value, list):
-        raise Malformed(f'"{name}" holds {brief(value)}, not a path such as [1, 0]')
-    return tuple(position(step, name) for step in value)
+        raise MalformedReply(f'"{name}" holds {brief(value)}, not a path such as [1, 0]')
+    return tuple(position(part, name) for part in value)
 
 
 def paths(value: Any, name: str) -> list[Path]:
     if not isinstance(value, list):
-        raise Malformed(f'"{name}" is {brief(value)}, not a list of paths such as [[0], [1, 0]]')
+        raise MalformedReply(
+            f'"{name}" is {brief(value)}, not a list of paths such as [[0], [1, 0]]'
+        )
     return [path(one, name) for one in value]
 
 

@@ -1,4 +1,4 @@
-"""The report on somebody's program."""
+"""The report on a user's program, as text."""
 
 import json
 import shlex
@@ -7,7 +7,7 @@ from typing import Any
 
 from plycheck.diff.agents import Agent
 from plycheck.diff.mismatch import drawing, mismatch
-from plycheck.diff.outcome import Failure, Report
+from plycheck.diff.outcome import DiffReport, Failure
 from plycheck.diff.players import Player
 from plycheck.diff.program import Fault, public
 from plycheck.diff.replies import brief
@@ -104,7 +104,7 @@ CAUSES = {
 }
 
 
-def report_text(report: Report[Any]) -> str:
+def report_text(report: DiffReport[Any]) -> str:
     if report.failure is None:
         return _passed(report)
     task, failure = report.task, report.failure
@@ -115,7 +115,7 @@ def report_text(report: Report[Any]) -> str:
     else:
         found = mismatch(task, failure.case, failure.actual, failure.verdict)
         rows = [
-            (name, *pair, "✗" * (failure.verdict[name] is False))
+            (name, *pair, "✗" if failure.verdict[name] is False else "")
             for name, pair in found.rows.items()
         ]
         parts = [
@@ -128,7 +128,7 @@ def report_text(report: Report[Any]) -> str:
             *_causes(report, failure),
             *_messages(task, failure),
         ]
-    if _only_watching_accuses(failure):
+    if _only_recorded_leaves_wrong(failure):
         fields.append(("Note", _filled(WATCHED)))
     if not failure.repeats:
         fields.append(("Note", _filled(UNREPEATED)))
@@ -137,7 +137,8 @@ def report_text(report: Report[Any]) -> str:
     return "\n\n".join([*parts, fields_text(fields)])
 
 
-def _only_watching_accuses(failure: Failure[Any]) -> bool:
+def _only_recorded_leaves_wrong(failure: Failure[Any]) -> bool:
+    """Whether the only fault is in the leaves that we saw it read."""
     wrong = [name for name, right in failure.verdict.items() if right is False]
     return wrong == ["visited"] and "visited" not in failure.actual and not failure.right_under
 
@@ -146,11 +147,11 @@ def _and(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-def _cases(report: Report[Any]) -> str:
+def _cases(report: DiffReport[Any]) -> str:
     return counted(report.cases, "position" if isinstance(report.task, Player) else "case")
 
 
-def _passed(report: Report[Any]) -> str:
+def _passed(report: DiffReport[Any]) -> str:
     task = report.task
     if isinstance(task, Player):
         text = f"Passed {_cases(report)}: no move throws away a win or a draw."
@@ -175,14 +176,14 @@ def _passed(report: Report[Any]) -> str:
 
 def _convention(options: dict[str, str]) -> str:
     named = {"c": "takes C = {}", "log": "takes logarithms to base {}"}
-    habits = [
+    phrases = [
         named[name].format(value) if name in named else CONVENTIONS[f"--{name} {value}"]
         for name, value in options.items()
     ]
-    return f"{_and(habits)} ({shlex.join(words(options))})"
+    return f"{_and(phrases)} ({shlex.join(words(options))})"
 
 
-def _heading(report: Report[Any], failure: Failure[Any]) -> str:
+def _heading(report: DiffReport[Any], failure: Failure[Any]) -> str:
     task, alone = report.task, report.cases == 1
     verdict = "throws away a win or a draw" if isinstance(task, Player) else "disagrees"
     count = "" if alone else f" in {report.wrong:,} of {_cases(report)}"
@@ -194,7 +195,9 @@ def _heading(report: Report[Any], failure: Failure[Any]) -> str:
             lines.append("The course's autograder accepts only strict cuts.")
         if options.get("credit") == "root":
             lines.append("Figures are often drawn so, but it does not converge to minimax.")
-    return "\n".join(lines + ["The simplest failure that was found:"] * (not alone))
+    if not alone:
+        lines.append("The simplest failure that was found:")
+    return "\n".join(lines)
 
 
 def _drawn(task: Task[Any], failure: Failure[Any]) -> str:
@@ -206,10 +209,10 @@ def _drawn(task: Task[Any], failure: Failure[Any]) -> str:
     return f"{written}\n\n{drawing(task, failure.case)}"
 
 
-def _causes(report: Report[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
+def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
     found = failure.diagnosis
     if isinstance(report.task, Player):
-        rule = "Whoever takes the last piece loses." * (report.task.game.name == "nim")
+        rule = "Whoever takes the last piece loses." if report.task.game.name == "nim" else ""
         return [("Guess", "\n".join(map(_explained, found))), ("Rule", rule)]
     if report.cases == 1:
         hint = f"{', '.join(found)}. Leave out the tree to test this on many cases."
@@ -225,14 +228,15 @@ def _causes(report: Report[Any], failure: Failure[Any]) -> list[tuple[str, str]]
 
 
 def _explained(bug: str) -> str:
-    """`bug` is a name, or two that are joined by +."""
+    """A bug's explanation. `bug` is one name, or two that are joined by +."""
     names = bug.split(" + ")
     texts = [f"{name}: {CAUSES.get(name) or CATALOGUE[name].explanation}" for name in names]
-    return "\n".join(["Two bugs at once."] * (len(names) > 1) + list(map(_filled, texts)))
+    heading = ["Two bugs at once."] if len(names) > 1 else []
+    return "\n".join([*heading, *map(_filled, texts)])
 
 
 def _messages(task: Task[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
-    """An agent never sees JSON."""
+    """The request and both replies as JSON. None for an agent, which never sees JSON."""
     if isinstance(task, Agent) or isinstance(failure.actual, Fault):
         return []
     return [

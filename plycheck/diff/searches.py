@@ -27,6 +27,8 @@ OTHER_RULE = {"equal": "strict", "strict": "equal"}
 
 @dataclass(frozen=True)
 class Search(Generated[Puzzle]):
+    """Tests a search of a game tree by its value, its move and the leaves that it reads."""
+
     algorithm: str
     prune: str | None = None
     order: str | None = None
@@ -98,10 +100,12 @@ class Search(Generated[Puzzle]):
         if set(right[0]) <= (read := set(found.possible)) <= set(right[-1]):
             right = [*right, [leaf for leaf in right[-1] if leaf in read]]
         fits = [found.fits(visited) for visited in right]
-        return True if True in fits else None if None in fits else False
+        if True in fits:
+            return True
+        return None if None in fits else False
 
     def explains(self, slips: Sequence[Slip], tried: Tried[Puzzle]) -> bool:
-        """A program with a bug still fails soft or hard."""
+        """Whether these slips give all of the replies, failing either soft or hard."""
         ways = (
             [self.question, replace(self.question, fail="hard")] if self.prune else [self.question]
         )
@@ -112,7 +116,7 @@ class Search(Generated[Puzzle]):
         )
 
     def _gives(self, slips: Sequence[Slip], way: Question, case: Puzzle, reply: Message) -> bool:
-        # A slip that cannot be made on this tree leaves the other.
+        # Of a pair of slips, keep only those that can be made on this tree.
         possible = (
             slips if len(slips) < 2 else [slip for slip in slips if slip.solve(case.top, way)]
         )
@@ -158,7 +162,7 @@ class Search(Generated[Puzzle]):
 
 
 def _moves_alike(case: Puzzle, slipped: Solution, move: int | None) -> bool:
-    """A program may break a tie in another way than the slip does."""
+    """Whether the move is the slip's, or one that ties with it."""
     if move == slipped.move or {move, slipped.move} <= set(case.best_moves or ()):
         return True
     if slipped.tree.turns[0] is CHANCE:

@@ -1,4 +1,4 @@
-"""Ours against ours: the reference and the oracle, step by step."""
+"""Compare the reference with the oracle, step by step, on many jobs."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
@@ -24,7 +24,7 @@ CASES = 2_000
 BATCH = 500
 # Fewer cases than this are done before other processes would have started.
 WORTH_A_POOL = 5_000
-# A case counts only if its bit is still clear, so none counts twice and memory stays the same.
+# The size of the bitmap of cases seen, which keeps any from counting twice in fixed memory.
 MARK_BITS = 2**28
 MOST_CASES = 100_000_000
 
@@ -40,6 +40,7 @@ class Traces:
 
     @property
     def parting(self) -> int | None:
+        """The index of the first step that differs, if any does."""
         pairs = enumerate(zip_longest(self.reference, self.oracle))
         return next((index for index, (one, other) in pairs if one != other), None)
 
@@ -66,6 +67,8 @@ class Traces:
 
 @dataclass
 class Comparison:
+    """The result of comparing many jobs: how many of each kind, and the first failure."""
+
     seed: int
     from_key: int = 0
     generated: Counter[str] = field(default_factory=Counter)
@@ -105,7 +108,7 @@ def _traces(job: Job, agree: bool) -> Traces:
 
 
 def _differs(job: Job) -> bool:
-    """A generated job is valid, so an error of any kind is a fault in an implementation."""
+    """Whether the implementations disagree. A generated job is valid, so any error counts."""
     try:
         return len(job.compare()) < len(IMPLEMENTATIONS)
     except Exception:
@@ -113,6 +116,7 @@ def _differs(job: Job) -> bool:
 
 
 def compare_one(job: Job) -> Traces:
+    """Both implementations' steps on one job, and whether they agree."""
     try:
         checked_by = job.compare()
     except InputError:
@@ -140,7 +144,7 @@ def _batch(task: str | None, seed: int, size: int, number: int) -> list[_Checked
 
 
 def _batches(task: str | None, seed: int, cases: int) -> Generator[list[_Checked], None, None]:
-    """In order and without end, so that the outcome does not depend on the number of cores."""
+    """Endless batches of checked jobs, in an order that the number of cores does not change."""
     work = partial(_batch, task, seed, min(cases, BATCH))
     workers = cores()
     if cases < WORTH_A_POOL or workers == 1:
@@ -156,18 +160,18 @@ def _batches(task: str | None, seed: int, cases: int) -> Generator[list[_Checked
 
 
 def compare_many(
-    figures: Iterable[Tree | Records] = (),
+    trees: Iterable[Tree | Records] = (),
     *,
     task: str | None = None,
     cases: int = CASES,
     seed: int = 0,
     progress: Callable[[int], object] = lambda _: None,
 ) -> Comparison:
-    """The given figures under every convention, then so many different generated cases."""
+    """Compare on the given trees under every convention, then on `cases` random jobs."""
     if not 1 <= cases <= MOST_CASES:
         raise InputError(f"the number of cases is from 1 to {MOST_CASES:,}")
     found = Comparison(seed)
-    for job in jobs_for(figures):
+    for job in jobs_for(trees):
         found.from_key += 1
         if _differs(job):
             found.failure = _traces(job, agree=False)

@@ -1,4 +1,4 @@
-"""What a program can be asked to do: each task makes cases, and judges and explains replies."""
+"""The interface of a task, which is one thing that a program can be asked to do."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +18,8 @@ def is_wrong(verdict: Verdict) -> bool:
 
 
 class Task(ABC, Generic[C]):
+    """Makes cases of type `C`, turns them into requests, and judges and explains the replies."""
+
     default_cases: ClassVar[int] = 500
 
     @property
@@ -26,7 +28,7 @@ class Task(ABC, Generic[C]):
 
     @abstractmethod
     def cases(self, seed: int, count: int) -> list[Drawn[C]] | Iterator[Drawn[C]]:
-        """At most `count`, all different, the simplest first."""
+        """At most `count` cases, all different, the simplest first."""
 
     @abstractmethod
     def shrink(self, drawn: Drawn[C], fails: Callable[[C], bool]) -> C: ...
@@ -40,7 +42,7 @@ class Task(ABC, Generic[C]):
 
     @abstractmethod
     def judge(self, case: C, reply: Message) -> Verdict:
-        """Raises `Malformed` for a reply that is neither right nor wrong."""
+        """Which aspects of the reply are right. Raises `MalformedReply` if it cannot be judged."""
 
     @abstractmethod
     def diagnose(self, tried: Sequence[tuple[C, Message]]) -> list[str]:
@@ -56,14 +58,14 @@ class Task(ABC, Generic[C]):
 
     @abstractmethod
     def write(self, case: C) -> str:
-        """The case as INPUT."""
+        """The case as text, which the command takes as its INPUT."""
 
     @abstractmethod
     def arguments(self, case: C | None = None) -> list[str]:
-        """The options that ask for this task, and for all of the case that INPUT does not say."""
+        """The command's options for this task, and for what `write` leaves out of the case."""
 
     def resembles(self, tried: Sequence[tuple[C, Message]]) -> str | None:
-        """Where no bug gives these replies, one that goes wrong on much the same cases."""
+        """A bug that goes wrong on much the same cases, for when none gives these replies."""
         return None
 
     def rivals(self) -> list[Self]:
@@ -71,12 +73,14 @@ class Task(ABC, Generic[C]):
         return []
 
     def convention(self) -> dict[str, str]:
-        """By option, the conventions of this task, less defaults that go without saying."""
+        """The options that set this task's conventions. Uncontested defaults are left out."""
         return {}
 
     def changes_from(self, other: Self) -> dict[str, str]:
+        """The options that turn the other task into this one."""
         return dict(sorted(self.convention().items() - other.convention().items()))
 
 
 def words(options: dict[str, str]) -> list[str]:
+    """Options as the words of a command line."""
     return [word for name, value in options.items() for word in (f"--{name}", value)]

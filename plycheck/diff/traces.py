@@ -1,4 +1,4 @@
-"""The reference beside the oracle."""
+"""A comparison of the reference with the oracle, as text."""
 
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
@@ -36,6 +36,7 @@ FAMILIES = {
 
 
 def comparison_text(found: Comparison) -> str:
+    """The totals of a run over many cases, or its failure."""
     if found.failure:
         heading = f"Found after {counted(found.cases, 'case')}, with seed {found.seed}."
         return f"{traces_text(found.failure)}\n{heading}"
@@ -50,6 +51,7 @@ def comparison_text(found: Comparison) -> str:
 
 
 def traces_text(traces: Traces) -> str:
+    """One job: the verdict, its tree, and the two implementations' steps side by side."""
     figure, parting = traces.job.figure, traces.parting
     if not traces.agree:
         where = "" if parting is None else f" at step {parting + 1}"
@@ -78,10 +80,12 @@ def _rows(traces: Traces) -> Iterator[tuple[str, ...]]:
     for before, index in zip([-1, *shown], shown, strict=False):
         if index > before + 1:
             yield "…", f"{counted(index - before - 1, 'step')} alike", "", ""
-        yield str(index + 1), *map(word, pairs[index]), "◀ they part here" * (index == parting)
+        mark = "◀ they part here" if index == parting else ""
+        yield str(index + 1), *map(word, pairs[index]), mark
 
 
 def _worder(job: Job) -> Callable[[Any], str]:
+    """A function that puts one of this job's steps into words."""
     figure = job.figure
 
     def node(state: int) -> str:
@@ -96,7 +100,8 @@ def _worder(job: Job) -> Callable[[Any], str]:
         if event in ("result", "error"):
             return f"{event}: {_result(state)}"
         if event not in NUMBERS:
-            return f"{event} {node(state)} {'from ' * (event == 'cut')}child {numbers[0] + 1}"
+            child = "from child" if event == "cut" else "child"
+            return f"{event} {node(state)} {child} {numbers[0] + 1}"
         text = f"{event} {node(state)}" + NUMBERS[event].format(*map(value_text, numbers))
         moved = event == "leave" and numbers[1] is not None
         return f"{text}, by child {numbers[1] + 1}" if moved else text

@@ -1,4 +1,8 @@
-"""Generated game trees. Each has a style of its own, since a bug needs several things at once."""
+"""Random game trees.
+
+Each tree first draws a style: its range of values, widths and raggedness. Many bugs show only when
+several rare things come together, which independent choices would seldom give.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +18,7 @@ MOST_NODES = 200
 _WHOLE = [*range(21), *range(-1, -21, -1)]
 _PARTS = [Fraction(top, 4) for top in (2, 1, 3, 6, 13, 15, -2, -1, -6)]
 _DECIMALS = [Fraction(top, 10) for top in (1, 2, 3, 7, 32, 39, -1, -3)]
-# Past the sentinels that stand in for infinity, and past 32 bits, yet exact as doubles.
+# Values beyond 32 bits and the usual stand-ins for infinity, yet exact as doubles.
 _LARGE = [
     sign * (size + more) for size in (10**6, 10**10, 10**15) for more in (0, 1) for sign in (1, -1)
 ]
@@ -25,6 +29,7 @@ def _among(values: Sequence[Number]) -> list[int]:
     return [VALUES.index(value) for value in values]
 
 
+# The sets of leaf values that a style draws from, as positions in VALUES.
 PALETTES = [
     _among(values)
     for values in (
@@ -36,6 +41,7 @@ PALETTES = [
 ]
 # The numbers of children that a style draws from.
 WIDTHS = [(2,), (2,), (2, 3), (1, 2), (1, 2, 2, 3), (1, 2, 3, 4), (3,), (1, 2, 9)]
+# An outcome's weight, before the weights are scaled to sum to 1.
 SHARES = (1, 2, 3, 0, 4, 5, 7, 9)
 
 
@@ -55,13 +61,15 @@ class Kinds:
 
 
 def random_tree(source: Source, kinds: Kinds, plies: int | None = None) -> Tree:
-    """The root is an inner node. `plies` is the depth to aim for."""
+    """A tree whose root is an inner node. `plies` is the depth to aim for."""
     grower = _Grower(source, kinds, plies)
     source.part(grower.node, 0, 2 + int(source.size * source.rng.choice((8, 16, 16, 32))))
     return grower.tree
 
 
 class _Grower:
+    """Builds one tree in preorder, in a style that is drawn once."""
+
     def __init__(self, source: Source, kinds: Kinds, plies: int | None) -> None:
         rng = source.rng
         self.source, self.kinds, self.random = source, kinds, rng.random
@@ -76,7 +84,7 @@ class _Grower:
         self.even = rng.random() < 0.2
 
     def node(self, depth: int, room: float) -> None:
-        """`room` is about how many leaves this subtree should have."""
+        """Add a subtree with about `room` leaves."""
         tree, node = self.tree, len(self.tree.ends)
         turn = self._turn(depth, room)
         tree.ends.append(node + 1)
@@ -127,7 +135,9 @@ class _Grower:
         turn = self.source.pick(self.options, proposed)
         if turn is END:
             return END if depth else turns[0]
-        return END if full else turns[depth % len(turns)] if self.kinds.cycle else turn
+        if full:
+            return END
+        return turns[depth % len(turns)] if self.kinds.cycle else turn
 
     def _value(self) -> Value:
         if self.kinds.parts:

@@ -1,4 +1,4 @@
-"""Requests with their right replies, for use without plycheck."""
+"""Test vectors: requests with their right replies, for use without plycheck."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ CASES, MOST_CASES = 200, 100_000
 
 
 def vectors(task: Task[Any], cases: int | None = None, seed: int = 0) -> Iterator[Message]:
-    """An id comes from the request alone, so it is the same in every export."""
+    """The task's vectors. An id comes from the request alone, so every export gives the same."""
     if not 1 <= (count := CASES if cases is None else cases) <= MOST_CASES:
         raise InputError(f"the number of cases to export is from 1 to {MOST_CASES:,}")
     for case, _ in task.cases(seed, count):
@@ -31,7 +31,10 @@ def vectors(task: Task[Any], cases: int | None = None, seed: int = 0) -> Iterato
 
 
 def export(path: str, tasks: Iterable[Task[Any]], cases: int | None = None, seed: int = 0) -> int:
-    """A `.json` file holds one array, and any other a vector a line. Gives their number."""
+    """Write the vectors, and return their number.
+
+    A `.json` file holds one array, and any other file one vector to a line.
+    """
     lines = [json.dumps(vector) for task in tasks for vector in vectors(task, cases, seed)]
     whole = Path(path).suffix.lower() == ".json"
     write_file(path, "[\n" + ",\n".join(lines) + "\n]\n" if whole else "\n".join(lines) + "\n")

@@ -68,7 +68,7 @@ def _formula(source: Source, variant: str) -> UctQuestion:
     return UctQuestion(c=source.pick(CONSTANTS), log=source.pick(LOGARITHMS), credit=credit)
 
 
-def _figure(variant: str) -> Callable[[Source], Job]:
+def _records(variant: str) -> Callable[[Source], Job]:
     def generate(source: Source) -> Job:
         asked = _formula(source, variant)
         results = [source.pick(RESULTS) for _ in range(source.pick((1, 1, 2)))]
@@ -102,27 +102,28 @@ GENERATORS: dict[str, list[Callable[[Source], Job]]] = {
         _full((Player(0), Player(1), CHANCE), 2),
         _full((*PLAYERS, CHANCE, *BELIEFS, NOISY[0])),
     ],
-    "uct": [*[_figure("uct")] * 3, _figure("lesson"), _playouts],
+    "uct": [*[_records("uct")] * 3, _records("lesson"), _playouts],
 }
 
 
 def random_job(task: str | None, source: Source) -> Job:
+    """A job for this task, or for any task if it is None."""
     return source.pick(GENERATORS[task] if task else _ALL)(source)
 
 
 _ALL = [generate for generators in GENERATORS.values() for generate in generators]
 
 
-def jobs_for(figures: Iterable[Tree | Records]) -> Iterator[Job]:
-    """Each figure under every convention that applies to it."""
-    for figure in figures:
-        if isinstance(figure, Records):
+def jobs_for(trees: Iterable[Tree | Records]) -> Iterator[Job]:
+    """A job for each given tree, under every convention that applies to it."""
+    for tree in trees:
+        if isinstance(tree, Records):
             for credit, variant, result in product(CREDITS, ("uct", "lesson"), ("win", "loss")):
-                yield FigureJob(figure, UctQuestion(credit=credit, variant=variant, result=result))
+                yield FigureJob(tree, UctQuestion(credit=credit, variant=variant, result=result))
             continue
-        job = tree_job(figure, Question())
+        job = tree_job(tree, Question())
         yield job
-        numbers = not has_leaves_of(paired(figure), tuple)
-        if type(job) is TreeJob and numbers and figure.turns[0] is not END:
+        numbers = not has_leaves_of(paired(tree), tuple)
+        if type(job) is TreeJob and numbers and tree.turns[0] is not END:
             for rule in CONVENTIONS:
-                yield TreeJob(figure, Question(prune=rule["prune"], fail=rule["fail"]))
+                yield TreeJob(tree, Question(prune=rule["prune"], fail=rule["fail"]))

@@ -15,7 +15,7 @@ from plycheck.answers.uct.scripted import ScriptedTree
 from plycheck.answers.uct.solve import uct
 from plycheck.crosscheck import Implementation, Only, check
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.rng import Dice
+from plycheck.exercises.rng import StableRandom
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Player, Turn
 from plycheck_spec.records import Records
 from plycheck_spec.rules import Credit, Ucb1
@@ -31,6 +31,8 @@ PLAYERS = 3
 
 
 class TreeDraft(NamedTuple):
+    """A candidate exercise on a game tree, with the options of `solve`."""
+
     tree: Tree
     options: dict[str, Any]
 
@@ -39,7 +41,7 @@ class TreeDraft(NamedTuple):
 
 
 class UctDraft(NamedTuple):
-    """`history` is the result of each iteration that grew the tree."""
+    """A candidate exercise on UCT. `history` has the result of each iteration that grew it."""
 
     moves: int
     history: list[int]
@@ -60,23 +62,23 @@ class UctDraft(NamedTuple):
         return script.figure()[0]
 
 
-def draft(dice: Dice, recipe: Recipe) -> TreeDraft | UctDraft:
+def draft(rng: StableRandom, recipe: Recipe) -> TreeDraft | UctDraft:
     match recipe.kind:
         case "uct":
-            return _uct(dice, recipe)
+            return _uct(rng, recipe)
         case "expectiminimax":
-            return _expectiminimax(dice, recipe)
+            return _expectiminimax(rng, recipe)
         case "players":
-            return TreeDraft(_players(dice, recipe), {})
+            return TreeDraft(_players(rng, recipe), {})
         case "belief":
             layers = (BOB, MAX) if len(recipe.levels) % 2 else (MAX, BOB)
-            return TreeDraft(_numbered(dice, recipe, _branching(dice, recipe, layers)), {})
-    tree = _numbered(dice, recipe, _branching(dice, recipe, (MAX, MIN)))
+            return TreeDraft(_numbered(rng, recipe, _branching(rng, recipe, layers)), {})
+    tree = _numbered(rng, recipe, _branching(rng, recipe, (MAX, MIN)))
     return TreeDraft(tree, {"prune": "equal"} if recipe.kind == "alphabeta" else {})
 
 
 def _branching(
-    dice: Dice, recipe: Recipe, layers: Sequence[Turn], early: Path | None = None
+    rng: StableRandom, recipe: Recipe, layers: Sequence[Turn], early: Path | None = None
 ) -> Tree:
     """The recipe's shape, with named inner nodes and empty leaves, one of them at `early`."""
     levels = recipe.levels
@@ -88,7 +90,7 @@ def _branching(
         tree.ends.append(0)
         tree.turns.append(layers[depth % len(layers)] if inner else END)
         tree.values.append(None)
-        for position in range(dice.pick(levels[depth]) if inner else 0):
+        for position in range(rng.pick(levels[depth]) if inner else 0):
             grow((*path, position))
         tree.ends[node] = len(tree)
 
@@ -98,7 +100,7 @@ def _branching(
 
 
 def _name(shape: Shape, nodes: Sequence[int]) -> None:
-    """In reading order: row by row, from the left."""
+    """Give these nodes letters, in reading order."""
     shape.names = dict(zip(sorted(nodes, key=shape.depths.__getitem__), NAMES, strict=False))
 
 
@@ -106,44 +108,44 @@ def _leaves(tree: Tree) -> list[int]:
     return [node for node, turn in enumerate(tree.turns) if turn is END]
 
 
-def _numbered(dice: Dice, recipe: Recipe, tree: Tree) -> Tree:
-    """No two leaves are alike, so a leaf can be called by its number."""
+def _numbered(rng: StableRandom, recipe: Recipe, tree: Tree) -> Tree:
+    """Fill the leaves with different numbers, so that a leaf can be called by its number."""
     leaves = _leaves(tree)
-    for leaf, number in zip(leaves, dice.distinct(recipe.numbers, len(leaves)), strict=True):
+    for leaf, number in zip(leaves, rng.distinct(recipe.numbers, len(leaves)), strict=True):
         tree.values[leaf] = number
     return tree
 
 
-def _players(dice: Dice, recipe: Recipe) -> Tree:
-    tree, numbers = _branching(dice, recipe, [Player(i) for i in range(PLAYERS)]), recipe.numbers
+def _players(rng: StableRandom, recipe: Recipe) -> Tree:
+    tree, numbers = _branching(rng, recipe, [Player(i) for i in range(PLAYERS)]), recipe.numbers
     for parent in dict.fromkeys(tree.parents[leaf] for leaf in _leaves(tree)):
         family = tree.children(parent)
-        columns = [dice.distinct(numbers, len(family)) for _ in range(PLAYERS)]
+        columns = [rng.distinct(numbers, len(family)) for _ in range(PLAYERS)]
         for leaf, utilities in zip(family, zip(*columns, strict=True), strict=True):
             tree.values[leaf] = utilities
     return tree
 
 
-def _expectiminimax(dice: Dice, recipe: Recipe) -> TreeDraft:
+def _expectiminimax(rng: StableRandom, recipe: Recipe) -> TreeDraft:
     """One of the root's chance nodes has an arc of unknown weight X, to the unknown leaf Y."""
-    path = tuple(dice.pick(range(level[0])) for level in recipe.levels[:2])
-    tree = _numbered(dice, recipe, _branching(dice, recipe, (MAX, CHANCE, MIN), path))
+    path = tuple(rng.pick(range(level[0])) for level in recipe.levels[:2])
+    tree = _numbered(rng, recipe, _branching(rng, recipe, (MAX, CHANCE, MIN), path))
     for node, turn in enumerate(tree.turns):
         if turn is CHANCE:
-            marks = sorted(dice.distinct(range(1, 10), len(tree.children(node)) - 1))
+            marks = sorted(rng.distinct(range(1, 10), len(tree.children(node)) - 1))
             tree.arcs[node] = tuple(Fraction(b - a, 10) for a, b in pairwise([0, *marks, 10]))
     outcome = tree.find(path)
     tree.values[outcome], tree.free = Unknown("Y"), "Y"
     tree.arc_names[outcome], tree.solved["X"] = "X", tree.arcs[tree.parents[outcome]][path[1]]
-    return TreeDraft(tree, {"chooses": tree.names[dice.pick(tree.children(0))]})
+    return TreeDraft(tree, {"chooses": tree.names[rng.pick(tree.children(0))]})
 
 
-def _uct(dice: Dice, recipe: Recipe) -> UctDraft:
-    iterations = recipe.iterations or dice.pick(range(12, 17))
+def _uct(rng: StableRandom, recipe: Recipe) -> UctDraft:
+    iterations = recipe.iterations or rng.pick(range(12, 17))
     options = {
-        "result": recipe.result or dice.pick(["win", "loss"]),
+        "result": recipe.result or rng.pick(["win", "loss"]),
         "credit": recipe.credit or "root",
         "digits": 2,
     }
-    history = [dice.pick([0, 1]) for _ in range(iterations)]
-    return UctDraft(dice.pick(recipe.levels[0]), history, options)
+    history = [rng.pick([0, 1]) for _ in range(iterations)]
+    return UctDraft(rng.pick(recipe.levels[0]), history, options)

@@ -16,6 +16,7 @@ Claims = Iterator[tuple[str, dict[str, Any]]]
 
 
 def fixture(exercise: Exercise, number: int, command: str) -> str:
+    """The text of the exercise's fixture. `command` is cited as its source."""
     result = exercise.result
     function, claims = (
         ("uct", _of_records(result))
@@ -54,27 +55,27 @@ def _of_tree(solution: Solution) -> Claims:
     if solution.pruned_nodes:
         pruned = [solution.tree.address(node) for node in solution.pruned_nodes]
         yield "pruned", _claim("What is pruned", "pruned", pruned)
-    for place in tabled(solution):
-        if place.node and place.value is not None:
-            name = place.address
+    for solved in tabled(solution):
+        if solved.node and solved.value is not None:
+            name = solved.address
             yield (
                 f"value.{name}",
-                _claim(f"The value of {name}", f"at({name!r}).value", place.value),
+                _claim(f"The value of {name}", f"at({name!r}).value", solved.value),
             )
 
 
-def _of_records(trial: UctResult) -> Claims:
-    yield "selected", _claim("The selected node", "selected", UctNode(trial, trial.descent[-1]))
-    for parent, _ in pairwise(trial.descent):
-        for row in UctNode(trial, parent).children:
-            if row.before and row.before.ucb:
-                name, label = row.address, row.before.ucb.label(trial.digits)
+def _of_records(result: UctResult) -> Claims:
+    yield "selected", _claim("The selected node", "selected", UctNode(result, result.descent[-1]))
+    for parent, _ in pairwise(result.descent):
+        for node in UctNode(result, parent).children:
+            if node.before and node.before.ucb:
+                name, label = node.address, node.before.ucb.label(result.digits)
                 field = f"at({name!r}).before.ucb"
                 yield f"score.{name}", _claim(f"The score of {name}", field, label, rounded=True)
-    for row in trial.nodes:
-        name, node = called(row), f"at({row.address!r})"
-        if row.reason == "path":
-            record = record_text(trial.after, row.node)
-            yield f"record.{name}", _claim(f"Record afterwards: {name}", f"{node}.after", record)
-        if row.node and row.before:
-            yield f"change.{name}", _claim(f"Change of score: {name}", f"{node}.change", row.change)
+    for node in result.nodes:
+        name, at = called(node), f"at({node.address!r})"
+        if node.reason == "path":
+            record = record_text(result.after, node.node)
+            yield f"record.{name}", _claim(f"Record afterwards: {name}", f"{at}.after", record)
+        if node.node and node.before:
+            yield f"change.{name}", _claim(f"Change of score: {name}", f"{at}.change", node.change)

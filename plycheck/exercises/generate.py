@@ -1,4 +1,4 @@
-"""Draw trees until one meets every demand."""
+"""Generate exercises: draw random trees until one meets every constraint."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,22 +9,24 @@ from plycheck.exercises.constraints import demands
 from plycheck.exercises.drafts import draft
 from plycheck.exercises.recipe import Recipe
 from plycheck.exercises.required_slips import traps
-from plycheck.exercises.rng import Dice
+from plycheck.exercises.rng import StableRandom
 from plycheck.formats import write_records, write_tree
 from plycheck.slips import Slip
 from plycheck_spec.errors import InputError, LimitError
 
 MOST_EXERCISES = 100
-# For one exercise. Nodes are counted and not seconds, so that every machine gives the same answer.
+# The effort allowed for one exercise: in nodes and not seconds, so that every machine agrees.
 MOST_NODES_TRIED = 250_000
 
 
 @dataclass(frozen=True)
 class Exercise:
+    """One generated exercise, with its answer."""
+
     id: str
     kind: str
     notation: str
-    # Those of `solve` or `uct`.
+    # The options of `solve` or `uct`.
     options: dict[str, Any]
     result: Solution | UctResult
     traps: dict[Slip, str]
@@ -35,23 +37,23 @@ class Exercise:
 
 
 def generate(recipe: Recipe, seed: int, count: int) -> list[Exercise]:
-    """A longer set begins with the shorter one."""
+    """`count` different exercises. With one seed, a longer set begins with the shorter one."""
     if not 0 <= seed < 2**64:
         raise InputError("the seed is a whole number from 0 up, below 2^64")
     if not 1 <= count <= MOST_EXERCISES:
         raise LimitError(f"a set has 1 to {MOST_EXERCISES} exercises, not {count:,}")
-    dice = Dice(seed)
+    rng = StableRandom(seed)
     found: list[Exercise] = []
     for number in range(1, count + 1):
         taken = {exercise.notation for exercise in found}
-        found.append(_next(f"{recipe.kind}-{seed}-{number}", recipe, dice, taken))
+        found.append(_next(f"{recipe.kind}-{seed}-{number}", recipe, rng, taken))
     return found
 
 
-def _next(name: str, recipe: Recipe, dice: Dice, taken: set[str]) -> Exercise:
+def _next(name: str, recipe: Recipe, rng: StableRandom, taken: set[str]) -> Exercise:
     tries, nodes, nearest = 0, 0, (0, "")
     while nodes < MOST_NODES_TRIED:
-        drafted = draft(dice, recipe)
+        drafted = draft(rng, recipe)
         # The oracle alone sifts the drafts. The one that is kept is answered by both.
         result = drafted.answer("oracle")
         tries += 1

@@ -1,4 +1,4 @@
-"""What a teacher can ask of an exercise, and the refusal of what no tree could meet."""
+"""The options of an exercise, with checks that refuse those that no tree could meet."""
 
 import re
 from dataclasses import dataclass, fields
@@ -11,6 +11,7 @@ MOST_LEAVES, MOST_CHILDREN, LARGEST_VALUE = 64, 8, 999
 ITERATIONS = range(10, 31)
 DEEP = 4  # plies: a cut is deep if its bound comes from three plies above
 
+# The default shape for each kind of exercise.
 SHAPES = {
     "minimax": "3x2x2",
     "alphabeta": "3x2x2",
@@ -19,8 +20,9 @@ SHAPES = {
     "belief": "2x2x3",
     "uct": "3",
 }
-# Fewer plies would leave out a kind of node, and more would need a calculator.
+# The least and most plies. Fewer would leave out a kind of node, and more would need a calculator.
 PLIES = {"expectiminimax": (2, 4), "players": (3, 6), "belief": (2, 4), "uct": (1, 1)}
+# The options besides `shape`, for the kinds that take more than `values`.
 OWN = {
     "alphabeta": {"values", "deep_cut", "pruned"},
     "uct": {"iterations", "credit", "result"},
@@ -59,7 +61,7 @@ class Recipe:
 
     @property
     def options(self) -> dict[str, object]:
-        """Those that were set."""
+        """The options that were set."""
         found = {part.name: getattr(self, part.name) for part in fields(self)[1:]}
         return {name: value for name, value in found.items() if value is not None}
 
@@ -113,7 +115,7 @@ class Recipe:
             raise InputError("--credit is root or parent, and --result is win or loss")
 
     def _most_pruned(self) -> int:
-        """Knuth and Moore: even the best order reads one strategy for each player."""
+        """The most leaves that any order prunes, by Knuth and Moore's best case."""
         widths = [level[-1] for level in self.levels]
         return self.most_leaves - (prod(widths[::2]) + prod(widths[1::2]) - 1)
 

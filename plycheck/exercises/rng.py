@@ -7,8 +7,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
-    """Python keeps only `Random.random` stable, so everything is built on that."""
+class StableRandom:
+    """Seeded choices. They use only `Random.random`, the one method that Python keeps stable."""
 
     def __init__(self, seed: int) -> None:
         self.random = Random(seed).random

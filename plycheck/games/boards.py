@@ -16,8 +16,8 @@ def lines(width: int, height: int, length: int) -> list[range]:
                     row + down * (length - 1) < height
                     and 0 <= column + right * (length - 1) < width
                 ):
-                    first, step = row * width + column, down * width + right
-                    found.append(range(first, first + step * length, step))
+                    first, stride = row * width + column, down * width + right
+                    found.append(range(first, first + stride * length, stride))
     return found
 
 
@@ -51,5 +51,7 @@ def read_board(text: str, width: int, height: int, runs: Sequence[range]) -> tup
 
 
 def write_board(x: int, o: int, width: int, height: int) -> list[str]:
-    marks = "".join(".XO"[(x >> cell & 1) + 2 * (o >> cell & 1)] for cell in range(width * height))
+    marks = "".join(
+        "X" if x >> cell & 1 else "O" if o >> cell & 1 else "." for cell in range(width * height)
+    )
     return [marks[first : first + width] for first in range(0, len(marks), width)]

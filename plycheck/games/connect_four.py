@@ -50,6 +50,8 @@ def _features(own: int, other: int) -> int:
 
 
 class ConnectFour(Rules[State, int]):
+    """The rules of Connect Four. A move is a column, counted from 0."""
+
     name = "connect-four"
     first = (MAX, tuple(range(WIDTH)), 0, 0, 0)
     sides = ("X", "O")

@@ -13,7 +13,7 @@ from plycheck_spec.errors import InputError
 
 # What the user's code may raise. A stray sys.exit() must not end our process in silence.
 FAULTS = (Exception, SystemExit)
-# Places that say nothing to the user about their own fault: this package, and Python's library.
+# Folders whose frames are left out when an error is located: this package, and Python's library.
 NOT_THEIRS = {Path(__file__).parent.parent, Path(traceback.__file__).parent}
 
 _serial = count(1)

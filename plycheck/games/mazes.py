@@ -10,7 +10,7 @@ from plycheck_spec.errors import InputError, LimitError
 MOST_CELLS = 2_500
 MOST_GHOSTS = 8
 
-# Each but the first was picked to show the experiment of the same name.
+# The built-in mazes. Each but the first was picked to show the experiment of the same name.
 MAZES = {
     "small": """
 %%%%%%%%%
@@ -58,7 +58,7 @@ MAZES = {
 
 
 class Maze:
-    """Cells are numbered in reading order. The edge of the text is a wall too."""
+    """A parsed maze. Cells are numbered in reading order, and the edge of the text is a wall."""
 
     def __init__(self, text: str) -> None:
         rows = _rows(text)
@@ -66,7 +66,7 @@ class Maze:
         # By cell and direction, in reading order: the cell that a step leads to.
         self.exits = {cell: self._exits(cell) for cell in self._find(" .PG")}
         self.food = self._find(".")
-        self.ghosts = sorted(self._find("G"), key=self.place)
+        self.ghosts = sorted(self._find("G"), key=self.coordinates)
         self._distances: dict[int, dict[int, int]] = {}
         pacmen = self._find("P")
         if len(pacmen) != 1:
@@ -78,19 +78,19 @@ class Maze:
             raise LimitError(f"the maze is past the limit of {MOST_GHOSTS} ghosts")
         for ghost in self.ghosts:
             if not self.exits[ghost]:
-                x, y = self.place(ghost)
+                x, y = self.coordinates(ghost)
                 raise InputError(f"the ghost at {x},{y} is walled in, and a ghost cannot stop")
 
     def _find(self, marks: str) -> list[int]:
         return [cell for cell, mark in enumerate(self.marks) if mark in marks]
 
     def _exits(self, cell: int) -> dict[str, int]:
-        x, y = self.place(cell)
+        x, y = self.coordinates(cell)
         around = {"north": (x, y + 1), "west": (x - 1, y), "east": (x + 1, y), "south": (x, y - 1)}
-        cells = {direction: self.cell(*place) for direction, place in around.items()}
+        cells = {direction: self.cell(*coordinates) for direction, coordinates in around.items()}
         return {direction: cell for direction, cell in cells.items() if cell is not None}
 
-    def place(self, cell: int) -> tuple[int, int]:
+    def coordinates(self, cell: int) -> tuple[int, int]:
         """x and y, counted from 0 at the bottom left."""
         return cell % self.width, (len(self.marks) - 1 - cell) // self.width
 

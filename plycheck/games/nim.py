@@ -14,6 +14,8 @@ State: TypeAlias = tuple[int, Kind]
 
 
 class Nim(Rules[State, int]):
+    """The rules of Nim. A move is the number of pieces taken."""
+
     name = "nim"
     first = (15, MAX)
 

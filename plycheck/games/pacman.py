@@ -12,6 +12,8 @@ from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, MAX, MIN, Kind, Number
 
 FOOD, WIN, CAUGHT = 10, 500, -500
+# What the end of a game adds to the score, by its outcome.
+BONUSES = {1: WIN, 0: 0, -1: CAUGHT}
 # The game is drawn after this many of Pac-Man's moves and the ghosts' replies.
 CAP = 200
 REVERSE = {"north": "south", "west": "east", "east": "west", "south": "north", "": ""}
@@ -23,6 +25,8 @@ State: TypeAlias = tuple[Kind, int, int, tuple[Ghost, ...], int, int]
 
 
 class PacMan(Rules[State, str]):
+    """The rules of Pac-Man on one maze. A move is a direction, or "stop"."""
+
     name = "pacman"
     sides = ("Pac-Man", "the ghosts")
     evaluations = ("score", "food", "chase", "zero")
@@ -33,8 +37,8 @@ class PacMan(Rules[State, str]):
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self.plies_per_round = 1 + len(maze.ghosts)
-        self.feast = FOOD * len(maze.food)
-        self.results = (CAUGHT - CAP, WIN + self.feast)
+        self.all_food = FOOD * len(maze.food)
+        self.results = (CAUGHT - CAP, WIN + self.all_food)
         ghosts = tuple((cell, "") for cell in maze.ghosts)
         self.first = (MAX, 0, maze.pacman, ghosts, bits(maze.food), 0)
         self.steps = {cell: {**exits, "stop": cell} for cell, exits in maze.exits.items()}
@@ -70,8 +74,8 @@ class PacMan(Rules[State, str]):
 
     def value(self, state: State, /) -> int:
         """The score."""
-        score = self.feast - FOOD * state[4].bit_count() - state[5]
-        return score + (0, WIN, CAUGHT)[self.outcome(state)] if state[0] is END else score
+        score = self.all_food - FOOD * state[4].bit_count() - state[5]
+        return score + BONUSES[self.outcome(state)] if state[0] is END else score
 
     score = result = value
 
@@ -106,7 +110,7 @@ class PacMan(Rules[State, str]):
     def show(self, state: State, /) -> str:
         _, _, pacman, ghosts, food, _ = state
         marks = [
-            "%" if mark == "%" else " ."[food >> cell & 1]
+            "%" if mark == "%" else "." if food >> cell & 1 else " "
             for cell, mark in enumerate(self.maze.marks)
         ]
         marks[pacman] = "P"
@@ -117,10 +121,10 @@ class PacMan(Rules[State, str]):
 
     def write(self, state: State, /) -> str:
         _, agent, pacman, ghosts, food, clock = state
-        dots = [self._place(cell) for cell in self.maze.food if food >> cell & 1]
+        dots = [self._xy(cell) for cell in self.maze.food if food >> cell & 1]
         fields = [
-            f"pacman {self._place(pacman)}",
-            *(f"ghost {self._place(cell)} {heading}".strip() for cell, heading in ghosts),
+            f"pacman {self._xy(pacman)}",
+            *(f"ghost {self._xy(cell)} {heading}".strip() for cell, heading in ghosts),
             " ".join(["food", *dots]),
             f"moves {clock}",
             f"turn {agent}",
@@ -137,12 +141,12 @@ class PacMan(Rules[State, str]):
             match field.split():
                 case []:
                     pass
-                case ["pacman", place]:
-                    pacman = self._cell(place)
-                case ["ghost", place, *way] if " ".join(way) in REVERSE:
-                    given.append((self._cell(place), "".join(way)))
-                case ["food", *places]:
-                    food = bits({self._cell(place) for place in places})
+                case ["pacman", xy]:
+                    pacman = self._cell(xy)
+                case ["ghost", xy, *way] if " ".join(way) in REVERSE:
+                    given.append((self._cell(xy), "".join(way)))
+                case ["food", *dots]:
+                    food = bits({self._cell(xy) for xy in dots})
                 case ["moves", number] if number in map(str, range(CAP + 1)):
                     clock = int(number)
                 case ["turn", number] if number in map(str, range(len(ghosts) + 1)):
@@ -163,18 +167,18 @@ class PacMan(Rules[State, str]):
         if not all(self.ghost_moves[ghost] for ghost in ghosts):
             raise InputError("a ghost is walled in, and a ghost cannot stop")
         if extra := food & ~bits(self.maze.food):
-            raise InputError(f"the maze has no food at {self._place(extra.bit_length() - 1)}")
+            raise InputError(f"the maze has no food at {self._xy(extra.bit_length() - 1)}")
         over = not food or _caught(pacman, ghosts) or (clock >= CAP and not agent)
         return END if over else MIN if agent else MAX, agent, pacman, ghosts, food, clock
 
-    def _place(self, cell: int) -> str:
-        return "{},{}".format(*self.maze.place(cell))
+    def _xy(self, cell: int) -> str:
+        return "{},{}".format(*self.maze.coordinates(cell))
 
-    def _cell(self, place: str) -> int:
-        match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", place)
+    def _cell(self, xy: str) -> int:
+        match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", xy)
         cell = self.maze.cell(int(match[1]), int(match[2])) if match else None
         if cell is None:
-            raise InputError(f"{place!r} is no open cell; give x,y from 0 at the bottom left")
+            raise InputError(f"{xy!r} is no open cell; give x,y from 0 at the bottom left")
         return cell
 
 

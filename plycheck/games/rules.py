@@ -36,7 +36,7 @@ class Rules(Game[State, Move]):
         raise NotImplementedError
 
     def least_win(self) -> Number | None:
-        """The least value that proves a win, in a game without luck whose values can."""
+        """The least value that proves a win for MAX. None if no value does, as with luck."""
         return None
 
     def outcome(self, state: State, /) -> int:
@@ -44,6 +44,7 @@ class Rules(Game[State, Move]):
         return sign(self.result(state))
 
     def zero(self, state: State, /) -> Number:
+        """The evaluation that gives 0 to every unfinished game."""
         return self.result(state) if self.turn(state) is END else 0
 
     def move_name(self, move: Move, /) -> str:
@@ -82,16 +83,17 @@ class Rules(Game[State, Move]):
 
     def side(self, state: State) -> str:
         """The name of the player who is to move."""
-        return self.sides[self.turn(state) is not MAX]
+        return self.sides[0 if self.turn(state) is MAX else 1]
 
     def but(self, **changes: object) -> Self:
-        """A copy with some attributes or methods replaced. The others stay as fast as they were."""
+        """A copy with some attributes or methods replaced. Unlike a wrapper, it slows no call."""
         other = copy(self)
         for name, change in changes.items():
             setattr(other, name, change)
         return other
 
     def at(self, state: State) -> Self:
+        """The same game, started from this state."""
         return self.but(first=state)
 
     def evaluated_by(self, name: str) -> Self:
@@ -105,6 +107,7 @@ AnyGame: TypeAlias = Rules[Any, Any]
 
 
 def choose(options: Mapping[str, T], name: str, kind: str) -> T:
+    """The option with this name, or an `InputError` that lists the names."""
     if name not in options:
         raise InputError(f"there is no {kind} {name!r}; choose from {', '.join(options)}")
     return options[name]

@@ -23,7 +23,7 @@ LINES = [boards.bits(run) for run in RUNS]
 
 
 def _tabled(rule: Callable[[int], T]) -> Callable[[int], T]:
-    """As `functools.cache`, at little more than half the cost of a call."""
+    """Cache a rule. A lookup costs little more than half of one through `functools.cache`."""
     return Memo(rule).__getitem__
 
 
@@ -57,6 +57,8 @@ def _moves(state: int) -> tuple[int, ...]:
 
 
 class TicTacToe(Rules[int, int]):
+    """The rules of tic-tac-toe."""
+
     name = "tic-tac-toe"
     first = 0
     sides = ("X", "O")

@@ -24,6 +24,8 @@ brief = _brief.repr
 
 
 class UserGame(Rules[Any, Any]):
+    """Wraps a user's game object, and checks what each of its methods returns."""
+
     evaluations = ("own", "zero")
     evaluation = "own"
 
@@ -37,7 +39,7 @@ class UserGame(Rules[Any, Any]):
         self.first = self._call("start")
         self._hash(self.first)
         self.declared = self._declared_results()
-        # What no evaluation may pass, where that is known.
+        # The values of a loss and a win, if known. An evaluation must lie between them.
         self.wins = self.declared
 
     def turn(self, state: Any, /) -> Kind:

@@ -1,4 +1,7 @@
-"""Trial games, which find a user's faults early and learn what their game does not declare."""
+"""Validate a user's game by playing it at random.
+
+This finds faults before a search meets them, and infers what the game does not declare.
+"""
 
 from contextlib import suppress
 from copy import deepcopy
@@ -10,14 +13,15 @@ from plycheck.games.loading import FAULTS, explain
 from plycheck.games.user import MUTATED, PLAIN_STATES, UserGame
 from plycheck_spec.game import CHANCE, END, Number
 
-TRIALS, PLIES, SECONDS = 100, 500, 1.0
+GAMES, PLIES, SECONDS = 100, 500, 1.0
 UNSTEADY = "may depend on nothing but its arguments, and luck belongs in a CHANCE turn"
 
 
 def try_out(game: UserGame) -> None:
+    """Play random games, refuse any fault, and set the game's range of results and round length."""
     stream, deadline = Random(0), process_time() + SECONDS
     results, alternates = set(), True
-    for _ in range(TRIALS):
+    for _ in range(GAMES):
         state = game.first
         for _ in range(PLIES):
             turn, count = _steady(game, state)
@@ -61,7 +65,7 @@ def _steady(game: UserGame, state: Any) -> tuple[object, int]:
 
 def _play(game: UserGame, state: Any, move: Any) -> Any:
     """Play the move twice, and insist on equal states and an untouched one."""
-    # A state that is one of a fixed set of objects equals no copy, and is none the worse for it.
+    # A state that is compared by identity equals no copy. That is allowed, so it is not copied.
     before, conduct = state, _steady(game, state)
     with suppress(*FAULTS):
         before = copy if (copy := deepcopy(state)) == state else state

@@ -1,4 +1,4 @@
-"""A game as one player pictures it. The searches themselves never change."""
+"""Variants of a game, which give move ordering and expectimax with no change to the searches."""
 
 from collections.abc import Sequence
 from typing import Any

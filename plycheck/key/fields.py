@@ -25,7 +25,10 @@ SEARCHED, COUNTED, READ = "cross-checked", "counted", "read"
 
 @dataclass(frozen=True)
 class Entry:
-    """A node's wins and visits. Unlike a `Record` it is no tuple, so it never passes for a list."""
+    """A node's wins, visits and score.
+
+    It is not a tuple, as `Record` is, so that a question cannot mistake it for a list.
+    """
 
     u: Fraction
     n: int
@@ -49,6 +52,8 @@ class Entry:
 
 
 class Field(NamedTuple):
+    """How to read one field, and what its value rests on."""
+
     get: Callable[..., Any]
     basis: str | None
     # For a method, the types of its one argument.
@@ -59,12 +64,12 @@ def _plain(basis: str | None, names: str) -> dict[str, Field]:
     return {name: Field(attrgetter(name), basis) for name in names.split()}
 
 
-def _places(solution: Solution, nodes: Any) -> list[SolvedNode] | None:
+def _nodes(solution: Solution, nodes: Any) -> list[SolvedNode] | None:
     return None if nodes is None else [SolvedNode(solution, node) for node in nodes]
 
 
-def _any_order(places: list[SolvedNode] | None) -> AnyOrder | None:
-    return None if places is None else AnyOrder(places)
+def _any_order(nodes: list[SolvedNode] | None) -> AnyOrder | None:
+    return None if nodes is None else AnyOrder(nodes)
 
 
 def _children_at(parent: Any, positions: Any) -> list[Any] | None:
@@ -75,11 +80,11 @@ def _child_at(parent: Any, position: int | None) -> Any:
     return None if position is None else parent.children[position]
 
 
-def _terms(place: SolvedNode) -> list[Any] | None:
+def _terms(node: SolvedNode) -> list[Any] | None:
     """Each child's value times its weight."""
-    if place.weights is None:
+    if node.weights is None:
         return None
-    return [_scaled(c.value, w) for c, w in zip(place.children, place.weights, strict=True)]
+    return [_scaled(c.value, w) for c, w in zip(node.children, node.weights, strict=True)]
 
 
 def _scaled(value: Any, weight: Fraction) -> Any:
@@ -90,14 +95,14 @@ def _scaled(value: Any, weight: Fraction) -> Any:
     return value * weight
 
 
-def _written(place: SolvedNode) -> Any:
-    """None where the tree gives an unknown or a range in place of a number."""
-    parts = place.written if isinstance(place.written, tuple) else (place.written,)
-    return place.written if all(isinstance(part, int | Fraction) for part in parts) else None
+def _written(node: SolvedNode) -> Any:
+    """A leaf's value as written. None if that is an unknown or a range."""
+    parts = node.written if isinstance(node.written, tuple) else (node.written,)
+    return node.written if all(isinstance(part, int | Fraction) for part in parts) else None
 
 
-def _parent(row: UctNode) -> UctNode | None:
-    return UctNode(row.trial, row.trial.after.parents[row.node]) if row.node else None
+def _parent(node: UctNode) -> UctNode | None:
+    return UctNode(node.trial, node.trial.after.parents[node.node]) if node.node else None
 
 
 _NODE = {
@@ -112,9 +117,9 @@ FIELDS: dict[type, dict[str, Field]] = {
         **_plain(READ, "root leaves"),
         **_plain(SEARCHED, "leaves_read condition can_prune"),
         "at": Field(Solution.at, READ, (str,)),
-        "nodes": Field(lambda s: _places(s, range(len(s.tree))), READ),
-        "visited": Field(lambda s: _places(s, s.visited_nodes), SEARCHED),
-        "pruned": Field(lambda s: _any_order(_places(s, s.pruned_nodes)), SEARCHED),
+        "nodes": Field(lambda s: _nodes(s, range(len(s.tree))), READ),
+        "visited": Field(lambda s: _nodes(s, s.visited_nodes), SEARCHED),
+        "pruned": Field(lambda s: _any_order(_nodes(s, s.pruned_nodes)), SEARCHED),
     },
     SolvedNode: {
         **_NODE,
@@ -122,24 +127,24 @@ FIELDS: dict[type, dict[str, Field]] = {
         "written": Field(_written, READ),
         "weights": Field(attrgetter("weights"), READ),
         "terms": Field(_terms, SEARCHED),
-        "choice": Field(lambda place: _child_at(place, place.move), SEARCHED),
-        "best": Field(lambda place: _any_order(_children_at(place, place.best_moves)), SEARCHED),
+        "choice": Field(lambda node: _child_at(node, node.move), SEARCHED),
+        "best": Field(lambda node: _any_order(_children_at(node, node.best_moves)), SEARCHED),
     },
     UctResult: {
         **_plain(READ, "root nodes fits"),
         "at": Field(UctResult.at, READ, (str,)),
-        "selected": Field(lambda trial: UctNode(trial, trial.descent[-1]), SEARCHED),
-        "descent": Field(lambda trial: [UctNode(trial, n) for n in trial.descent[1:]], SEARCHED),
+        "selected": Field(lambda result: UctNode(result, result.descent[-1]), SEARCHED),
+        "descent": Field(lambda result: [UctNode(result, n) for n in result.descent[1:]], SEARCHED),
         "play": Field(attrgetter("play"), SEARCHED),
-        "choice": Field(lambda trial: _child_at(trial, trial.play), SEARCHED),
-        "flat": Field(lambda trial: _children_at(trial, trial.flat), SEARCHED),
+        "choice": Field(lambda result: _child_at(result, result.play), SEARCHED),
+        "flat": Field(lambda result: _children_at(result, result.flat), SEARCHED),
     },
     UctNode: {
         **_NODE,
         **_plain(SEARCHED, "change reason"),
         "parent": Field(_parent, READ),
-        "before": Field(lambda row: Entry.of(row.before), READ),
-        "after": Field(lambda row: Entry.of(row.after), SEARCHED),
+        "before": Field(lambda node: Entry.of(node.before), READ),
+        "after": Field(lambda node: Entry.of(node.after), SEARCHED),
     },
     Entry: _plain(None, "u n rate exploration ucb"),
     Searched: _plain(SEARCHED, "value move best_moves nodes solved"),
@@ -175,7 +180,11 @@ NOUNS = {
 
 
 def basis_of(owner: Any, name: str) -> str | None:
-    """A noisy node's weights come from the search. A leaf's value is there to be read."""
+    """What this field of this object rests on.
+
+    There are two exceptions to the table: a noisy node's weights are searched, and a leaf's value
+    is only read.
+    """
     if name == "weights" and owner.turn is not CHANCE:
         return SEARCHED
     if name == "value" and isinstance(owner, SolvedNode) and owner.turn is END:
@@ -184,7 +193,7 @@ def basis_of(owner: Any, name: str) -> str | None:
 
 
 def why_absent(owner: Any, name: str) -> str | None:
-    """Why a field that gave None is no answer. Else it would confirm a printed "none"."""
+    """Why a field that gave None has no answer, so that it cannot confirm a printed "none"."""
     if FIELDS[type(owner)][name].basis != SEARCHED:
         return None
     if isinstance(owner, Solution | SolvedNode):
@@ -195,6 +204,6 @@ def why_absent(owner: Any, name: str) -> str | None:
 
 
 def searchers(owner: Any) -> tuple[str, ...]:
-    """Who computed the result that a node or a result belongs to."""
+    """The implementations that computed this result, or the result that this node is in."""
     result = owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "trial", owner)
     return tuple(result.checked_by)

@@ -1,4 +1,7 @@
-"""Find fixtures, and the trees in them. Light to import: every command asks it about its input."""
+"""Find fixtures, and the trees in them.
+
+Every command imports this to see whether its input is a problem's id, so heavy imports are lazy.
+"""
 
 import ast
 import os
@@ -19,19 +22,22 @@ if TYPE_CHECKING:
 
 
 def key_folder() -> Path:
-    """Only the package's own neighbours count, so a checkout never finds an installed copy."""
+    """The folder of the packaged key.
+
+    It is looked for only beside this package, so that a checkout never finds an installed copy.
+    """
     beside = Path(__file__).resolve().parents[2]
     in_checkout = (beside / "spec" / "plycheck_spec").is_dir()
     return beside / ("fixtures" if in_checkout else "plycheck_fixtures")
 
 
 def _packaged(problem_id: str) -> Path | None:
-    """A packaged fixture is named after its problem."""
+    """The packaged fixture of this problem, whose file is named after it."""
     return next((p for p in key_folder().glob("*/*.toml") if p.stem == problem_id), None)
 
 
 def _natural(path: Path) -> list[str]:
-    """Page 4 sorts before page 10."""
+    """A sort key under which page 4 comes before page 10."""
     return [re.sub("[0-9]+", lambda digits: digits[0].zfill(12), part) for part in path.parts]
 
 

@@ -16,12 +16,16 @@ WEIGHTS = ("answer", "remark", "digit")
 
 @dataclass(frozen=True)
 class Erratum:
+    """A mistake in a source: how grave it is (one of `WEIGHTS`), and why it is wrong."""
+
     weight: str
     why: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
+    """One thing that a source says, and the question that recomputes it. See docs/fixtures.md."""
+
     id: str
     what: str
     where: str
@@ -64,6 +68,8 @@ class Origin:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Problem:
+    """One fixture: its source, the names that its `let` table defines, and its claims."""
+
     id: str
     title: str
     document: str

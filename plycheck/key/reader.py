@@ -91,7 +91,7 @@ def read_fixture(path: Path) -> Problem:
 
 
 def parse_fixture(text: str, path: Path) -> Problem:
-    """`path` only names the text in messages."""
+    """The problem in a fixture's text. `path` is used only in messages."""
     text = re.sub("\r\n?", "\n", text)
     top = _Table(Origin(path, text), (), _toml(text, path)).only(PROBLEM_KEYS)
     name = top.needed("id")
@@ -152,7 +152,7 @@ def _toml(text: str, path: Path) -> dict[str, Any]:
 
 
 def _lets(table: _Table) -> dict[str, ast.expr]:
-    """Each may use those above it, so none can depend on itself."""
+    """Parse the `let` table. Each name may use only those above it, so none depends on itself."""
     lets: dict[str, ast.expr] = {}
     for name in table.content:
         if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
@@ -163,7 +163,10 @@ def _lets(table: _Table) -> dict[str, ast.expr]:
 
 
 def _claim_tables(parent: _Table, prefix: str) -> Iterator[_Table]:
-    """TOML reads an unquoted `a.b` as a table within a table; both spellings name one claim."""
+    """The table of each claim.
+
+    TOML reads an unquoted `a.b` as a table within a table; both spellings name one claim.
+    """
     for key, content in parent.content.items():
         table = _Table(parent.origin, ("claims", prefix + key), content)
         if not re.fullmatch(CLAIM_NAME, prefix + key) or len(prefix + key) > 200:
@@ -227,6 +230,7 @@ def _gap(claim: Claim) -> str | None:
 
 
 def _is_constant(node: ast.expr, lets: dict[str, ast.expr]) -> bool:
+    """Whether the expression is only literals, and names for them."""
     waiting, seen = [node], set()
     while waiting:
         match waiting.pop():

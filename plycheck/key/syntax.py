@@ -31,10 +31,11 @@ _TYPED = str.maketrans({"‘": "'", "’": "'", "×": "*", "≤": "<=", "≥": "
 
 
 class Malformed(InputError):
-    """The question is at fault, whatever its trees hold."""
+    """An error in a question itself, as opposed to a claim that fails."""
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
+    """A "did you mean" to end a message, or nothing if no known word is close."""
     close = get_close_matches(word[:60].lower(), sorted(known), 1)
     return f"; did you mean {close[0]!r}?" if close else ""
 
@@ -63,7 +64,10 @@ def parse(
 
 @dataclass
 class _Checker:
-    """The `names` that its methods pass down are those of the enclosing loops."""
+    """Refuses syntax and words that are not allowed, and makes decimals exact.
+
+    The `names` that its methods pass down are the variables of the enclosing loops.
+    """
 
     lines: list[bytes]
     defined: Collection[str]

@@ -28,6 +28,8 @@ DEEP = 200
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """The verdict on one claim, with the value that was computed and how."""
+
     claim: Claim
     problem: Problem = field(repr=False)
     verdict: str
@@ -76,7 +78,7 @@ class Finding:
 
 
 class Judge:
-    """One run. After a question has run out of time, the later ones get less of it."""
+    """Judges the claims of one run. After a question runs out of time, later ones get less."""
 
     def __init__(self) -> None:
         self.seconds = SECONDS
@@ -88,7 +90,7 @@ class Judge:
         return [self._finding(problem, asker, claim) for claim in problem.claims]
 
     def _prepare(self, problem: Problem, asker: Asker, name: str) -> None:
-        """A malformed `let` is an error. Any other failure falls to the claims that use it."""
+        """Evaluate a `let`. Only a malformed one raises; other errors fail its claims later."""
         try:
             with time_limit(self.seconds):
                 if isinstance(value := asker.named(name), Call):
@@ -132,11 +134,13 @@ def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
     checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
     calls = tuple(sorted((call for call in answer.rests_on if isinstance(call, Call)), key=repr))
     reason = fault(claim, answer.value)
-    # The cross-check excuses the reference when it overflows, which a runaway recursion does too.
+    # The reference may overflow its stack on a deep tree. On a shallow one, that is a bug.
     if len(checked_by) == 1 and all(max(call.tree().depths) < DEEP for call in calls):
         reason = "the reference ran out of stack, so nothing was cross-checked"
-    others = [basis for basis in (COUNTED, READ) if basis in answer.rests_on]
-    bases = [SEARCHED] * (len(checked_by) > 1) + [ONE_SIDED] * len(checked_by) + others
+    if checked_by:
+        basis = SEARCHED if len(checked_by) > 1 else ONE_SIDED
+    else:
+        basis = next((one for one in (COUNTED, READ) if one in answer.rests_on), ARITHMETIC)
     return Finding(
         claim=claim,
         problem=problem,
@@ -144,7 +148,7 @@ def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
         value=answer.value,
         written=written,
         checked_by=checked_by,
-        basis=bases[0] if bases else ARITHMETIC,
+        basis=basis,
         calls=calls,
         reason=reason,
     )
@@ -159,7 +163,7 @@ def fault(claim: Claim, value: Any) -> str | None:
 
 
 def _mismatch(claim: Claim, value: Any) -> str | None:
-    # `expected` is exact wherever it can be, unless it is the only text that `rounded` could mean.
+    # `rounded` applies to `expected` only if the value is irrational or nothing is printed.
     loosely = claim.rounded and (is_irrational(value) or not claim.printed)
     if claim.expected and not matches(claim.expected, value, loosely):
         return "the expected answer is wrong"
@@ -188,7 +192,7 @@ def _is_right(printed: str, means: str | None, value: Any, rounded: bool) -> boo
             raise InputError(
                 f"{error}; if that is what is printed, restate it in `means`"
             ) from None
-    # A print that is plain counts for itself, so `means` makes it neither right nor wrong.
+    # `means` is ignored when the printed text can be read as it stands, and says something else.
     if not _contradicts(printed, means, value):
         return matches(means, value, rounded)
     if matches(printed, value, rounded):
@@ -208,7 +212,7 @@ def _contradicts(printed: str, means: str, value: Any) -> bool:
 
 
 def _last_digit_only(text: str, value: Any) -> bool:
-    """Is the print less than ten units of its last place from the value?"""
+    """Whether the printed number is within ten units of its last place of the value."""
     if not isinstance(value, Number | Real):
         return True
     number, places = read_number(text)

@@ -15,6 +15,8 @@ from plycheck.version import __version__
 
 @dataclass(frozen=True, repr=False)
 class Report:
+    """The result of verifying a key: a finding for each claim, which its id looks up."""
+
     problems: tuple[Problem, ...]
     claims: tuple[Finding, ...]
 

@@ -45,17 +45,19 @@ def bits(number: Any) -> int:
 
 
 class Walker:
-    """Knows rationals, text and lists. A subclass adds other values, with their fields."""
+    """An evaluator for rationals, text and lists. A subclass adds other values and their fields."""
 
     def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
         self.functions, self.left = functions, STEPS
 
     def spend(self, steps: int) -> None:
+        """Charge this much work to the expression's budget."""
         self.left -= steps
         if self.left < 0:
             raise Malformed(f"the expression is past the limit of {STEPS:,} steps")
 
     def kind(self, value: Any) -> str:
+        """What sort of value this is, in words for a message."""
         if type(value) in KINDS:
             return KINDS[type(value)]
         return "a list" if is_list(value) else "a number" if is_rational(value) else "infinity"

@@ -10,12 +10,18 @@ TICK = 0.25
 
 
 class Overdue(Exception):
-    """Not an InputError, which the code that it interrupts might catch and reword."""
+    """The time limit was passed.
+
+    It is not an `InputError`, which the code that it interrupts might catch and reword.
+    """
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Needs a free interval timer, so there is no limit on Windows or outside the main thread."""
+    """Raise `Overdue` within the block after so many seconds of processor time.
+
+    This needs a free interval timer, so there is no limit on Windows or outside the main thread.
+    """
     main = threading.current_thread() is threading.main_thread()
     if not (main and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:
         yield

@@ -17,7 +17,7 @@ from plycheck.render.wording import (
     value_in_full,
 )
 from plycheck.values.rounding import fixed
-from plycheck_spec.game import CHANCE, END, MIN
+from plycheck_spec.game import CHANCE, END, MIN, Number
 
 MOST_ROWS = 45
 NAMES = {
@@ -38,7 +38,7 @@ EVALUATIONS = {
 
 
 def percent(share: Fraction | float) -> str:
-    """Only what is certain reads 100%, and only what is impossible 0%."""
+    """A share as a percentage. Only certainty reads 100%, and only impossibility 0%."""
     if share in (0, 1):
         return f"{100 * int(share)}%"
     text = fixed(100 * Fraction(share), 1)
@@ -54,9 +54,13 @@ def _status(game: AnyGame, state: Any) -> str:
     if turn is not END:
         return f"To move: {'chance' if turn is CHANCE else game.side(state)}"
     outcome = game.outcome(state)
-    end = f"won by {game.sides[outcome < 0]}" if outcome else "a draw"
+    end = f"won by {_winner(game, outcome)}" if outcome else "a draw"
     result = game.result(state)
     return f"Game over: {end}" + ("" if result == outcome else f", with a score of {result}")
+
+
+def _winner(game: AnyGame, value: Number) -> str:
+    return game.sides[1 if value < 0 else 0]
 
 
 def moves_text(game: AnyGame, state: Any) -> str:
@@ -64,6 +68,7 @@ def moves_text(game: AnyGame, state: Any) -> str:
 
 
 def search_text(searched: Searched, *, alone: bool = False) -> str:
+    """A search's answer and method, the position, and a table of its moves or depths."""
     game = searched.game
     fields = _exact(searched) if searched.iterations is None else _sampled(searched)
     evaluation = searched.evaluation
@@ -88,7 +93,8 @@ def _exact(searched: Searched) -> Iterator[tuple[str, str | None]]:
     if searched.prune:
         how.append("cutting on equality" if searched.prune == "equal" else "cutting strictly")
     if searched.algorithm == "expectimax":
-        how.append(f"taking {game.sides[game.turn(game.first) is not MIN]} to move at random")
+        opponent = game.sides[0 if game.turn(game.first) is MIN else 1]
+        how.append(f"taking {opponent} to move at random")
     yield "Search", ", ".join(how)
     yield "Depth", _depth(searched)
 
@@ -97,7 +103,7 @@ def _meaning(searched: Searched) -> str:
     value, win = searched.value, searched.game.least_win()
     if win is not None and searched.algorithm != "expectimax":
         if abs(value) >= win:
-            return f": a win for {searched.game.sides[value < 0]} with best play"
+            return f": a win for {_winner(searched.game, value)} with best play"
         if searched.solved:
             return ": a draw with best play"
     return "" if searched.solved else ", by the evaluation"
@@ -155,6 +161,7 @@ def _abridged(head: list[str], rows: list[list[str]]) -> str:
 
 
 def count_text(count: Counted) -> str:
+    """The totals of a count, and a table by depth."""
     layers = enumerate(zip(count.nodes_by_depth, count.positions_by_depth, strict=True))
     rows = [[str(depth), _large(nodes), f"{positions:,}"] for depth, (nodes, positions) in layers]
     first, second = count.game.sides
@@ -174,6 +181,7 @@ def count_text(count: Counted) -> str:
 
 
 def assumed_field(game: AnyGame) -> tuple[str, str | None]:
+    """The line that says how wins were told from losses, if a user's game did not declare it."""
     unsaid = isinstance(game, UserGame) and not game.declared
     rule = "a result of 0 is a draw, and more is MAX's win; if not, declare `results`"
     return "Assumed", rule if unsaid else None

@@ -8,8 +8,7 @@ from plycheck.arena.agents import Agent, Recipe
 from plycheck.arena.convergence import convergence
 from plycheck.arena.experiments import run
 from plycheck.arena.matches import match
-from plycheck.arena.odds import odds
-from plycheck.arena.pacman import HOSTILE
+from plycheck.arena.pacman import HOSTILE, odds
 from plycheck.arena.plot import convergence_svg
 from plycheck.arena.report import experiment_text
 from plycheck.games import load_game

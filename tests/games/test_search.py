@@ -95,8 +95,8 @@ def test_deepening_stops_when_solved_or_at_the_depth_and_always_has_a_move():
 
 def test_a_search_past_its_budget_is_refused_without_the_slow_reference(monkeypatch):
     monkeypatch.delattr(plycheck_reference, "alphabeta")
-    small = lookahead.Budget(100)
-    monkeypatch.setattr(lookahead, "Budget", lambda: small)
+    small = lookahead.SearchBudget(100)
+    monkeypatch.setattr(lookahead, "SearchBudget", lambda: small)
     with pytest.raises(LimitError, match="smaller depth"):
         search("connect-four", depth=42)
 

@@ -17,7 +17,7 @@ from plycheck.answers.search.counting import (
     unfold,
     whole,
 )
-from plycheck.answers.search.lookahead import Budget, DepthResult, Lookahead, check_game
+from plycheck.answers.search.lookahead import DepthResult, Lookahead, SearchBudget, check_game
 from plycheck.answers.search.playouts import (
     MOST_ITERATIONS,
     MctsTree,
@@ -25,7 +25,7 @@ from plycheck.answers.search.playouts import (
     Sampling,
     load_policy,
 )
-from plycheck.answers.search.result import Option, Pass, Searched
+from plycheck.answers.search.result import Option, Searched, SearchPass
 from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame, choose
@@ -75,7 +75,7 @@ def search(
 ) -> Searched:
     """The value of a position for MAX, and the move to play.
 
-    With no depth, an exact search goes to the end if that is quick, and else as deep as is;
+    With no depth, an exact search goes to the end if that is quick, or else as deep as is quick;
     `solved` and `depth` say which. With `seconds`, it deepens until they are spent.
     """
     exact = {"depth": depth, "rounds": rounds, "seconds": seconds, "order": order or None}
@@ -95,19 +95,21 @@ def insist_applicable(algorithm: str, options: dict[str, Any]) -> None:
 
 
 def exact_search(game: AnyGame, algorithm: str, order: bool, prune: str | None) -> Lookahead:
+    """The search that an exact algorithm's name and options stand for."""
     if algorithm == "alphabeta":
         pruning = choose(PRUNINGS, prune or "equal", "cut rule")
         return Lookahead(ordered(game) if order else game, pruning)
     return Lookahead(against_chance(game) if algorithm == "expectimax" else game, None, True)
 
 
-def time_budget(seconds: float) -> Budget:
+def time_budget(seconds: float) -> SearchBudget:
     if not 0 < seconds < inf:
         raise InputError(f"seconds must be a number above 0, not {seconds}")
-    return Budget(inf, perf_counter() + float(seconds))
+    return SearchBudget(inf, perf_counter() + float(seconds))
 
 
 def sampling(algorithm: str, c: str | Number | None, rollout: str | Policy | None) -> Sampling:
+    """The settings that a Monte Carlo algorithm's name and options stand for."""
     formula = parse_formula(DEFAULT_C if c is None else c)
     return Sampling(algorithm, formula, load_policy(rollout or "random"))
 
@@ -135,7 +137,7 @@ def _exact(
         if look.pruning is None:
             insist_affordable(game, depth)
         elif only is None:
-            # Only searching tells alpha-beta's size, and the oracle alone gets there far sooner.
+            # Alpha-beta's size is known only by searching. The oracle alone hits a limit sooner.
             look.to_depth(depth, ORACLE.name)
     began = perf_counter()
     if seconds is None:
@@ -144,10 +146,11 @@ def _exact(
         done = list(
             look.deepen(time_budget(seconds), limits.DEPTH if depth is None else depth, only)
         )
-    took, sight = perf_counter() - began, done[-1].result
+    took, result = perf_counter() - began, done[-1].result
     passes = tuple(_pass(look.game, one.result) for one in done)
     options = tuple(
-        Option(_name(look.game, place), Fraction(value)) for place, value in enumerate(sight.values)
+        Option(_name(look.game, position), Fraction(value))
+        for position, value in enumerate(result.values)
     )
     return Searched(
         game=game,
@@ -156,7 +159,7 @@ def _exact(
         seconds=took,
         checked_by=done[-1].checked_by,
         options=options,
-        best_moves=tuple(one.move for one in options if one.value == sight.found.value) or None,
+        best_moves=tuple(one.move for one in options if one.value == result.found.value) or None,
         depth_chosen=chosen and depth is not None,
         ordered=order,
         prune=(prune or "equal") if look.pruning else None,
@@ -164,14 +167,14 @@ def _exact(
     )
 
 
-def _pass(game: AnyGame, sight: DepthResult) -> Pass:
-    value, place, nodes = sight.found
-    move = None if place is None else _name(game, place)
-    return Pass(sight.depth, Fraction(value), move, nodes, sight.solved)
+def _pass(game: AnyGame, result: DepthResult) -> SearchPass:
+    value, position, nodes = result.found
+    move = None if position is None else _name(game, position)
+    return SearchPass(result.depth, Fraction(value), move, nodes, result.solved)
 
 
-def _name(game: AnyGame, place: int) -> str:
-    return game.move_name(game.moves(game.first)[place])
+def _name(game: AnyGame, position: int) -> str:
+    return game.move_name(game.moves(game.first)[position])
 
 
 def _sampled(

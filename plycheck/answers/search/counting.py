@@ -15,13 +15,16 @@ from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.tree import Tree
 
-# Positions summed over the depths: where counting stops unasked, and where it is refused.
+# Limits on the positions, summed over all depths: with no depth given, and with one.
 USUAL_POSITIONS, MOST_POSITIONS = 100_000, 2_000_000
 
 
 @dataclass(frozen=True)
 class Counted:
-    """A node is a way to reach a position. Totals cover the depths that were counted."""
+    """The size of a game, to the depth that was counted.
+
+    A node is one way to reach a position, so there are more nodes than positions.
+    """
 
     game: AnyGame = field(repr=False, compare=False)
     nodes_by_depth: tuple[int, ...]
@@ -70,6 +73,7 @@ def plies(game: AnyGame, depth: int | None, rounds: int | None) -> int | None:
 
 
 def whole(number: object, name: str, least: int, most: int | None = None) -> int:
+    """The argument `name`, which must be a whole number within these limits."""
     if isinstance(number, bool) or not isinstance(number, int) or number < least:
         raise InputError(f"{name} must be a whole number, at least {least}, not {number!r}")
     if most is not None and number > most:

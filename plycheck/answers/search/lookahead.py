@@ -20,7 +20,7 @@ from plycheck_spec.tree import Tree
 
 T = TypeVar("T")
 
-# What a search may take when nobody gives a depth.
+# The limits on a search when no depth is given.
 USUAL_LEAVES, USUAL_SECONDS, USUAL_DEPTH, LONGEST_GAME = 40_000, 0.75, 100, 5_000
 
 
@@ -29,7 +29,7 @@ class BudgetExceeded(Exception):
 
 
 def usual_deadline(game: AnyGame) -> float:
-    """Our own games go by size alone, so that every machine stops at the same depth."""
+    """The time limit for a user's game. Ours have none, so every machine stops at one depth."""
     return perf_counter() + USUAL_SECONDS if isinstance(game, UserGame) else inf
 
 
@@ -41,14 +41,19 @@ def too_many_leaves() -> LimitError:
 
 
 @dataclass(frozen=True)
-class Budget:
+class SearchBudget:
+    """The limits on one search. Passing any of them raises `BudgetExceeded`."""
+
     leaves: float = limits.NODES
     deadline: float = inf
     may_cut_off: bool = True
 
 
 class DepthResult(NamedTuple):
-    """What one search saw. `values` has one per move, if each move was searched on its own."""
+    """The result of a search to one depth.
+
+    `values` has the value of each move, if each move was searched on its own.
+    """
 
     depth: int | None
     found: Found
@@ -66,11 +71,13 @@ class Lookahead:
 
     def to_depth(self, depth: int | None, only: str | None) -> Checked[DepthResult]:
         try:
-            return self._within(Budget(), depth, only)
+            return self._within(SearchBudget(), depth, only)
         except BudgetExceeded:
             raise too_many_leaves() from None
 
-    def deepen(self, budget: Budget, most: int, only: str | None) -> Iterator[Checked[DepthResult]]:
+    def deepen(
+        self, budget: SearchBudget, most: int, only: str | None
+    ) -> Iterator[Checked[DepthResult]]:
         """Depth 1, 2, 3... while the budget lasts. A pass that it cuts short counts for nothing."""
         done = self.to_depth(min(1, most), only)
         yield done
@@ -86,12 +93,12 @@ class Lookahead:
             return None
         with suppress(BudgetExceeded):
             self._within(
-                Budget(leaves, usual_deadline(self.game), may_cut_off=False),
+                SearchBudget(leaves, usual_deadline(self.game), may_cut_off=False),
                 LONGEST_GAME,
                 ORACLE.name,
             )
             return None
-        nodes, budget = 0, Budget(leaves, usual_deadline(self.game))
+        nodes, budget = 0, SearchBudget(leaves, usual_deadline(self.game))
         for done in self.deepen(budget, USUAL_DEPTH, ORACLE.name):
             # A narrow game grows so slowly that the passes together cost far more than the last.
             nodes += done.result.found.nodes
@@ -99,7 +106,9 @@ class Lookahead:
                 break
         return done.result.depth
 
-    def _within(self, budget: Budget, depth: int | None, only: str | None) -> Checked[DepthResult]:
+    def _within(
+        self, budget: SearchBudget, depth: int | None, only: str | None
+    ) -> Checked[DepthResult]:
         def run(who: Implementation, emit: Emit | None) -> DepthResult:
             game, cut_off = _metered(self.game, budget) if depth is not None else (self.game, bool)
             found, values = self._search(who, emit, game, depth)
@@ -131,7 +140,7 @@ class Lookahead:
         return search(ply, None)._replace(nodes=nodes), values
 
 
-def _metered(game: AnyGame, budget: Budget) -> tuple[AnyGame, Callable[[], bool]]:
+def _metered(game: AnyGame, budget: SearchBudget) -> tuple[AnyGame, Callable[[], bool]]:
     """The game, charging each leaf to the budget; and a test of whether one was cut off."""
     turn, value = game.turn, game.value
     left, deadline, timed, cut_off = budget.leaves, budget.deadline, budget.deadline < inf, False
@@ -153,20 +162,26 @@ def _metered(game: AnyGame, budget: Budget) -> tuple[AnyGame, Callable[[], bool]
 def check_game(
     game: AnyGame, run: Computation[T], only: str | None, own_policy: bool = False
 ) -> Checked[T]:
-    """Cross-check a run. Where a user's code takes part, it must repeat itself to be believed."""
+    """Cross-check a run on a game.
+
+    If the implementations disagree and the user's code does not repeat itself, that code is blamed.
+    """
     try:
         return check(run, only=only, long=True)
     except Disagreement as error:
-        suspects = [game.name] * isinstance(game, UserGame) + ["the rollout policy"] * own_policy
-        if suspects and any(_oracle_step(run, error.index) != error.oracle for _ in range(8)):
+        user_code = [game.name] if isinstance(game, UserGame) else []
+        if own_policy:
+            user_code.append("the rollout policy")
+        if user_code and any(_oracle_step(run, error.index) != error.oracle for _ in range(8)):
             raise InputError(
-                f"{' or '.join(suspects)} answered differently when the same search was repeated; "
+                f"{' or '.join(user_code)} answered differently when the same search was repeated; "
                 "an answer may depend on nothing but the arguments, and equal states must be =="
             ) from error
         raise
 
 
 def _oracle_step(run: Computation[Any], index: int) -> object:
+    """The oracle's step at this index, in a fresh run."""
     seen, last = 0, None
 
     def watch(step: Step) -> None:

@@ -1,4 +1,4 @@
-"""Monte Carlo search of a real game: the game's side of it (SEMANTICS.md, sections 6 and 7)."""
+"""Monte Carlo search of a real game: expansion and rollouts (SEMANTICS.md, sections 6 and 7)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,8 +32,9 @@ def pick(stream: Random, count: int) -> int:
 
 
 def draw_outcome(stream: Random, weights: Sequence[Number]) -> int:
+    """The position of a random outcome with these weights."""
     draw, total = Fraction(stream.random()), Fraction(0)
-    return next(place for place, weight in enumerate(weights) if (total := total + weight) > draw)
+    return next(i for i, weight in enumerate(weights) if (total := total + weight) > draw)
 
 
 def endless(game: AnyGame) -> LimitError:
@@ -53,7 +54,10 @@ def greedy(game: AnyGame, state: Any, stream: Random) -> Any:
 
 
 def load_policy(policy: str | Policy) -> Policy | None:
-    """None stands for uniformly random play, which `rollout` does without a call."""
+    """A rollout policy, from its name, `FILE.py:NAME` or a function.
+
+    Uniformly random play is None, since a rollout does that faster without a call.
+    """
     if isinstance(policy, str) and not is_object_spec(policy):
         return choose({"random": None, "greedy": greedy}, policy, "built-in rollout policy")
     own = load_object(policy) if isinstance(policy, str) else policy
@@ -72,7 +76,10 @@ def load_policy(policy: str | Policy) -> Policy | None:
 
 @dataclass(frozen=True)
 class Sampling:
-    """`algorithm` is "flat", "uct" or "lesson". C is meant for results from 0 to 1."""
+    """The settings of a Monte Carlo search.
+
+    `algorithm` is "flat", "uct" or "lesson". The formula's C is meant for results from 0 to 1.
+    """
 
     algorithm: str
     formula: Ucb1

@@ -8,7 +8,7 @@ from plycheck.games.rules import AnyGame
 
 
 @dataclass(frozen=True)
-class Pass:
+class SearchPass:
     """One exact search, to one depth. `depth` is None for a search to the end."""
 
     depth: int | None
@@ -30,7 +30,10 @@ class Option:
 
 @dataclass(frozen=True, kw_only=True)
 class Searched:
-    """Every value is MAX's. A field that does not apply to the algorithm is None or empty."""
+    """The result of a search. Every value is MAX's.
+
+    A field that does not apply to the algorithm is None or empty.
+    """
 
     game: AnyGame = field(repr=False, compare=False)
     algorithm: str
@@ -48,7 +51,7 @@ class Searched:
     depth_chosen: bool = False
     ordered: bool = False
     prune: str | None = None
-    passes: tuple[Pass, ...] = ()
+    passes: tuple[SearchPass, ...] = ()
     # Monte Carlo
     iterations: int | None = None
     seed: int | None = None

@@ -18,13 +18,16 @@ def short_digest(digest: str) -> str:
 
 
 def citation(cited: Problem | Finding | None, digest: str, *, packaged: bool, bibtex: bool) -> str:
-    """`digest` is that of the whole key. We are the authors only of the packaged one."""
+    """A citation as text or BibTeX.
+
+    `digest` is that of the whole key. An author is named only for the packaged key.
+    """
     title = "plycheck answer key" if packaged else "Answer key"
     version = f"{'Version' if packaged else 'Checked with plycheck'} {__version__}"
     note = f"{version}, key {short_digest(digest)}"
     if isinstance(cited, Finding):
         answer = value_text(cited) or cited.printed
-        printed = f", printed {cited.printed}" * (cited.verdict == "erratum")
+        printed = f", printed {cited.printed}" if cited.verdict == "erratum" else ""
         title += f", claim {cited.id}"
         source = source_text(cited.problem, cited.claim.where)
         note = f"{cited.claim.what}: {answer} ({verdict_text(cited)}{printed}). {source}. {note}"
@@ -32,7 +35,7 @@ def citation(cited: Problem | Finding | None, digest: str, *, packaged: bool, bi
         title += f", problem {cited.id}"
         note = f"{cited.title}. {source_text(cited, cited.where)}. {note}"
     if not bibtex:
-        return f"{AUTHOR}. " * packaged + f"{title}. {note}."
+        return f"{AUTHOR}. {title}. {note}." if packaged else f"{title}. {note}."
     name = re.sub("[^A-Za-z0-9_.-]", "-", cited.id) if cited else "key"
     fields = {"author": f"{{{AUTHOR}}}"} if packaged else {"key": name}
     fields |= {"title": f"{{{tex(title)}}}", "note": tex(note)}

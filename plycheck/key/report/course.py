@@ -24,7 +24,7 @@ def account(low: str, high: str) -> str:
 
 
 def by_document(problems: Sequence[Problem]) -> dict[str, list[Problem]]:
-    """The course's documents come in the order above."""
+    """The problems grouped by their source, in the order of `DOCUMENTS`."""
     grouped: dict[str, list[Problem]] = {document: [] for document in DOCUMENTS}
     for problem in problems:
         grouped.setdefault(problem.document, []).append(problem)

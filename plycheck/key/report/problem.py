@@ -55,12 +55,10 @@ def _erratum_text(finding: Finding) -> str:
 def claim_text(finding: Finding) -> str:
     """The claim, its question, and the working of the trees that the answer was taken from."""
     claim, problem = finding.claim, finding.problem
+    meaning = f" (meaning {claim.means})" if claim.means else ""
     fields = [
         ("Verdict", verdict_text(finding) + (f": {finding.reason}" if finding.reason else "")),
-        (
-            "Printed",
-            claim.printed and claim.printed + f" (meaning {claim.means})" * bool(claim.means),
-        ),
+        ("Printed", claim.printed and claim.printed + meaning),
         ("Expected", claim.expected if finding.reason else None),
         ("Computed", value_text(finding)),
         ("Why", claim.erratum.why if claim.erratum else None),
@@ -82,7 +80,7 @@ def claim_text(finding: Finding) -> str:
 
 
 def _lets_behind(problem: Problem, question: ast.expr) -> list[str]:
-    """A `let` uses only earlier ones, so one pass from the last finds them all."""
+    """The `let`s that a question uses, directly or not. Each uses only earlier ones."""
 
     def names(node: ast.expr) -> set[str]:
         return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}

@@ -45,7 +45,7 @@ def verdict_text(finding: Finding) -> str:
         text += f": {WEIGHTS[claim.erratum.weight]}"
     elif claim.kind == "statement" and text in ("confirmed", "answered"):
         text += " on a witness"
-    return text + ", inferred" * claim.inferred
+    return f"{text}, inferred" if claim.inferred else text
 
 
 def totals_rows(findings: Sequence[Finding]) -> list[list[str]]:
@@ -70,7 +70,7 @@ def _group(finding: Finding) -> str:
 
 
 def apart(report: Report) -> tuple[list[Finding], list[Finding]]:
-    """The sources' claims, and ours, which must not swell their totals."""
+    """The findings on the sources' claims, and those on our own, which are totalled apart."""
     ours = [finding for finding in report.claims if finding.problem.document == OWN]
     theirs = [finding for finding in report.claims if finding.problem.document != OWN]
     return (theirs, ours) if theirs else (ours, [])
@@ -107,7 +107,7 @@ def failure_text(finding: Finding) -> str:
 
 
 def report_text(report: Report) -> str:
-    """All but the headline, which comes last so that it is still on the screen."""
+    """The report without its headline, which the command prints last to keep it on screen."""
     failures = report.failures
     blocks = [failure_text(finding) for finding in failures[:MOST_FAILURES_IN_FULL]]
     blocks.append("\n".join(f"{f.id}: {f.reason}" for f in failures[MOST_FAILURES_IN_FULL:]))

@@ -47,7 +47,7 @@ def _figure_path(problem: Problem) -> str:
 
 
 def verification_markdown(report: Report, drawn: dict[str, str], *, packaged: bool) -> str:
-    """Only the packaged key has a text on its sources, its method and its conventions."""
+    """The whole report. Only the packaged key's describes its sources and method."""
     theirs, _ = apart(report)
     errata = [
         [_link(f), _plain(f.printed), _plain(value_text(f)), weight_text(f), _plain(erratum.why)]
@@ -57,7 +57,7 @@ def verification_markdown(report: Report, drawn: dict[str, str], *, packaged: bo
     blocks = [
         "# Verification",
         f"**{headline(report)}.** plycheck {__version__}, key `{short_digest(report.digest)}`."
-        + f" Written by `{COMMAND}`." * packaged,
+        + (f" Written by `{COMMAND}`." if packaged else ""),
         _table(totals_rows(theirs), numbers=True),
         "\n".join([LEGEND, *asides(report)]),
     ]
@@ -77,7 +77,7 @@ def verification_markdown(report: Report, drawn: dict[str, str], *, packaged: bo
 
 
 def _problem_blocks(problem: Problem, findings: list[Finding], has_figure: bool) -> list[str]:
-    figure = f" [Figure]({_figure_path(problem)})." * has_figure
+    figure = f" [Figure]({_figure_path(problem)})." if has_figure else ""
     rows = [
         [
             f'<a id="{finding.id}"></a>[{_plain(problem.name_of(finding.claim))}](#{finding.id})',
@@ -98,7 +98,7 @@ def _problem_blocks(problem: Problem, findings: list[Finding], has_figure: bool)
 
 def _what(finding: Finding) -> str:
     claim = finding.claim
-    where = f" ({claim.where})" * (claim.where != finding.problem.where)
+    where = f" ({claim.where})" if claim.where != finding.problem.where else ""
     test = claim.test and f"Test: {claim.test.rpartition('::')[2]}"
     return "<br>".join(map(_plain, filter(None, [claim.what + where, claim.note, test])))
 
