@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.pruned import PrunedAnalysis
@@ -22,9 +23,12 @@ from plycheck_spec.shape import Path
 from plycheck_spec.steps import Step
 from plycheck_spec.tree import Tree
 
+if TYPE_CHECKING:
+    from plycheck.answers.tree.worksheet import TreeWorksheet
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(Answer):
     """A field is None where it does not apply, or depends on the unknown or on a range."""
 
     written: Tree
@@ -35,6 +39,26 @@ class Solution:
     condition: Condition | None = None
     # Under progressive deepening, the shallower passes.
     earlier: tuple["Solution", ...] = ()
+
+    command = "solve"
+
+    @property
+    def posed(self) -> Tree:
+        return self.written
+
+    @property
+    def shape(self) -> Tree:
+        return self.tree
+
+    @cached_property
+    def worksheet(self) -> "TreeWorksheet":
+        from plycheck.answers.tree.worksheet import TreeWorksheet
+
+        return TreeWorksheet(self)
+
+    def node(self, number: int) -> "SolvedNode":
+        """A node by its number in preorder."""
+        return SolvedNode(self, number)
 
     @property
     def root(self) -> "SolvedNode":
@@ -292,8 +316,7 @@ class SolvedNode:
     @property
     def running(self) -> list[Value]:
         """The best value so far, after each child that was searched."""
-        steps: list[Any] = self.solution.steps_by_node.get(self.node, [])
-        return [settled(step[2]) for step in steps if step[0] in ("update", "narrow")]
+        return self.solution.worksheet.working.running.get(self.node, [])
 
     def __repr__(self) -> str:
         return f"<SolvedNode {self.address}>"

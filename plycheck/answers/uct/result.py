@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
 from plycheck.answers.tree.question import Address
 from plycheck.answers.uct.scoring import Score
@@ -17,6 +18,7 @@ from plycheck_spec.steps import Step
 
 if TYPE_CHECKING:
     from plycheck.answers.uct.question import UctQuestion
+    from plycheck.answers.uct.worksheet import UctWorksheet
 
 DIRECTIONS = {1: "up", 0: "same", -1: "down"}
 
@@ -61,7 +63,7 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class UctResult:
+class UctResult(Answer):
     """Nodes are numbered as in `after`, which is `before` when no result was backed up."""
 
     question: "UctQuestion"
@@ -86,6 +88,22 @@ class UctResult:
     only: Only
     checked_by: tuple[str, ...]
     _scores: dict[Tally, Score] = field(default_factory=dict)
+
+    command = "uct"
+
+    @property
+    def posed(self) -> Records:
+        return self.before
+
+    @property
+    def shape(self) -> Records:
+        return self.after
+
+    @cached_property
+    def worksheet(self) -> "UctWorksheet":
+        from plycheck.answers.uct.worksheet import UctWorksheet
+
+        return UctWorksheet(self)
 
     @property
     def selected(self) -> Path:

@@ -1,0 +1,34 @@
+"""What the results of `solve` and `uct` have in common."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from plycheck_spec.shape import Shape
+
+if TYPE_CHECKING:
+    from plycheck.answers.worksheet import Worksheet
+
+
+class Answer(ABC):
+    """A drawn tree, a question about it, and the answer."""
+
+    command: ClassVar[Literal["solve", "uct"]]
+
+    @property
+    @abstractmethod
+    def posed(self) -> Shape:
+        """The tree as the question gives it."""
+
+    @property
+    @abstractmethod
+    def shape(self) -> Shape:
+        """The tree that the answer is written on. Events number their nodes as it does."""
+
+    @property
+    @abstractmethod
+    def worksheet(self) -> "Worksheet":
+        """What belongs at each node, and the working."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """The answer, as `--json` prints it."""

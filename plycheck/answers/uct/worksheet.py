@@ -1,0 +1,208 @@
+"""The worksheet of a UCT tree. This is the one place where its steps become events."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from plycheck.answers.events import (
+    BackUp,
+    Event,
+    Expand,
+    Play,
+    Rescored,
+    Scored,
+    Select,
+    Simulate,
+    Stop,
+    StopReason,
+)
+from plycheck.answers.reals import Real
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Acceptance, Cell, Form, Slot, Worksheet
+from plycheck.values.rounding import round_half_up
+from plycheck.values.typed import Fit, Typed
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import Value
+from plycheck_spec.records import Records
+
+if TYPE_CHECKING:
+    from plycheck.answers.uct.result import UctNode, UctResult
+
+ORDER: tuple[Slot, ...] = ("score_before", "selected", "record", "score", "change", "play")
+
+
+class UctWorksheet(Worksheet):
+    def __init__(self, result: "UctResult") -> None:
+        super().__init__(result.after)
+        self.result = result
+
+    def __getitem__(self, cell: Cell) -> Value:
+        result = self.result
+        if cell.slot == "selected":
+            return result.selected
+        if cell.path is None:
+            return None if result.play is None else (result.play,)
+        try:
+            node = result.at(cell.path)
+        except InputError:
+            return None  # a node that only another working grows
+        if cell.slot == "change":
+            return node.change
+        final = cell.slot in ("record", "score")
+        record = result.record(result.after, node.node) if final else node.before
+        if record is None:
+            return None
+        return record.ucb if cell.slot in ("score", "score_before") else record[:2]
+
+    def forms(self, cell: Cell) -> Iterator[Form]:
+        yield Form(right := self[cell])
+        if cell.slot == "change" and right == "new":
+            yield Form(None)
+        elif cell.slot == "play" and right is not None:
+            after = self.result.after
+            visits = [after.n[child] for child in after.children(0)]
+            if visits[right[0]] == max(visits):
+                yield from (Form((move,)) for move, n in enumerate(visits) if n == max(visits))
+
+    def accepts(self, cell: Cell, said: Value) -> Acceptance:
+        score = self[cell]
+        if not (isinstance(said, Typed) and isinstance(score, Real)):
+            return super().accepts(cell, said)
+        exact = inf if isinstance(score, Score) and score.infinite else score.exact()
+        if exact is not None and said.value == exact:
+            return Acceptance(Fit.EXACT)
+        # A whole number is a label only where labels have no decimals.
+        places = said.places or (0 if self.result.digits == 0 else None)
+        if places is None or exact == inf:
+            return Acceptance(Fit.WRONG)
+        if said.value == Fraction(score.label(places)):
+            # The label as printed needs no remark on its rounding.
+            return Acceptance(Fit.EXACT if places >= self.result.digits else Fit.ROUNDED)
+        if isinstance(score, Score) and said.value == sum_of_rounded_terms(score, places):
+            return Acceptance(Fit.ROUNDED, "terms-rounded")
+        return Acceptance(Fit.WRONG)
+
+    def _comparable(self, value: Value) -> Any:
+        return value.label(self.result.digits) if isinstance(value, Real) else value
+
+    def rank(self, cell: Cell) -> tuple[float, ...]:
+        path = cell.path or ()
+        # Records are backed up from below; all else is read from above.
+        depth = -len(path) if cell.slot == "record" else len(path)
+        return ORDER.index(cell.slot), depth, *path
+
+    def _given(self) -> Iterator[tuple[Cell, Value]]:
+        cells = (Cell(node.path, "record_before") for node in self.result.nodes if node.before)
+        return ((cell, self[cell]) for cell in cells)
+
+    def _blanks(self) -> Iterator[Cell]:
+        result = self.result
+        for node in result.nodes:
+            if node.before:
+                yield Cell(node.path, "score_before")
+            if result.iterations:
+                yield from (Cell(node.path, slot) for slot in ("record", "score", "change"))
+        if not result.marked:
+            yield Cell(None, "selected")
+        if result.play is not None:
+            yield Cell(None, "play")
+
+    def events(self) -> Iterator[Event]:
+        result = self.result
+        # The records as they stand, on the final tree.
+        given, origins = result.before, result.origins
+        records = replace(
+            result.after,
+            u=[0 if origin is None else given.u[origin] for origin in origins],
+            n=[0 if origin is None else given.n[origin] for origin in origins],
+        )
+        for node in self._top_down:
+            if node.before and node.before.ucb is not None:
+                yield self._scored(node.node, 0, node.before.ucb)
+        yield from (Select(*arc) for arc in pairwise(() if result.marked else result.descent))
+        yield Stop(result.descent[-1], self._stop_reason())
+        for number in range(len(result.iterations)):
+            yield from self._iteration(number, records)
+        for node in self._top_down if result.iterations else ():
+            yield from self._rescored(node)
+        if result.play is not None:
+            yield Play(result.after.children(0)[result.play])
+
+    @cached_property
+    def _top_down(self) -> list["UctNode"]:
+        return sorted(self.result.nodes, key=lambda node: self.shape.depths[node.node])
+
+    def _scored(self, node: int, iteration: int, score: Score) -> Scored:
+        return Scored(node, iteration, score.label(self.result.digits), score)
+
+    def _stop_reason(self) -> StopReason:
+        result, given = self.result, self.result.before
+        origin = result.origins[result.descent[-1]] or 0
+        if result.marked:
+            return "given"
+        if result.expands:
+            return "open"
+        return "unvisited" if given.untried[origin] or given.children(origin) else "finished"
+
+    def _iteration(self, number: int, records: Records) -> Iterator[Event]:
+        """It updates `records`. The first iteration's selection has been told already."""
+        result = self.result
+        steps: list[Any] = result.iterations[number].steps
+        if number:
+            yield from self._scores_between(number, records)
+        elif not result.marked:
+            steps = steps[len(result.descent) - 1 :]
+        for name, node, *numbers in steps:
+            if name == "rollout":
+                yield Simulate(node, number, numbers[0])
+            elif name == "backup":
+                before = records.u[node], records.n[node]
+                records.u[node], records.n[node] = after = tuple(numbers)
+                yield BackUp(node, before, after)
+            else:
+                kind = Select if name == "select" else Expand
+                yield kind(node, records.children(node)[numbers[0]])
+
+    def _scores_between(self, number: int, records: Records) -> Iterator[Event]:
+        """The scores that the previous iteration changed: of each child of a node on its path."""
+        result = self.result
+        # A copy, since scoring a tree makes it remember its sums of visits.
+        now = replace(records)
+        for parent in result.iterations[number - 1].path:
+            for child in now.children(parent):
+                exists = now.n[child] or result.origins[child] is not None
+                score = result.record(now, child).ucb
+                if score is not None and (exists or result.question.variant == "lesson"):
+                    yield self._scored(child, number, score)
+
+    def _rescored(self, node: "UctNode") -> Iterator[Event]:
+        before, after = node.before, node.after
+        if after and after.ucb is not None:
+            label = after.ucb.label(self.result.digits)
+            earlier = before.ucb if before else None
+            yield Rescored(node.node, label, node.change, node.reason, earlier, after.ucb)
+
+    def _settled_by(self, event: Event) -> Iterator[Cell]:
+        node = event.node
+        match event:
+            case Scored(iteration=0):
+                yield self.at(node, "score_before")
+            case Stop() if not self.result.marked:
+                yield Cell(None, "selected")
+            case BackUp(after=after) if after == self[self.at(node, "record")]:
+                yield self.at(node, "record")
+            case Rescored():
+                if event.reason != "path":
+                    yield self.at(node, "record")
+                yield from (self.at(node, "score"), self.at(node, "change"))
+            case Play():
+                yield Cell(None, "play")
+
+
+def sum_of_rounded_terms(score: Score, places: int) -> Fraction:
+    """What someone gets who rounds the mean and the exploration term, and then adds."""
+    return round_half_up(score.rate, places) + Fraction(score.exploration.label(places))

@@ -1,0 +1,208 @@
+"""The worksheet: what belongs at each node of an answer, and the working that puts it there.
+
+Text, figures, printed sheets, the page, fixtures and marking all read it, so they cannot differ.
+It is lazy: solving a large tree builds none of it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from plycheck.answers.events import Event, SolveWeight
+from plycheck.values.typed import Fit, Typed
+from plycheck_spec.game import Value
+from plycheck_spec.shape import Path, Shape
+
+Slot: TypeAlias = Literal[
+    # At a node of a game tree
+    "weight",  # of the arc into it
+    "cut",  # True if it is never entered
+    "alpha",  # as it is entered
+    "beta",
+    "value",  # what the search learns of it
+    # Of a whole game tree. A node is given by its path.
+    "move",
+    "best_moves",
+    "line",  # the last node of the line of play
+    "pruned",
+    "visited",
+    "condition",
+    "can_prune",
+    # At a node of UCT: in the given tree, then in the final one
+    "record_before",
+    "score_before",
+    "record",
+    "score",
+    "change",
+    # Of a whole UCT tree
+    "selected",
+    "play",
+]
+
+# Slots that only sum up other cells.
+SUMMARIES: tuple[Slot, ...] = ("best_moves", "line", "pruned", "visited")
+
+# How an accepted answer differs from the cell's own value.
+Remark: TypeAlias = Literal[
+    "returned",  # the number passed up, where only a bound is known
+    "on-leaving",  # α or β as the node is left
+    "terms-rounded",  # each term of a score was rounded before adding
+]
+
+
+class Cell(NamedTuple):
+    """One place to write an answer. `path` is None for the whole tree."""
+
+    path: Path | None
+    slot: Slot
+
+
+class Line(NamedTuple):
+    """One line of the working, with the cells that it settles."""
+
+    event: Event
+    writes: Mapping[Cell, Value]
+
+
+class Form(NamedTuple):
+    """One right way to fill a cell."""
+
+    value: Value
+    remark: Remark | None = None
+
+
+class Acceptance(NamedTuple):
+    """How well an answer fits a cell. It is true unless the answer is wrong."""
+
+    fit: Fit
+    remark: Remark | None = None
+
+    def __bool__(self) -> bool:
+        return self.fit is not Fit.WRONG
+
+
+class Parting(NamedTuple):
+    """Where two workings part, as an index into the lines of each."""
+
+    ours: int
+    theirs: int
+
+
+class Worksheet(ABC):
+    """A cell's value is None where a dash belongs: the node is never entered, or has no score."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+    @abstractmethod
+    def __getitem__(self, cell: Cell) -> Value:
+        """One cell's value, without working out the others."""
+
+    @cached_property
+    def given(self) -> Mapping[Cell, Value]:
+        """The question."""
+        return dict(self._given())
+
+    @cached_property
+    def cells(self) -> Mapping[Cell, Value]:
+        """The answer, in the order of the search."""
+        return {cell: self[cell] for cell in sorted(self._blanks(), key=self.rank)}
+
+    @cached_property
+    def lines(self) -> Sequence[Line]:
+        """The working."""
+        return [
+            Line(event, {cell: self[cell] for cell in self._settled_by(event)})
+            for event in self.events()
+        ]
+
+    @abstractmethod
+    def events(self) -> Iterator[Event]:
+        """The events of `lines`, one at a time, for a reader that may stop early."""
+
+    @abstractmethod
+    def rank(self, cell: Cell) -> tuple[float, ...]:
+        """A key that sorts cells in the order of the search."""
+
+    def at(self, node: int, slot: Slot) -> Cell:
+        """The cell of a node that is given by its number."""
+        return Cell(self.shape.path(node), slot)
+
+    def forms(self, cell: Cell) -> Iterator[Form]:
+        """Every right way to fill a cell: tied moves, a bound with or without its sign."""
+        yield Form(self[cell])
+
+    def accepts(self, cell: Cell, said: Value) -> Acceptance:
+        """Is this right? `said` is a `Typed` for a number, and else a value of the cell's kind."""
+        best = Acceptance(Fit.WRONG)
+        for form in self.forms(cell):
+            fit = self._fit(said, form.value)
+            if fit is Fit.EXACT:
+                return Acceptance(fit, form.remark)
+            if fit > best.fit:
+                best = Acceptance(fit, form.remark)
+        return best
+
+    def written_on_leaving(self, said: Mapping[Cell, Value]) -> set[Cell]:
+        """Those of someone's cells that they fill after the node's value, and not before."""
+        return set()
+
+    def differences(self, other: "Worksheet") -> Iterator[Cell]:
+        """The cells of this sheet that the other fills otherwise."""
+        return (cell for cell in self.cells if self.differs(other, cell))
+
+    def differs(self, other: "Worksheet", cell: Cell) -> bool:
+        return bool(self._comparable(self[cell]) != other._comparable(other[cell]))
+
+    def first_difference(self, other: "Worksheet") -> Parting | None:
+        """The first lines at which two workings of one question do different things."""
+        if not self._same_search(other):
+            return self._first_other_cell(other)
+        pairs = zip_longest(self._beside(other), other._beside(self))
+        for ours, theirs in pairs:
+            if ours is None or theirs is None:
+                return Parting(len(self.lines) - 1, len(other.lines) - 1)
+            if self.lines[ours].event != other.lines[theirs].event:
+                return Parting(ours, theirs)
+        return self._first_other_cell(other)
+
+    def _beside(self, other: "Worksheet") -> Iterator[int]:
+        """The lines to compare: all but those that find a weight which the other never uses."""
+        for index, (event, writes) in enumerate(self.lines):
+            if not isinstance(event, SolveWeight) or writes.keys() <= other.cells.keys():
+                yield index
+
+    def _first_other_cell(self, other: "Worksheet") -> Parting | None:
+        settled = {cell: index for index, line in enumerate(self.lines) for cell in line.writes}
+        for index, line in enumerate(other.lines):
+            for cell in line.writes:
+                if cell in settled and self.differs(other, cell):
+                    return Parting(settled[cell], index)
+        return None
+
+    @abstractmethod
+    def _given(self) -> Iterable[tuple[Cell, Value]]:
+        """The entries of `given`."""
+
+    @abstractmethod
+    def _blanks(self) -> Iterable[Cell]:
+        """The keys of `cells`, in any order."""
+
+    @abstractmethod
+    def _settled_by(self, event: Event) -> Iterable[Cell]:
+        """The cells whose final value this event gives."""
+
+    def _fit(self, said: Value, right: Value) -> Fit:
+        if isinstance(said, Typed):
+            return said.fit(right)
+        return Fit.EXACT if said == right else Fit.WRONG
+
+    def _comparable(self, value: Value) -> Any:
+        """A cell's value, in a form for `==`."""
+        return value
+
+    def _same_search(self, other: "Worksheet") -> bool:
+        """Do the two workings go by the same kinds of event?"""
+        return True
