@@ -35,7 +35,7 @@ def _options(**options: Any) -> list[str]:
 class Job(ABC):
     """One input and question for both implementations, with the options that ask for it again."""
 
-    figure: Tree | Records
+    tree: Tree | Records
 
     @property
     @abstractmethod
@@ -53,12 +53,9 @@ class Job(ABC):
         return check(self.run).checked_by
 
     def write(self) -> str:
-        figure = self.figure
-        return (
-            formats.write_tree(figure)
-            if isinstance(figure, Tree)
-            else formats.write_records(figure)
-        )
+        if isinstance(self.tree, Tree):
+            return formats.write_tree(self.tree)
+        return formats.write_records(self.tree)
 
 
 @dataclass
@@ -68,7 +65,7 @@ class TreeJob(Job):
     Unlike `solve`, it leaves the depth limit to the implementations, and does not check the bounds.
     """
 
-    figure: Tree
+    tree: Tree
     question: Question
 
     @property
@@ -76,7 +73,7 @@ class TreeJob(Job):
         return "alphabeta" if self.question.prune else "full"
 
     def run(self, who: Implementation, emit: Emit | None) -> object:
-        game, depth = paired(self.figure), self.question.depth
+        game, depth = paired(self.tree), self.question.depth
         pruning = self.question.pruning(game)
         if pruning is None:
             return who.searches.evaluate(game, depth, emit)
@@ -91,12 +88,12 @@ class SweepJob(TreeJob):
     """A tree with an unknown or a range. It takes many searches, and `solve` compares each."""
 
     def compare(self) -> tuple[str, ...]:
-        solution = solve(self.figure, self.question)
+        solution = solve(self.tree, self.question)
         solution.to_json()
         return solution.checked_by
 
     def run(self, who: Implementation, emit: Emit | None) -> object:
-        return solve(self.figure, replace(self.question, only=who)).value
+        return solve(self.tree, replace(self.question, only=who)).value
 
 
 def tree_job(tree: Tree, question: Question) -> TreeJob:
@@ -114,7 +111,7 @@ def tree_job(tree: Tree, question: Question) -> TreeJob:
 class FigureJob(Job):
     """UCT on a tree of records: an iteration for each result, then the move and one score."""
 
-    figure: Records
+    tree: Records
     question: UctQuestion
 
     @property
@@ -122,7 +119,7 @@ class FigureJob(Job):
         return self.question.variant
 
     def run(self, who: Implementation, emit: Emit | None) -> object:
-        asked, script = self.question, ScriptedTree(self.figure)
+        asked, script = self.question, ScriptedTree(self.tree)
         root, formula = script.root, asked.formula
         credit = Credit("root" if asked.credit == "root" else "parent", *asked.ends)
         for result in asked.results:
@@ -184,7 +181,7 @@ class _TreeGame(Rules[int, int]):
 class PlayoutJob(Job):
     """Monte Carlo search of a game tree from nothing, with chance nodes and either side to move."""
 
-    figure: Tree
+    tree: Tree
     question: UctQuestion
     iterations: int
     seed: int
@@ -197,11 +194,11 @@ class PlayoutJob(Job):
         asked = self.question
         formula = asked.formula
         how = Sampling(asked.variant, formula if isinstance(formula, Ucb1) else Ucb1(), None)
-        grower = MctsTree(_TreeGame(self.figure), how, Random(self.seed), who)
+        search = MctsTree(_TreeGame(self.tree), how, Random(self.seed), who)
         if asked.credit == "root":
-            grower.credit = replace(grower.credit, rule="root")
-        grower.grow(self.iterations, emit)
-        return {"play": grower.best().move}
+            search.credit = replace(search.credit, rule="root")
+        search.grow(self.iterations, emit)
+        return {"play": search.best().move}
 
     def arguments(self) -> list[str]:
         sampling = _options(task="uct", iterations=self.iterations, seed=self.seed)

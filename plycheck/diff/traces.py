@@ -52,7 +52,7 @@ def comparison_text(found: Comparison) -> str:
 
 def traces_text(traces: Traces) -> str:
     """One job: the verdict, its tree, and the two implementations' steps side by side."""
-    figure, parting = traces.job.figure, traces.parting
+    tree, parting = traces.job.tree, traces.parting
     if not traces.agree:
         where = "" if parting is None else f" at step {parting + 1}"
         verdict = f"The reference and the oracle disagree{where}."
@@ -61,7 +61,7 @@ def traces_text(traces: Traces) -> str:
     else:
         steps = counted(len(traces.oracle) - 1, "step")
         verdict = f"The reference and the oracle agree at every step ({steps})."
-    drawing = tree_outline(figure) if isinstance(figure, Tree) else records_outline(figure)
+    drawing = tree_outline(tree) if isinstance(tree, Tree) else records_outline(tree)
     parts = [verdict, drawing, table_text([("", "reference", "oracle", ""), *_rows(traces)])]
     if not traces.agree:
         parts.append(fields_text([("Replay", traces.replay)]))
@@ -86,12 +86,12 @@ def _rows(traces: Traces) -> Iterator[tuple[str, ...]]:
 
 def _worder(job: Job) -> Callable[[Any], str]:
     """A function that puts one of this job's steps into words."""
-    figure = job.figure
+    tree = job.tree
 
     def node(state: int) -> str:
-        if isinstance(job, FigureJob) and state >= len(figure):
-            return f"[new {state - len(figure) + 1}]"
-        return f"[{address(figure, state)}]" if state else "root"
+        if isinstance(job, FigureJob) and state >= len(tree):
+            return f"[new {state - len(tree) + 1}]"
+        return f"[{address(tree, state)}]" if state else "root"
 
     def word(step: Any) -> str:
         if step is None:
