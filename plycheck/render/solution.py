@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.pruned import PrunedAnalysis, RangeReadError
 from plycheck.answers.tree.solution import Solution
-from plycheck.answers.tree.solve import under_other_rule
-from plycheck.answers.tree.transforms import is_minimax, preference
+from plycheck.answers.tree.ties import Switch, TieBreak
+from plycheck.answers.tree.transforms import is_minimax
 from plycheck.formats import write_tree
+from plycheck.kinds import kind_of, preference
 from plycheck.render.outline import solution_outline
 from plycheck.render.wording import (
     address,
@@ -25,6 +26,13 @@ from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
 
 MOST_LISTED = 24
+MOST_TIES = 4
+DERIVED = {
+    "no": 'the "no"',
+    "condition": "the condition",
+    "value": "the value",
+    "order": "the order",
+}
 ORDERS = {
     None: "left to right",
     "reverse": "right to left",
@@ -48,11 +56,9 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Answer", f"{solution.condition}   (when {asked})" if asked else _can_prune(solution)
     yield "Value", None if solution.value is None else value_in_full(solution.value)
     yield "Move", _move(solution)
-    if len(best := solution.best_moves or ()) > 1:
-        tied = listed(best, lambda position: _child(solution, position))
-        yield "Tie", f"{tied} are equally good; the first searched is the move"
+    yield "Tie", "\n".join(_ties(solution))
     if len(solution.line or ()) > 1:
-        yield "Line", listed(solution.line_nodes[1:], lambda n: _step(solution, n), " → ")
+        yield "Line", listed(solution.line_nodes[1:], lambda n: _line_node(solution, n), " → ")
     yield "Unknowns", ", ".join(f"{x} = {value_in_full(v)}" for x, v in solution.unknowns.items())
     yield "Leaves", _leaves(solution)
     if solution.pruned_nodes is not None:
@@ -76,7 +82,47 @@ def _outside_domain(solution: Solution) -> str:
 
 
 def _checked(solution: Solution) -> tuple[str, str]:
-    return "Checked", checked_text(solution.checked_by, alone=bool(solution.question.only))
+    text = checked_text(solution.checked_by, alone=bool(solution.question.only))
+    derived = [DERIVED[part] for part in solution.derived_once]
+    if derived and len(solution.checked_by) > 1:
+        verb = "was" if len(derived) == 1 else "were"
+        text = f"{' and '.join(derived)} {verb} derived once, from searches in which {text}"
+    return "Checked", text
+
+
+def _ties(solution: Solution) -> Iterator[str]:
+    if len(best := solution.best_moves or ()) > 1:
+        tied = listed(best, lambda position: _child(solution, position))
+        yield f"{tied} are equally good; the first searched is the move"
+    deciding = list(solution.ties.deciding)
+    yield from (_tie(solution, tie) for tie in deciding[:MOST_TIES])
+    if len(deciding) > MOST_TIES:
+        yield f"… ({len(deciding) - MOST_TIES:,} more)"
+    if not solution.ties.all_tried:
+        yield "there are too many cases to try them all; a tie not listed may decide the answer"
+
+
+def _tie(solution: Solution, tie: TieBreak) -> str:
+    who = " and ".join(_indifferent(solution, switch) for switch in tie.switches)
+    subject = "the tie decides" if len(tie.switches) == 1 else "together the ties decide"
+    text = f"{who}; {subject} the {' and the '.join(tie.decides)}"
+    if tie.value is None:
+        where = solution.ties.deciding[tie]
+        return text if where.intervals == (EVERYWHERE,) else f"if {where}, {text}"
+    taken = " and ".join(address(solution.tree, switch.other) for switch in tie.switches)
+    text += f": taking {taken} gives {value_text(tie.value)}"
+    if "move" in tie.decides and tie.choice is not None:
+        text += f", by {_child(solution, solution.tree.children(0).index(tie.choice))}"
+    return text
+
+
+def _indifferent(solution: Solution, switch: Switch) -> str:
+    tree = solution.tree
+    turn = tree.turns[switch.node]
+    kind = kind_of(turn)
+    who = f"player {number}" if (number := kind.number(turn)) else f"the {kind.name} player"
+    first, other = address(tree, switch.first), address(tree, switch.other)
+    return f"{who} is indifferent between {first} and {other}"
 
 
 def _nodes(solution: Solution, nodes: Sequence[int]) -> str:
@@ -92,7 +138,7 @@ def _child(solution: Solution, position: int) -> str:
     return f"{called} (child {position + 1})" if called else f"child {position + 1}"
 
 
-def _step(solution: Solution, node: int) -> str:
+def _line_node(solution: Solution, node: int) -> str:
     """A node of the line, named without the tables that a large tree would need for it."""
     tree, line = solution.tree, solution.line or ()
     positions = line[: solution.line_nodes.index(node)]
@@ -130,8 +176,8 @@ def _can_prune(solution: Solution) -> str | None:
         return None
     if solution.can_prune:
         return f"yes, for example with {write_tree(solution.tree, 'notation').strip()}"
-    places = map(solution.at, solution.question.can_prune)
-    reached = _nodes(solution, [place.node for place in places if place.reached])
+    asked = map(solution.at, solution.question.can_prune)
+    reached = _nodes(solution, [one.node for one in asked if one.reached])
     return (
         f"no: whatever the leaves hold, the search reaches {reached}; a cut needs an earlier "
         "child under both a MAX and a MIN ancestor"
@@ -172,10 +218,12 @@ def _other_rule(solution: Solution) -> str | None:
         if solution.pruning.strict
         else "cutting strictly (--prune strict)"
     )
-    try:
-        other = under_other_rule(solution)
-    except InputError as error:
-        return f"{rule} would go otherwise: {str(error).partition(';')[0]}"
+    other = solution.other_rule
+    if isinstance(other, RangeReadError):
+        leaf = address(solution.tree, other.leaf)
+        return f"{rule} would read leaf {leaf}, whose value is not given"
+    if isinstance(other, InputError):
+        return f"{rule} would be refused: {other}"
     if other.condition != solution.condition:
         return f"{rule} would give {other.condition}"
     if other.pruned_nodes is None or other.pruned_nodes == solution.pruned_nodes:

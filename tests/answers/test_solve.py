@@ -139,3 +139,24 @@ def test_a_map_may_not_bring_in_floats():
 def test_the_edge_of_a_window_is_not_called_a_bound_on_a_known_value():
     text = solve("max(2, min(4, 0))", prune="equal", fail="hard").text(steps=True)
     assert "[2] returns 2, which is the edge of its window: [2] = 0." in text
+
+
+@pytest.mark.parametrize(
+    ("tree", "options", "start"),
+    [
+        (LECTURE, {"prune": "equal"}, "the reference and the oracle agree"),
+        (LECTURE, {"chooses": "1"}, "the condition was derived once"),
+        (LECTURE, {"order": "best"}, "the order was derived once"),
+        (EVALUATED, {"deepen": True}, "the order was derived once"),
+        ("max(1, Y)", {"chooses": "1"}, "the condition and the value were derived once"),
+        ("max(?, ?)", {"can_prune": ["2"]}, 'the "no" was derived once'),
+        ("max(min(?, ?), min(?, ?))", {"can_prune": ["2.2"]}, "the reference and the oracle agree"),
+    ],
+)
+def test_the_checked_line_says_what_was_derived_once(tree, options, start):
+    assert f"Checked {start}" in " ".join(str(solve(tree, **options)).split())
+
+
+def test_the_note_names_a_range_that_the_other_rule_would_read():
+    text = str(solve("max(3, min(3, ?))", prune="equal"))
+    assert "(--prune strict) would read leaf 2.2, whose value is not given\n" in text

@@ -6,7 +6,7 @@ from plycheck.answers.tree.domain import allowed_values, without_bounds_order
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Question
-from plycheck.answers.tree.transforms import preference
+from plycheck.kinds import preference
 from plycheck.values.intervals import Condition
 from plycheck_spec.errors import InputError
 from plycheck_spec.tree import Tree

@@ -1,8 +1,9 @@
-"""Every node's value, interval by interval of the unknown, at both ends of the ranged leaves.
+"""Every node's value, for each interval of the unknown and at both ends of the ranged leaves.
 
-Values rise with every leaf, so a node's range is its value with all ranged leaves low, and high.
-Only the **live** nodes, at or above an unknown leaf, are searched more than once. They are taken
-in small blocks from the bottom up, so that a flip deep down does not repeat the whole search.
+A node's value never falls when a leaf rises, so its range runs from its value with every ranged
+leaf low to its value with every one high. Only the **live** nodes, those at or above a leaf that
+names the unknown, are searched more than once. They are taken in small blocks from the bottom up,
+so that a comparison that flips deep down does not repeat the whole search.
 """
 
 from bisect import bisect_left
@@ -14,8 +15,9 @@ from typing import NamedTuple, TypeAlias
 from plycheck.answers.tree.domain import sweep_over
 from plycheck.answers.tree.leaves import Side, is_ranged, names_unknown, open_leaves, stand_in
 from plycheck.answers.tree.run import NodeBudget, Run
-from plycheck.answers.tree.transforms import Ordered, ordered, preference, with_leaves
+from plycheck.answers.tree.transforms import Ordered, ordered, with_leaves
 from plycheck.crosscheck import Only
+from plycheck.kinds import preference
 from plycheck.values.intervals import Condition, Interval, join_equal
 from plycheck.values.linear import SamplePoint, moved
 from plycheck_spec.game import END, Belief, Value
@@ -28,7 +30,7 @@ Values: TypeAlias = Callable[[int], Value]
 
 
 class IntervalValues(NamedTuple):
-    """An interval of the unknown on which every comparison comes out the same way."""
+    """The nodes' low and high values, on an interval where no comparison flips."""
 
     interval: Interval
     low: Values
@@ -36,6 +38,8 @@ class IntervalValues(NamedTuple):
 
 
 class ValuesByInterval:
+    """The intervals of the domain, with the values on each, block by block."""
+
     def __init__(self, tree: Tree, only: Only, domain: Condition) -> None:
         leaves = open_leaves(tree)
         self.live = _live_nodes(tree, leaves)

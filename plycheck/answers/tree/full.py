@@ -5,8 +5,9 @@ from typing import NamedTuple, TypeVar
 
 from plycheck.answers.tree.by_interval import IntervalValues, ValuesByInterval
 from plycheck.answers.tree.domain import sweep_over
-from plycheck.answers.tree.transforms import paired, preference
+from plycheck.answers.tree.transforms import paired
 from plycheck.crosscheck import Only
+from plycheck.kinds import preference
 from plycheck.values.forms import Piecewise, piecewise, settled, span
 from plycheck.values.intervals import Condition, Interval, by_case
 from plycheck.values.linear import SamplePoint, moved
@@ -72,13 +73,13 @@ class FullAnalysis:
             self.name,
             (
                 at
-                for at, all_ in found
-                if (all_[child].wins if strictly else all_[child].ties_or_wins)
+                for at, standings in found
+                if (standings[child].wins if strictly else standings[child].ties_or_wins)
             ),
         )
 
     def choices(self, node: int) -> dict[int | None, Condition]:
-        """Where each child is the move. Under None, that is up to the ranged leaves."""
+        """Where each child is the move. The key None is for where the ranged leaves decide."""
         return by_case(
             self.name,
             (
@@ -103,10 +104,10 @@ class FullAnalysis:
             top = liking(values[node])
             return [child for child in self.tree.moves(node) if liking(values[child]) == top]
         return agreed(
-            [child for child, standing in all_.items() if standing.ties_or_wins]
-            if all(standing.ties_or_wins or standing.loses for standing in all_.values())
+            [child for child, standing in standings.items() if standing.ties_or_wins]
+            if all(standing.ties_or_wins or standing.loses for standing in standings.values())
             else None
-            for _, all_ in self.standings(node)
+            for _, standings in self.standings(node)
         )
 
 
@@ -126,7 +127,10 @@ def agreed(answers: Iterator[T]) -> T | None:
 
 
 def _standings(ends: list[list[Value]]) -> Iterator[Standing]:
-    """From each child's worst and best outcome. Only the two strongest can be anyone's rival."""
+    """Each child's standing, from its worst and best outcome.
+
+    A child has only to beat its strongest sibling: the leader or, for the leader, the runner-up.
+    """
     positions = range(len(ends))
     leader = max(positions, key=lambda position: ends[position][1])
     runner_up = max((p for p in positions if p != leader), key=lambda p: ends[p][1], default=None)

@@ -10,9 +10,9 @@ from plycheck.answers.tree.transforms import (
     is_minimax,
     ordered,
     paired,
-    preference,
 )
 from plycheck.crosscheck import Only
+from plycheck.kinds import preference
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, MAX, MIN, Turn, Value
 from plycheck_spec.tree import Range, Tree

@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
+from plycheck.answers.tree.analysis import analyse, asked_condition
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Address, Question
 from plycheck.answers.tree.run import Run
-from plycheck.answers.tree.transforms import preference
+from plycheck.answers.tree.ties import NO_TIES, TieBreak, Ties, deciding_ties
+from plycheck.kinds import preference
 from plycheck.values.forms import settled, value_json
 from plycheck.values.intervals import EVERYWHERE, Condition
+from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Turn, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.shape import Path
@@ -87,7 +90,7 @@ class Solution(Answer):
     def best_moves(self) -> list[int] | None:
         return self.root.best_moves
 
-    @property
+    @cached_property
     def moves_by_case(self) -> dict[int | None, Condition]:
         """For which values of the unknown each child is the move."""
         positions = {child: position for position, child in enumerate(self.tree.children(0))}
@@ -139,6 +142,37 @@ class Solution(Answer):
         condition = self.condition if self.question.prunes is None else None
         return Solution(self.written, self.tree, uncut, self.search.without_cuts, condition)
 
+    @cached_property
+    def other_rule(self) -> "Solution | InputError":
+        """The same pruned search under the cut rule that was not asked for, or its refusal."""
+        rule = "equal" if self.question.prune == "strict" else "strict"
+        question = replace(self.question, prune=rule)
+        try:
+            search = analyse(self.written, self.tree, question)
+            condition = asked_condition(search, question)
+        except InputError as refusal:
+            return refusal
+        return Solution(self.written, self.tree, question, search, condition)
+
+    @cached_property
+    def ties(self) -> Ties:
+        """The ties that decide the value or the move, in a tree of tuples or beliefs."""
+        return deciding_ties(self.search) if isinstance(self.search, FullAnalysis) else NO_TIES
+
+    @property
+    def derived_once(self) -> list[str]:
+        """The parts of the answer that no second implementation works out.
+
+        They are read off cross-checked searches: any of "no", "condition", "value" and "order".
+        """
+        parts = {
+            "no": self.can_prune is False,
+            "condition": self.condition is not None,
+            "value": self.value is not None and self.working is None,
+            "order": self.question.order == "best" or bool(self.earlier),
+        }
+        return [part for part, derived in parts.items() if derived]
+
     @property
     def pruning(self) -> Pruning | None:
         return self.search.pruning if isinstance(self.search, PrunedAnalysis) else None
@@ -173,7 +207,7 @@ class Solution(Answer):
             return self.search.leaves
         return None if self.visited_nodes is None else len(self.visited_nodes)
 
-    @property
+    @cached_property
     def can_prune(self) -> bool | None:
         """Can the nodes asked about be cut together? If so, `tree` has leaves that do it."""
         asked = self.question.can_prune
@@ -214,6 +248,8 @@ class Solution(Answer):
             "move": self.move,
             "best_moves": self.best_moves,
             "line": self.line and list(self.line),
+            "ties": [self._tie_json(tie) for tie in self.ties.deciding] or None,
+            "all_ties_tried": None if self.ties.all_tried else False,
             "visited": _lists(self.visited),
             "pruned": _lists(self.pruned),
             "leaves_read": self.leaves_read,
@@ -227,6 +263,16 @@ class Solution(Answer):
             "depth": self.question.depth,
             "earlier": [earlier.to_json() for earlier in self.earlier] or None,
             "checked_by": list(self.checked_by),
+        }
+        return {name: field for name, field in fields.items() if field is not None}
+
+    def _tie_json(self, tie: TieBreak) -> dict[str, Any]:
+        fields = {
+            "take": _lists(self._paths([switch.other for switch in tie.switches])),
+            "decides": list(tie.decides),
+            "value": tie.value and value_json(tie.value),
+            "move": tie.choice and self.tree.children(0).index(tie.choice),
+            "when": None if tie.value else str(self.ties.deciding[tie]),
         }
         return {name: field for name, field in fields.items() if field is not None}
 

@@ -42,10 +42,9 @@ def solve_as_searched(written: Tree, tree: Tree, question: Question) -> Solution
 
 def under_other_rule(solution: Solution) -> Solution:
     """The same search in the same order, with the cut rule that was not asked for."""
-    other = "equal" if solution.question.prune == "strict" else "strict"
-    return solve_as_searched(
-        solution.written, solution.tree, replace(solution.question, prune=other)
-    )
+    if isinstance(other := solution.other_rule, InputError):
+        raise other
+    return other
 
 
 def _in_order(tree: Tree, question: Question) -> Tree:
@@ -55,7 +54,7 @@ def _in_order(tree: Tree, question: Question) -> Tree:
 
 
 def _with_witness(tree: Tree, question: Question) -> Solution:
-    """Search the tree with the leaves that prune most; what they do not cut, none do."""
+    """Search with the leaves that prune most. If these do not cut a node, no leaves do."""
     leaves = {value for value, turn in zip(tree.values, tree.turns, strict=True) if turn is END}
     if leaves != {Range(-inf, inf)} or not is_minimax(tree):
         raise InputError(

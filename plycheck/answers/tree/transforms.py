@@ -1,9 +1,10 @@
 """A tree seen with other leaves, turns or child order. Its nodes keep their numbers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
-from plycheck_spec.game import END, MAX, MIN, Belief, Number, Player, Turn, Value
+from plycheck.kinds import preference as preference
+from plycheck_spec.game import END, MAX, MIN, Belief, Number, Value
 from plycheck_spec.tree import Tree
 
 
@@ -42,20 +43,8 @@ def is_minimax(tree: Tree) -> bool:
     return all(turn in (END, MAX, MIN) for turn in tree.turns) and not has_leaves_of(tree, tuple)
 
 
-def preference(turn: Turn) -> Callable[[Value], Value] | None:
-    """What whoever moves here wants as large as possible; None where nobody chooses."""
-    if turn is MAX:
-        return lambda value: value[0] if isinstance(value, tuple) else value
-    if turn is MIN:
-        return lambda value: -(value[0] if isinstance(value, tuple) else value)
-    if isinstance(turn, Player | Belief):
-        part = turn.index if isinstance(turn, Player) else 1
-        return lambda value: value[part]
-    return None
-
-
 def paired(tree: Tree) -> Tree:
-    """With belief nodes, a written number x stands for the pair (x, x)."""
+    """The tree with each number x as the pair (x, x), if it has belief nodes."""
     if Belief not in set(map(type, tree.turns)):
         return tree
     pairs = [v if v is None or isinstance(v, tuple) else (v, v) for v in tree.values]

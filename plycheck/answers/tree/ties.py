@@ -1,0 +1,173 @@
+"""Ties that decide the answer.
+
+With tuples or beliefs, a player may be indifferent between children that are worth different
+things to the others. The search takes the first. Here each such tie is broken the other ways,
+singly and then together, and the nodes above it are searched again.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plycheck.answers.tree.domain import sweep_over
+from plycheck.answers.tree.full import FullAnalysis
+from plycheck.answers.tree.leaves import open_leaves, stand_in
+from plycheck.answers.tree.run import Run
+from plycheck.answers.tree.transforms import ordered, with_leaves
+from plycheck.kinds import preference
+from plycheck.values.forms import settled
+from plycheck.values.intervals import Condition, by_case
+from plycheck.values.linear import SamplePoint
+from plycheck_spec.game import END, MIN, Noisy, Value
+from plycheck_spec.tree import Tree
+
+# The nodes that may be searched again, as the ways to break ties grow exponentially.
+MOST_NODES = 10_000
+
+
+class Switch(NamedTuple):
+    """At `node`, `other` is taken in place of `first`, with which it ties."""
+
+    node: int
+    first: int
+    other: int
+
+
+class TieBreak(NamedTuple):
+    """Switches that together change the root's value or move. No fewer of them do."""
+
+    switches: tuple[Switch, ...]
+    # "value", "move", or both.
+    decides: tuple[str, ...]
+    # The root's value and chosen child after the switches; None if there is an unknown.
+    value: Value = None
+    choice: int | None = None
+
+
+class Ties(NamedTuple):
+    # Each with the values of the unknown for which it applies.
+    deciding: dict[TieBreak, Condition]
+    # False if there were too many to try.
+    all_tried: bool
+
+
+NO_TIES = Ties({}, all_tried=True)
+
+
+def deciding_ties(analysis: FullAnalysis) -> Ties:
+    if not isinstance(analysis.cases.low.base.values[0], tuple):
+        return NO_TIES  # numbers that tie are equal
+    trials = _Trials(analysis)
+    found = sweep_over(analysis.domain, trials.at)
+    pairs = ((where, tie) for where, ties in found for tie in ties)
+    return Ties(by_case(analysis.name, pairs), all_tried=not trials.stopped)
+
+
+class _Trials:
+    """Searches with ties broken otherwise, within `MOST_NODES` in all."""
+
+    def __init__(self, analysis: FullAnalysis) -> None:
+        self.tree, self.base = analysis.tree, analysis.cases.low.base
+        self.open = [] if analysis.cases.plain else open_leaves(self.tree)
+        self.spent, self.stopped = 0, False
+
+    def _may_search(self, nodes: int = 0) -> bool:
+        self.spent += nodes
+        self.stopped = self.spent > MOST_NODES
+        return not self.stopped
+
+    def at(self, sample: SamplePoint) -> list[TieBreak]:
+        if not self.open:
+            return list(self._breaks(self.base))
+        if not self._may_search(len(self.tree)):
+            return []
+        numbers = ((leaf, stand_in(self.tree.values[leaf], sample)) for leaf in self.open)
+        base = Run(with_leaves(self.tree, numbers), None, self.base.only)
+        return [TieBreak(tie.switches, tie.decides) for tie in self._breaks(base)]
+
+    def _breaks(self, base: Run) -> Iterator[TieBreak]:
+        """Fewest switches first. A node's switch comes after those of the nodes below it."""
+        tree = self.tree
+        inner = (n for n, turn in enumerate(tree.turns) if turn is not END and base.values[n])
+        tied = {node for node in inner if _switches(tree, node, base, base)}
+        at_root = set(_switches(tree, 0, base, base, equal_too=True))
+        found: list[set[Switch]] = []
+        pending: deque[tuple[tuple[Switch, ...], Run]] = deque([((), base)] if tied else [])
+        while pending:
+            made, run = pending.popleft()
+            for switch in self._next_switches(made, tied, run, base):
+                switches = (*made, switch)
+                if any(fewer.issubset(switches) for fewer in found):
+                    continue
+                if not self._may_search():
+                    return
+                again = self._search(switches, base)
+                node = switch.node
+                # A tie that other switches brought about at the root changes at least the move.
+                new_move = node == 0 and switch not in at_root
+                if not new_move and _same(again.values[node], _value(node, run, base)):
+                    continue
+                if decides := _changes(base, again):
+                    found.append(set(switches))
+                    yield TieBreak(switches, decides, settled(again.values[0]), again.choice(0))
+                else:
+                    pending.append((switches, again))
+
+    def _next_switches(
+        self, made: tuple[Switch, ...], tied: set[int], run: Run, base: Run
+    ) -> Iterator[Switch]:
+        """Those that may follow `made`, top first. A switch can bring new ties above it."""
+        above = {node for switch in made for node in self.tree.lineage(switch.node)}
+        nodes = [node for node in tied | above if not made or node < made[-1].node]
+        for node in sorted(nodes, key=lambda node: (self.tree.depths[node], node)):
+            yield from _switches(self.tree, node, run, base, equal_too=bool(made) and node == 0)
+
+    def _search(self, switches: tuple[Switch, ...], base: Run) -> Run:
+        """Search the nodes at and above the switches. The others keep their values."""
+        tree = self.tree
+        above = {node for switch in switches for node in tree.lineage(switch.node)}
+        order = {node: list(tree.moves(node)) for node in above}
+        for node, _, other in switches:
+            order[node].remove(other)
+            order[node].insert(0, other)
+        rest = (child for children in order.values() for child in children if child not in above)
+        game = ordered(with_leaves(tree, ((child, base.values[child]) for child in rest)), order)
+        run = Run(game, None, base.only, sparse=True)
+        # Copying the tree costs about as much as searching one node in a hundred.
+        self.spent += run.nodes + len(tree) // 100
+        return run
+
+
+def _value(node: int, run: Run, base: Run) -> Value:
+    return run.values[node] or base.values[node]
+
+
+def _switches(
+    tree: Tree, node: int, run: Run, base: Run, *, equal_too: bool = False
+) -> list[Switch]:
+    """One for each child that ties with the first best, and is not worth the same to everyone."""
+    turn = tree.turns[node]
+    liking = preference(MIN if isinstance(turn, Noisy) else turn)
+    if liking is None:
+        return []
+    values = {child: _value(child, run, base) for child in tree.moves(node)}
+    best = max(map(liking, values.values()))
+    first, *others = (child for child, value in values.items() if liking(value) >= best)
+    return [
+        Switch(node, first, other)
+        for other in others
+        if equal_too or not _same(values[other], values[first])
+    ]
+
+
+def _same(one: Value, other: Value) -> bool:
+    """Equal at the sample point. `==` on stand-ins would ask if they are equal everywhere."""
+    return all(a <= b <= a for a, b in zip(one, other, strict=True))
+
+
+def _changes(base: Run, again: Run) -> tuple[str, ...]:
+    changed = {
+        "value": not _same(base.values[0], again.values[0]),
+        "move": base.choice(0) != again.choice(0),
+    }
+    return tuple(what for what, differs in changed.items() if differs)
