@@ -8,10 +8,10 @@ from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve
-from plycheck.answers.tree.transforms import preference
 from plycheck.diff import replies
 from plycheck.diff.program import Message
-from plycheck_spec.game import CHANCE, END, Kind, Number
+from plycheck.kinds import kind_of, preference
+from plycheck_spec.game import CHANCE, END, Number
 from plycheck_spec.shape import Path
 from plycheck_spec.tree import Tree
 
@@ -128,8 +128,7 @@ def reading(case: Puzzle, reply: Message) -> Reading | None:
 def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:
     """The subtree at `node`, as the JSON of a request."""
     turn, value = tree.turns[node], tree.values[node]
-    assert isinstance(turn, Kind)
-    plain: Message = {"kind": turn.value}
+    plain: Message = {"kind": kind_of(turn).keyword(turn)}
     if turn is END or (evaluations and value is not None):
         plain["value"] = replies.plain(value)
     if turn is CHANCE:

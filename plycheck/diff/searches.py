@@ -15,6 +15,7 @@ from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Puzzle, Reading, plain_tree, reading
 from plycheck.diff.task import Verdict, is_wrong, words
 from plycheck.diff.trees import Kinds, random_tree
+from plycheck.kinds import kind_of
 from plycheck.slips import Slip, solve_with
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
@@ -60,7 +61,7 @@ class Search(Generated[Puzzle]):
         replies.check_size(tree)
         turns = TURNS[self.algorithm]
         if not set(tree.turns) <= {END, *turns}:
-            kinds = ", ".join(turn.value for turn in turns)
+            kinds = ", ".join(kind_of(turn).keyword(turn) for turn in turns)
             raise InputError(f"the task {self.algorithm} takes only these nodes: {kinds}")
         if not all(value is None or isinstance(value, Number) for value in tree.values):
             raise InputError("a program is sent one number per leaf: no unknown, range or tuple")

@@ -14,7 +14,7 @@ from plycheck.key.matching import is_irrational, matches, value_json
 from plycheck.key.prints import read_condition, read_number, read_truth
 from plycheck.key.problems import Claim, Problem
 from plycheck.key.syntax import Malformed
-from plycheck.key.vocabulary import Answer, Asker
+from plycheck.key.vocabulary import Asker, Evaluation
 from plycheck.key.watchdog import Overdue, time_limit
 from plycheck.values.intervals import Condition
 from plycheck_spec.errors import InputError
@@ -128,7 +128,7 @@ class Judge:
         return "it is nested too deeply" if isinstance(error, RecursionError) else cause
 
 
-def _judged(problem: Problem, claim: Claim, answer: Answer) -> Finding:
+def _judged(problem: Problem, claim: Claim, answer: Evaluation) -> Finding:
     written = value_json(answer.value)
     verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
     checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)

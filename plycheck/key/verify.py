@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from plycheck.arguments import checked
 from plycheck.formats.files import FilePath
 from plycheck.key.lookup import load_problems
 from plycheck.key.problems import Problem, digest
@@ -60,6 +61,7 @@ class Report:
         return f"<Report ok={self.ok} claims={len(self.claims)}>"
 
 
+@checked
 def verify(*paths: FilePath) -> Report:
     """Check the fixtures in these files, folders or packaged problems; with none, the whole key.
 

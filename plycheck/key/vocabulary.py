@@ -30,7 +30,7 @@ SEARCH_COST, REAL_COST = 100, 20
 MOST_TERMS = 250
 
 
-class Answer(NamedTuple):
+class Evaluation(NamedTuple):
     value: Any
     # Names of implementations, the other bases of fields.py, and the trees that were consulted.
     rests_on: frozenset[str | Call]
@@ -57,13 +57,13 @@ class Asker(Walker):
         self.rests_on: set[str | Call] = set()
         self._known: dict[str, Any] = {}
 
-    def answer(self, question: ast.expr) -> Answer:
+    def answer(self, question: ast.expr) -> Evaluation:
         outer = self.left, self.rests_on
         self.left, self.rests_on = STEPS, set()
         try:
             value = self.walk(question, {})
             self._weigh(value)
-            return Answer(value, frozenset(self.rests_on))
+            return Evaluation(value, frozenset(self.rests_on))
         finally:
             self.left, self.rests_on = outer
 

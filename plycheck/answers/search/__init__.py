@@ -26,6 +26,7 @@ from plycheck.answers.search.playouts import (
     load_policy,
 )
 from plycheck.answers.search.result import Option, Searched, SearchPass
+from plycheck.arguments import checked
 from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame, choose
@@ -55,6 +56,7 @@ ALGORITHMS = EXACT | SAMPLED
 PRUNINGS = {"equal": Pruning(), "strict": Pruning(strict=True)}
 
 
+@checked
 def search(
     game: GameLike,
     *,
@@ -69,7 +71,7 @@ def search(
     prune: str | None = None,
     iterations: int | None = None,
     seed: int = 0,
-    c: str | Number | None = None,
+    c: str | Number | float | None = None,
     rollout: str | Policy | None = None,
     only: str | None = None,
 ) -> Searched:
@@ -108,7 +110,9 @@ def time_budget(seconds: float) -> SearchBudget:
     return SearchBudget(inf, perf_counter() + float(seconds))
 
 
-def sampling(algorithm: str, c: str | Number | None, rollout: str | Policy | None) -> Sampling:
+def sampling(
+    algorithm: str, c: str | Number | float | None, rollout: str | Policy | None
+) -> Sampling:
     """The settings that a Monte Carlo algorithm's name and options stand for."""
     formula = parse_formula(DEFAULT_C if c is None else c)
     return Sampling(algorithm, formula, load_policy(rollout or "random"))
@@ -182,7 +186,7 @@ def _sampled(
     algorithm: str,
     iterations: int | None,
     seed: int,
-    c: str | Number | None,
+    c: str | Number | float | None,
     rollout: str | Policy | None,
     only: str | None,
 ) -> Searched:

@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from plycheck.answers.search.lookahead import LONGEST_GAME, too_many_leaves, usual_deadline
+from plycheck.arguments import checked
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
 from plycheck_spec import limits
@@ -81,6 +82,7 @@ def whole(number: object, name: str, least: int, most: int | None = None) -> int
     return number
 
 
+@checked
 def count(
     game: GameLike,
     *,
@@ -155,6 +157,7 @@ def _next_layer(game: AnyGame, layer: dict[Any, int], room: int, deadline: float
     return after
 
 
+@checked
 def unfold(
     game: GameLike,
     depth: int | None = None,
