@@ -5,7 +5,7 @@ from math import inf
 
 from plycheck.answers.tree.pruned import PrunedAnalysis, RangeReadError
 from plycheck.answers.tree.solution import Solution
-from plycheck.answers.tree.ties import Switch, TieBreak
+from plycheck.answers.tree.ties import TieBreak, TieSwitch
 from plycheck.answers.tree.transforms import is_minimax
 from plycheck.formats import write_tree
 from plycheck.kinds import kind_of, preference
@@ -116,7 +116,7 @@ def _tie(solution: Solution, tie: TieBreak) -> str:
     return text
 
 
-def _indifferent(solution: Solution, switch: Switch) -> str:
+def _indifferent(solution: Solution, switch: TieSwitch) -> str:
     tree = solution.tree
     turn = tree.turns[switch.node]
     kind = kind_of(turn)

@@ -25,7 +25,7 @@ from plycheck_spec.tree import Tree
 MOST_NODES = 10_000
 
 
-class Switch(NamedTuple):
+class TieSwitch(NamedTuple):
     """At `node`, `other` is taken in place of `first`, with which it ties."""
 
     node: int
@@ -36,7 +36,7 @@ class Switch(NamedTuple):
 class TieBreak(NamedTuple):
     """Switches that together change the root's value or move. No fewer of them do."""
 
-    switches: tuple[Switch, ...]
+    switches: tuple[TieSwitch, ...]
     # "value", "move", or both.
     decides: tuple[str, ...]
     # The root's value and chosen child after the switches; None if there is an unknown.
@@ -91,8 +91,8 @@ class _Trials:
         inner = (n for n, turn in enumerate(tree.turns) if turn is not END and base.values[n])
         tied = {node for node in inner if _switches(tree, node, base, base)}
         at_root = set(_switches(tree, 0, base, base, equal_too=True))
-        found: list[set[Switch]] = []
-        pending: deque[tuple[tuple[Switch, ...], Run]] = deque([((), base)] if tied else [])
+        found: list[set[TieSwitch]] = []
+        pending: deque[tuple[tuple[TieSwitch, ...], Run]] = deque([((), base)] if tied else [])
         while pending:
             made, run = pending.popleft()
             for switch in self._next_switches(made, tied, run, base):
@@ -114,15 +114,15 @@ class _Trials:
                     pending.append((switches, again))
 
     def _next_switches(
-        self, made: tuple[Switch, ...], tied: set[int], run: Run, base: Run
-    ) -> Iterator[Switch]:
+        self, made: tuple[TieSwitch, ...], tied: set[int], run: Run, base: Run
+    ) -> Iterator[TieSwitch]:
         """Those that may follow `made`, top first. A switch can bring new ties above it."""
         above = {node for switch in made for node in self.tree.lineage(switch.node)}
         nodes = [node for node in tied | above if not made or node < made[-1].node]
         for node in sorted(nodes, key=lambda node: (self.tree.depths[node], node)):
             yield from _switches(self.tree, node, run, base, equal_too=bool(made) and node == 0)
 
-    def _search(self, switches: tuple[Switch, ...], base: Run) -> Run:
+    def _search(self, switches: tuple[TieSwitch, ...], base: Run) -> Run:
         """Search the nodes at and above the switches. The others keep their values."""
         tree = self.tree
         above = {node for switch in switches for node in tree.lineage(switch.node)}
@@ -144,7 +144,7 @@ def _value(node: int, run: Run, base: Run) -> Value:
 
 def _switches(
     tree: Tree, node: int, run: Run, base: Run, *, equal_too: bool = False
-) -> list[Switch]:
+) -> list[TieSwitch]:
     """One for each child that ties with the first best, and is not worth the same to everyone."""
     turn = tree.turns[node]
     liking = preference(MIN if isinstance(turn, Noisy) else turn)
@@ -154,7 +154,7 @@ def _switches(
     best = max(map(liking, values.values()))
     first, *others = (child for child, value in values.items() if liking(value) >= best)
     return [
-        Switch(node, first, other)
+        TieSwitch(node, first, other)
         for other in others
         if equal_too or not _same(values[other], values[first])
     ]
