@@ -38,7 +38,7 @@ class Loaded(NamedTuple):
 def load(
     source: Source,
     layers: str | Sequence[str] | None = None,
-    read: Callable[..., formats.Problem | Records] = formats.read_input,
+    read: Callable[..., formats.TreeInput | Records] = formats.read_input,
 ) -> Loaded:
     options: dict[str, Any] = {}
     if isinstance(source, str) and re.fullmatch(r"[A-Za-z][\w.:-]{0,200}", source):

@@ -3,8 +3,8 @@
 from plycheck.formats.notation import parse_tree
 from plycheck.formats.records import parse_records
 from plycheck.formats.sources import (
-    Problem,
     RecordsSource,
+    TreeInput,
     TreeSource,
     read_input,
     read_problem,
@@ -21,8 +21,8 @@ from plycheck.formats.sources import (
 )
 
 __all__ = [
-    "Problem",
     "RecordsSource",
+    "TreeInput",
     "TreeSource",
     "parse_records",
     "parse_tree",

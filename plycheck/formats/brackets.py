@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from plycheck.formats.normalise import Tidy
+from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NO_CHILDREN, NodeError, no_tree, too_deep
 from plycheck.formats.words import Memo, is_word, quoted
 from plycheck.values.numbers import quote
@@ -24,40 +24,40 @@ _ITEM = re.compile(
 _HEAD = re.compile(r"\s*+([^()\[\],]*+)(?:[(\[]|[\s)\]]*+,?)")
 _OPENERS = str.maketrans(")]", "([", ",")
 
-# In place of a name, which is then the next of `Tidy.strings`.
+# Stands for a quoted name, whose text is the next of `NormalText.strings`.
 QUOTED = '"'
 
 
 class PartError(InputError):
-    """A fault in one part of a head."""
+    """A fault in one part of a head. `scan` finds that part in the text, to point at it."""
 
     def __init__(self, part: str, cause: InputError) -> None:
         super().__init__(str(cause))
         self.part, self.cause = part.strip(), cause
 
 
-def scan(tidy: Tidy, read_head: Callable[[str], Any]) -> tuple["array[int]", list[Any]]:
+def scan(normal: NormalText, read_head: Callable[[str], Any]) -> tuple["array[int]", list[Any]]:
     """Each node's end, and what `read_head` makes of its head."""
-    if not tidy.text:
-        raise no_tree(tidy.source)
+    if not normal.text:
+        raise no_tree(normal.source)
     heads: list[Any] = []
     try:
-        return _scan(tidy, Memo(read_head).__getitem__, heads), heads
+        return _scan(normal, Memo(read_head).__getitem__, heads), heads
     except PartError as error:
-        start = offset(tidy, len(heads))
+        start = offset(normal, len(heads))
         # A quoted name is blanked out by now, so no message may quote this part.
         cause = NAME_BEFORE_EQUALS if '"' in error.part else error.cause
-        raise tidy.refuse(cause, max(start, tidy.text.find(error.part, start))) from None
+        raise normal.refuse(cause, max(start, normal.text.find(error.part, start))) from None
 
 
-def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":
-    # Each node is taken for a leaf until its bracket closes. "I" fills more quickly than "i".
-    ends = array("I", range(1, tidy.most_nodes + 1))
+def _scan(normal: NormalText, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":
+    # Each node is taken for a leaf until its bracket closes. An unsigned array fills faster.
+    ends = array("I", range(1, normal.most_nodes + 1))
     above: list[int] = []
     brackets: list[str] = []
     closed_by = Memo[str, str](lambda tail: "".join(tail.split()).translate(_OPENERS))
-    deepest, size = limits.DEPTH, len(tidy.text)
-    for item in _ITEM.finditer(tidy.text):
+    deepest, size = limits.DEPTH, len(normal.text)
+    for item in _ITEM.finditer(normal.text):
         head, opener, leaves, tail = item.groups()
         node = len(heads)
         heads.append(read(head))
@@ -65,47 +65,50 @@ def _scan(tidy: Tidy, read: Callable[[str], Any], heads: list[Any]) -> "array[in
             above.append(node)
             brackets.append(opener)
             if len(above) > deepest:
-                raise tidy.refuse(too_deep(), item.start(2))
+                raise normal.refuse(too_deep(), item.start(2))
             if leaves is None and not tail:
                 continue
             if not leaves or leaves.isspace():
                 cause = "a child is missing before this comma" if leaves is None else NO_CHILDREN
-                raise tidy.refuse(cause, item.end(2))
+                raise normal.refuse(cause, item.end(2))
             heads += map(read, leaves.split(","))
         for number, bracket in enumerate(closed_by[tail]):
             if not above or brackets.pop() != bracket:
-                raise _stray_bracket(tidy, item.start(4), number, bool(above))
+                raise _stray_bracket(normal, item.start(4), number, bool(above))
             ends[above.pop()] = len(heads)
         if not (above and tail and tail[-1] == ",") or item.end() == size:
             break
-    _check_ending(tidy, item.end(), above)
+    _check_ending(normal, item.end(), above)
     del ends[len(heads) :]
     return ends
 
 
-def _stray_bracket(tidy: Tidy, start: int, number: int, mismatched: bool) -> InputError:
-    found = next(islice(re.compile(r"[)\]]").finditer(tidy.text, start), number, None))
+def _stray_bracket(normal: NormalText, start: int, number: int, mismatched: bool) -> InputError:
+    found = next(islice(re.compile(r"[)\]]").finditer(normal.text, start), number, None))
     cause = "does not match the bracket that it closes" if mismatched else "closes no bracket"
-    return tidy.refuse(f"this {found[0]} {cause}", found.start())
+    return normal.refuse(f"this {found[0]} {cause}", found.start())
 
 
-def _check_ending(tidy: Tidy, end: int, above: list[int]) -> None:
-    rest = tidy.text[end:].lstrip()
+def _check_ending(normal: NormalText, end: int, above: list[int]) -> None:
+    rest = normal.text[end:].lstrip()
     if rest:
         early = "the tree has ended before this; a bracket may be closed too early, or be missing"
-        raise tidy.refuse("a comma is missing" if above else early, len(tidy.text) - len(rest))
+        raise normal.refuse("a comma is missing" if above else early, len(normal.text) - len(rest))
     if above:
         count = f" ({len(above):,} are left open)" if len(above) > 1 else ""
-        raise tidy.refuse(f"this node's bracket is never closed{count}", offset(tidy, above[-1]))
+        raise normal.refuse(
+            f"this node's bracket is never closed{count}", offset(normal, above[-1])
+        )
 
 
-def offset(tidy: Tidy, node: int) -> int:
+def offset(normal: NormalText, node: int) -> int:
     """Where a node starts. Only a refusal needs it, so it is found again and not kept."""
-    return next(islice(_HEAD.finditer(tidy.text), node, None)).start(1)
+    return next(islice(_HEAD.finditer(normal.text), node, None)).start(1)
 
 
-def place(tidy: Tidy, error: NodeError) -> InputError:
-    return tidy.refuse(error.cause, offset(tidy, error.node))
+def place(normal: NormalText, error: NodeError) -> InputError:
+    """The error with the line and column of its node."""
+    return normal.refuse(error.cause, offset(normal, error.node))
 
 
 def split_name(head: str) -> tuple[str | None, str]:

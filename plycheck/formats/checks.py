@@ -1,4 +1,4 @@
-"""What holds for every tree, whichever format it came from."""
+"""The checks that every game tree gets, whichever format it came from."""
 
 import math
 import re

@@ -1,7 +1,8 @@
-"""Gambit's `.efg` files, for games of perfect information."""
+"""Gambit's `.efg` files, for games of perfect information. OpenSpiel loads those written here."""
 
 import re
-from itertools import islice
+from collections import Counter
+from itertools import count, islice
 from operator import add
 from typing import NamedTuple, TypeAlias
 
@@ -14,17 +15,18 @@ from plycheck.formats.refusals import (
     too_deep,
     too_many_nodes,
 )
-from plycheck.formats.words import Memo, unquoted
-from plycheck.values.numbers import parse_number, to_number
+from plycheck.formats.words import Memo, quoted, unquoted
+from plycheck.kinds import kind_of
+from plycheck.values.numbers import decimal_text, number_text, parse_number, quote, to_number
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Player, Turn
-from plycheck_spec.tree import Tree
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Player, Turn, Value
+from plycheck_spec.tree import Range, Tree
 
 Payoffs: TypeAlias = tuple[Number, ...]
 
 # As the file's comment, this keeps p1 and p2 from being read as max and min.
-KEEP_TUPLES = "plycheck: each player maximises their own payoff"
+_KEEP_TUPLES = "plycheck: each player maximises their own payoff"
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _LIST = rf'\{{((?:[^"{{}}]++|{_STRING})*+)\}}'
@@ -49,6 +51,8 @@ _FORMS = {
 
 
 class _Moves(NamedTuple):
+    """The actions of an information set, with their probabilities if it is chance's."""
+
     size: int
     actions: list[str]
     weights: tuple[Number, ...]
@@ -68,7 +72,7 @@ def parse_efg(text: str, source: str | None) -> Tree:
         raise located(error, text, reader.offset, source) from None
     tree = reader.tree
     tree.names = names_among(reader.labels)
-    if header[2] is None or unquoted(header[2]) != KEEP_TUPLES:
+    if header[2] is None or unquoted(header[2]) != _KEEP_TUPLES:
         _to_minimax(tree, reader.players)
     try:
         return finish(tree)
@@ -167,7 +171,7 @@ class _Reader:
         pairs = _ACTION.findall(listed)
         actions = [unquoted(action) for action, _ in pairs]
         weights = [weight.strip().removesuffix(",") for _, weight in pairs]
-        # Actions that only number the children say nothing.
+        # Actions named 1, 2, 3 only repeat the children's positions, and are dropped.
         numbered = all(action == str(place) for place, action in enumerate(actions, 1))
         written = tuple([self.numbers[weight] for weight in weights if weight])
         return _Moves(len(pairs), [] if numbered else actions, written)
@@ -206,9 +210,90 @@ def _no_node(letter: str) -> InputError:
 
 
 def _to_minimax(tree: Tree, players: int) -> None:
-    """Keep only player 1's payoffs, if they are the whole game."""
+    """Make a game of one player, or a zero-sum game of two, a tree of MAX and MIN nodes."""
     distinct = {id(payoffs): payoffs for payoffs in tree.values if payoffs}.values()
     if players == 1 or (players == 2 and all(mine == -theirs for mine, theirs in distinct)):
         tree.values = [payoffs and payoffs[0] for payoffs in tree.values]
         sides = (MAX, MIN)
         tree.turns = [sides[t.index] if type(t) is Player else t for t in tree.turns]
+
+
+def write_efg(tree: Tree) -> str:
+    _check_writable(tree)
+    lines = [_header(tree)]
+    numbers, players, outcomes = Memo(_number), Memo(_player), count(1)
+
+    def describe(value: Value) -> str:
+        payoffs = value if isinstance(value, tuple) else (value, -value)
+        return f'{next(outcomes)} "" {{ {" ".join([numbers[payoff] for payoff in payoffs])} }}'
+
+    described = Memo(describe)
+    infosets = Counter[int]()
+    for node, turn in enumerate(tree.turns):
+        label = quoted(tree.names[node]) if node in tree.names else '""'
+        if turn is END:
+            lines.append(f"t {label} {described[tree.values[node]]}")
+            continue
+        player, actions = players[turn], _actions(tree, node)
+        if turn is CHANCE:
+            start = f"c {label}"
+            arcs = zip(actions, tree.weights(node), strict=True)
+            actions = [f"{action} {numbers[weight]}" for action, weight in arcs]
+        else:
+            start = f"p {label} {player}"
+        infosets[player] += 1
+        lines.append(f'{start} {infosets[player]} "" {{ {" ".join(actions)} }} 0')
+    return "\n".join(lines)
+
+
+def _header(tree: Tree) -> str:
+    leaf = tree.values[-1]
+    if not isinstance(leaf, tuple):
+        return 'EFG 2 R "Game tree" { "MAX" "MIN" }\n""\n'
+    players = " ".join(f'"p{number}"' for number in range(1, len(leaf) + 1))
+    return f'EFG 2 R "Game tree" {{ {players} }}\n{quoted(_KEEP_TUPLES)}\n'
+
+
+def _player(turn: Turn) -> int:
+    kind = kind_of(turn)
+    if kind.efg_player is None:
+        raise _cannot_hold(kind.phrase(turn))
+    return kind.efg_player(turn)
+
+
+def _actions(tree: Tree, node: int) -> list[str]:
+    children = enumerate(tree.children(node), 1)
+    actions = [quoted(tree.actions[c]) if c in tree.actions else f'"{n}"' for n, c in children]
+    # OpenSpiel would merge them.
+    if len(set(actions)) < len(actions):
+        raise _cannot_hold(f"two actions of one name, as node {tree.address(node)} has")
+    return actions
+
+
+def _number(number: Number) -> str:
+    """OpenSpiel reads any decimal, but a fraction only if its parts fit in 32 bits."""
+    text = number_text(number)
+    if "/" not in text or max(abs(number.numerator), number.denominator) < 2**31:
+        return text
+    decimal = decimal_text(number)
+    if decimal is None or len(decimal) > limits.WRITTEN_DIGITS:
+        raise _cannot_hold(f"{quote(text)}, a fraction too long for OpenSpiel")
+    return decimal
+
+
+def _check_writable(tree: Tree) -> None:
+    if tree.free:
+        raise _cannot_hold(f"the unknown {tree.free}")
+    for label in (*tree.names.values(), *tree.actions.values()):
+        if '"' in label:
+            raise _cannot_hold(f"{quote(label)}, as OpenSpiel reads no quotation mark in a name")
+    for node, (turn, value) in enumerate(zip(tree.turns, tree.values, strict=True)):
+        if turn is END:
+            if type(value) is Range:
+                raise _cannot_hold(f"the range at node {tree.address(node)}")
+        elif value is not None:
+            raise _cannot_hold(f"the evaluation at node {tree.address(node)}")
+
+
+def _cannot_hold(what: str) -> InputError:
+    return InputError(f"an .efg file cannot hold {what}; save the tree as notation or JSON")

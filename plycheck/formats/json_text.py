@@ -1,4 +1,4 @@
-"""What the JSON forms of game trees and of records share: text, nesting and places."""
+"""JSON text to and from nested objects, within the limits, and the place of a node in that text."""
 
 import json
 import re
@@ -45,13 +45,13 @@ def parse(text: str, source: str | None, build: Callable[[Any, int], S]) -> S:
 
 
 class _Repeated(str):
-    """Stands for an object that has this field twice, until its place is known."""
+    """An extra key that marks an object with a repeated field. `check_fields` refuses it."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> object:
     fields = dict(pairs)
     if len(pairs) == 2 and (value := plain_leaf(fields)) is not None:
-        return value  # it means the same, in a small part of the memory
+        return value  # a bare value means the same as its leaf, and takes far less memory
     if len(fields) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         fields[_Repeated(f"{key} ")] = key

@@ -1,13 +1,21 @@
-"""Game trees as JSON objects or nested lists, from text or from Python."""
+"""Game trees and trees of records as JSON objects, from text or from Python values."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from plycheck.formats import json_text
 from plycheck.formats.checks import LIST, empty_tree, finish
 from plycheck.formats.json_text import check_fields, field, number_to_json, plain_leaf
-from plycheck.formats.refusals import NO_CHILDREN, NOT_A_GAME_TREE, check_players
+from plycheck.formats.records import check_records, visits
+from plycheck.formats.refusals import (
+    NO_CHILDREN,
+    NOT_A_GAME_TREE,
+    NOT_RECORDS,
+    check_players,
+    too_many_nodes,
+)
 from plycheck.formats.words import (
     Layers,
     Memo,
@@ -19,29 +27,31 @@ from plycheck.formats.words import (
 )
 from plycheck.kinds import kind_of
 from plycheck.values.numbers import plain_number, to_number
+from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Turn, Value
+from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
 from plycheck_spec.tree import Range, Tree, Unknown
 
-_LEAF_FIELDS = ("kind", "value", "name", "action")
-_FIELDS = (*_LEAF_FIELDS, "children", "weights", "p")
+_NODE_FIELDS = ("kind", "value", "name", "action", "children", "weights", "p")
+_RECORD_FIELDS = ("u", "n", "open", "untried", "name", "children")
 
 
-def parse_json(text: str, layers: Layers, source: str | None) -> Tree:
-    return json_text.parse(text, source, partial(_build, layers))
+def parse_json_tree(text: str, layers: Layers, source: str | None) -> Tree:
+    return json_text.parse(text, source, partial(_build_tree, layers))
 
 
-def from_objects(root: object, layers: Layers) -> Tree:
-    return json_text.convert(root, partial(_build, layers))
+def tree_from_objects(root: object, layers: Layers) -> Tree:
+    return json_text.convert(root, partial(_build_tree, layers))
 
 
-def _build(layers: Layers, root: object, deepest: int) -> Tree:
-    reader = _Reader()
+def _build_tree(layers: Layers, root: object, deepest: int) -> Tree:
+    reader = _TreeReader()
     reader.tree.ends = json_text.walk(root, reader.read, deepest)
     return finish(reader.tree, layers)
 
 
-class _Reader:
+class _TreeReader:
     def __init__(self) -> None:
         self.tree = empty_tree()
         self.turns = Memo[str, Turn](parse_turn)
@@ -90,10 +100,11 @@ class _Reader:
     def _turn(self, item: dict[Any, Any]) -> Turn:
         if "u" in item and "n" in item:
             raise InputError(NOT_A_GAME_TREE)
-        check_fields(item, _FIELDS)
+        check_fields(item, _NODE_FIELDS)
         kind, p = item.get("kind"), item.get("p")
         if not isinstance(kind, str):
             raise InputError('a node needs a "kind", such as "max", "min", "chance" or "leaf"')
+        kind = kind.strip()
         if p is not None:
             return parse_turn(kind, p)
         return END if kind.lower() == "leaf" else self.turns[kind]
@@ -124,7 +135,7 @@ def _weights(texts: tuple[str, ...]) -> tuple[Value, ...]:
     return tuple(map(parse_weight, texts))
 
 
-def to_objects(tree: Tree) -> dict[str, Any]:
+def tree_to_objects(tree: Tree) -> dict[str, Any]:
     kinds, values = Memo(_turn_to_json), Memo(_value_to_json)
     nodes: list[dict[str, Any]] = [
         {"kind": "leaf"} if turn is END else kinds[turn].copy() for turn in tree.turns
@@ -152,3 +163,65 @@ def _turn_to_json(turn: Turn) -> dict[str, Any]:
 
 def _value_to_json(value: Value) -> int | str:
     return value_text(value) if isinstance(value, Range | Unknown) else number_to_json(value)
+
+
+def parse_json_records(text: str, source: str | None) -> Records:
+    return json_text.parse(text, source, _build_records)
+
+
+def records_from_objects(root: object) -> Records:
+    return json_text.convert(root, _build_records)
+
+
+def _build_records(root: object, deepest: int) -> Records:
+    records = Records(ends=[], u=[], n=[], untried=[])
+
+    def read(node: int, item: Any) -> Sequence[Any]:
+        if isinstance(item, list) or (isinstance(item, dict) and "kind" in item):
+            raise InputError(NOT_RECORDS)
+        if not isinstance(item, dict) or item.get("u") is None or item.get("n") is None:
+            raise InputError('a record is an object with "u" and "n", both numbers')
+        check_fields(item, _RECORD_FIELDS)
+        children: Sequence[Any] = field(item, "children", list, "a list") or ()
+        records.u.append(to_number(item["u"]))
+        records.n.append(visits(to_number(item["n"])))
+        records.untried.append(_untried(item, bool(children)))
+        if (name := field(item, "name", str, "a string")) is not None:
+            records.names[node] = name
+        return children
+
+    records.ends = json_text.walk(root, read, deepest)
+    # As in the notation, each untried move that is written counts as a node.
+    if sum(count for count in records.untried if count > UNTRIED_BY_DEFAULT) > limits.NODES:
+        raise too_many_nodes()
+    return check_records(records)
+
+
+def _untried(item: dict[Any, Any], has_children: bool) -> int:
+    is_open, count = field(item, "open", bool, "true or false"), item.get("untried")
+    if count is None:
+        if is_open is None:
+            is_open = not has_children
+        return _untried_if_open(has_children) if is_open else 0
+    with suppress(InputError):
+        count = to_number(count)
+    if type(count) is not int or count < 0:
+        raise InputError('"untried" must be a whole number, 0 or more')
+    if is_open not in (None, count > 0):
+        raise InputError('a node is "open" exactly when "untried" is more than 0')
+    return count
+
+
+def _untried_if_open(has_children: bool) -> int:
+    """How many untried moves an open node has, if it has no "untried" field."""
+    return 1 if has_children else UNTRIED_BY_DEFAULT
+
+
+def records_to_objects(records: Records) -> dict[str, Any]:
+    nodes = []
+    for node, (u, n, untried) in enumerate(zip(records.u, records.n, records.untried, strict=True)):
+        fields: dict[str, Any] = {"u": number_to_json(u), "n": n, "open": untried > 0}
+        if untried not in (0, _untried_if_open(records.ends[node] > node + 1)):
+            fields["untried"] = untried
+        nodes.append({**fields, "children": []})
+    return json_text.link(records, nodes)

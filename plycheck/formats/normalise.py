@@ -13,9 +13,13 @@ from plycheck.values.numbers import plain_typography
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 
-_ASIDE = re.compile(r'(?:#[^\r\n]*+\s*+)++|"(?:[^"\\\r\n]++|\\.)*+"|“[^“”\r\n]*+”|["“”{}|]')
+# Comments and quoted names; and quotes, braces and bars that belong to neither.
+_COMMENT_OR_QUOTE = re.compile(
+    r'(?:#[^\r\n]*+\s*+)++|"(?:[^"\\\r\n]++|\\.)*+"|“[^“”\r\n]*+”|["“”{}|]'
+)
 # The [0.8] after a keyword, and before the node's evaluation or children.
 _PROBABILITY = re.compile(r"(?<=[A-Za-z])\s*+\[[^()\[\]]*+\](?=\s*+[(@\[])")
+# A bracket with no keyword before it, and no bracket inside.
 _TUPLE = re.compile(r"(?:^|(?<=[(\[,:=@]))\s*+\([^()\[\]]*+\)")
 _BARE_BRACKET = re.compile(r"\((?<!\w\()")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[)\]])")
@@ -35,8 +39,8 @@ _DOUBTFUL_COMMA = re.compile(
 # A first line that leaves no bracket open, and a second that is indented or drawn as a branch.
 _OUTLINE = re.compile(
     r"(?:\s*+#[^\r\n]*+)*+(?:[ \t]*+[\r\n])*+(?P<margin>[ \t]*+)"
-    r"[^\r\n#()\[\]]++(?:\([^\W\d]\w*+\)[^\r\n#()\[\]]*+)?(?:#[^\r\n]*+)?"
-    r"(?:[ \t]*+[\r\n])++(?P=margin)(?:[ \t]++|(?=[-+*•|│├└]))(?P<child>[^\s#])"
+    r"[^\r\n#()\[\]]++(?<!=)(?<!= )(?:\([^\W\d]\w*+\)[^\r\n#()\[\]]*+)?(?:#[^\r\n]*+)?"
+    r"(?:[ \t]*+[\r\n])++(?P=margin)(?:[ \t]++|(?=[-+*•|│├└]))(?P<child>[^\s#(\[=@])"
 )
 _NOT_AN_OUTLINE = (
     "indenting does not make a node a child; put each node's children in brackets, as in"
@@ -50,25 +54,26 @@ _ONE_OR_TWO = (
 
 @dataclass
 class _Bracket:
+    """The separators met so far in one open bracket."""
+
     commas: list[int] = field(default_factory=list)
     semicolons: bool = False
 
 
-class Tidy:
-    """`text` has no comments, decimal commas or trailing commas.
+class NormalText:
+    """The notation as it was `written`, and as the `text` that brackets.py scans.
 
-    A quoted name reads `"___"`, and is kept in `strings`. A tuple reads `{3|1}`, and a node's
-    probability `{0.8}`.
+    `text` has no comments, decimal commas or trailing commas. In it a tuple is `{3|1}`, a node's
+    probability is `{0.8}`, and a quoted name is `"___"`, with its real text kept in `strings`.
     """
 
     def __init__(self, written: str, source: str | None) -> None:
         check_size(len(written))
         self.written, self.source = written, source
         self.strings: list[str] = []
-        self._refuse_outline()
         text = written
         if any(mark in text for mark in '#"“”{}|'):
-            text = _ASIDE.sub(self._set_aside, text)
+            text = _COMMENT_OR_QUOTE.sub(self._blank_out, text)
         text = plain_typography(text).rstrip().removesuffix(";")
         _check_marks(text)
         if "[" in text and "(" in text:
@@ -86,20 +91,12 @@ class Tidy:
         self.text = text
 
     def refuse(self, cause: str | InputError, offset: int) -> InputError:
+        """The error for a fault at this offset. In an outline, the real fault is its form."""
+        if (child := _outline_child(self.written)) is not None:
+            cause, offset = _NOT_AN_OUTLINE, child
         return located(cause, self.written, offset, self.source)
 
-    def _refuse_outline(self) -> None:
-        start = plain_typography(self.written[:2000])
-        outline = _OUTLINE.match(start)
-        if not outline:
-            return
-        # One node's name, kind and bracket may stand on separate lines.
-        offset = outline.start("child")
-        first_line = start[outline.end("margin") : offset].partition("#")[0].rstrip()
-        if outline["child"] not in "([=@/;" and not first_line.endswith(("=", "@", "/")):
-            raise self.refuse(_NOT_AN_OUTLINE, offset)
-
-    def _set_aside(self, match: re.Match[str]) -> str:
+    def _blank_out(self, match: re.Match[str]) -> str:
         found = match[0]
         if found[0] == "#":
             return " " * len(found)
@@ -147,9 +144,15 @@ class Tidy:
         return bracket.commas if bracket.semicolons else []
 
 
+def _outline_child(written: str) -> int | None:
+    """Where the first child stands, if the text starts like an indented outline."""
+    outline = _OUTLINE.match(plain_typography(written[:2000]))
+    return outline.start("child") if outline else None
+
+
 def _check_marks(text: str) -> None:
     """Refuse what is certainly too large, before any time goes into rewriting it."""
-    # Tuples aside, no node has more than three marks of one kind.
+    # A node has at most three opening brackets, semicolons or commas; a tuple may have more commas.
     marks = ("([", ";") if _BARE_BRACKET.search(text) else ("([", ";", ",")
     if any(sum(map(text.count, kind)) > 3 * limits.NODES for kind in marks):
         raise too_many_nodes()

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
-from plycheck.formats.normalise import Tidy
+from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NOT_A_GAME_TREE, NodeError, check_players
 from plycheck.formats.words import (
     Layers,
@@ -42,18 +42,19 @@ class Head(NamedTuple):
 
 def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -> Tree:
     """Read notation or nested lists. `source` names the text in a refusal."""
-    tidy = Tidy(text, source)
+    normal = NormalText(text, source)
     weights = Memo(_read_weight)
-    ends, heads = brackets.scan(tidy, partial(_read_head, weights))
+    ends, heads = brackets.scan(normal, partial(_read_head, weights))
     tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
     try:
-        _unpack(tree, tidy.strings, weights)
+        _unpack(tree, normal.strings, weights)
         return finish(tree, layers)
     except NodeError as error:
-        raise brackets.place(tidy, error) from None
+        raise brackets.place(normal, error) from None
 
 
 def _part(read: Callable[[str], T], text: str) -> T:
+    """Read one part of a head, so that a refusal points at that part."""
     try:
         return read(text)
     except InputError as error:
@@ -61,7 +62,7 @@ def _part(read: Callable[[str], T], text: str) -> T:
 
 
 def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
-    """A bare number stands for itself, as most nodes of a large tree are no more than that."""
+    """A leaf that is only a number gives that number, which is quicker than a `Head`."""
     if (number := plain_number(text)) is not None:
         return number
     weight = None
@@ -118,7 +119,7 @@ def _unpack(tree: Tree, strings: list[str], weights: Memo[str, Value]) -> None:
             written[node], name, turns[node], values[node] = head
             if name:
                 tree.names[node] = next(quoted) if name == QUOTED else name
-    if any(written):
+    if weights:  # it holds the weights that were read
         _gather_weights(tree, written, weights)
 
 

@@ -1,4 +1,4 @@
-"""Trees of utility/visits records in the notation, and what holds for them in any format."""
+"""Trees of utility/visits records: their notation, and the checks that JSON's records get too."""
 
 import re
 from array import array
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import check_names
-from plycheck.formats.normalise import Tidy
+from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NOT_RECORDS, NodeError
 from plycheck.formats.words import kind_named
 from plycheck.values.numbers import number_text, parse_number, quote
@@ -30,9 +30,9 @@ class _Head(NamedTuple):
 
 def parse_records(text: str, *, source: str | None = None) -> Records:
     """Read records such as `3/5(1/2, 2/2(end), ...)`. `source` names the text in a refusal."""
-    tidy = Tidy(text, source)
-    ends, heads = brackets.scan(tidy, _read_head)
-    # The marks were scanned as nodes, and are now taken out of the numbering.
+    normal = NormalText(text, source)
+    ends, heads = brackets.scan(normal, _read_head)
+    # Each ... and end was scanned as a node. before[i] counts the real records before head i.
     kept = [node for node, head in enumerate(heads) if type(head) is _Head]
     before = [0, *accumulate(type(head) is _Head for head in heads)]
     records = Records(
@@ -41,7 +41,7 @@ def parse_records(text: str, *, source: str | None = None) -> Records:
         n=[heads[node].n for node in kept],
         untried=[UNTRIED_BY_DEFAULT if ends[node] == node + 1 else 0 for node in kept],
     )
-    quoted = iter(tidy.strings)
+    quoted = iter(normal.strings)
     above: list[int] = []
     for node, head in enumerate(heads):
         while above and ends[above[-1]] <= node:
@@ -52,13 +52,15 @@ def parse_records(text: str, *, source: str | None = None) -> Records:
                 records.names[before[node]] = next(quoted) if head.name == QUOTED else head.name
         elif not above or (head == FINISHED and ends[above[-1]] != above[-1] + 2):
             cause = "end stands alone in" if head == FINISHED else "... stands in"
-            raise brackets.place(tidy, NodeError(node, f"{cause} a record's bracket: 1/1({head})"))
+            raise brackets.place(
+                normal, NodeError(node, f"{cause} a record's bracket: 1/1({head})")
+            )
         elif head == UNTRIED:
             records.untried[before[above[-1]]] += 1
     try:
         return check_records(records)
     except NodeError as error:
-        raise brackets.place(tidy, NodeError(kept[error.node], error.cause)) from None
+        raise brackets.place(normal, NodeError(kept[error.node], error.cause)) from None
 
 
 def _read_head(text: str) -> _Head | str:

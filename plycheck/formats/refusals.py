@@ -32,7 +32,7 @@ def too_many_nodes() -> LimitError:
 
 
 def check_players(count: int) -> int:
-    """Pass on a tuple's length. Unbounded, it would let a short file stand for a vast tree."""
+    """Return the number of players, if within the limit: every leaf holds a number for each."""
     if count > PLAYERS:
         raise LimitError(f"the game is past the limit of {PLAYERS} players")
     return count

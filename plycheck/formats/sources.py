@@ -36,7 +36,7 @@ _BARE_WORD = re.compile(
 _FILE_NAME = re.compile(r"[^#=\n]*[\w)\]]\.[A-Za-z]{2,5}")
 
 
-class Problem(NamedTuple):
+class TreeInput(NamedTuple):
     """A tree, and the cut rule that its file asks for: "strict", or None."""
 
     tree: Tree
@@ -70,7 +70,7 @@ def _load(given: object) -> object:
     return _Text(text, _SUFFIXES.get(suffix) or (first and first.lastgroup) or "notation", source)
 
 
-def read_input(source: TreeSource | Records, *, layers: Layers = None) -> Problem | Records:
+def read_input(source: TreeSource | Records, *, layers: Layers = None) -> TreeInput | Records:
     """Read a game tree or a figure of records, whichever the source holds."""
     given = _load(source)
     if not _holds_records(given):
@@ -80,7 +80,7 @@ def read_input(source: TreeSource | Records, *, layers: Layers = None) -> Proble
     return _records(given)
 
 
-def read_problem(source: TreeSource, *, layers: Layers = None) -> Problem:
+def read_problem(source: TreeSource, *, layers: Layers = None) -> TreeInput:
     """Read notation, a file, `-` for standard input, nested lists or a JSON tree."""
     return _problem(_load(source), layers)
 
@@ -105,27 +105,27 @@ def _holds_records(given: object) -> bool:
 
 
 @collector_paused()
-def _problem(given: object, layers: Layers) -> Problem:
+def _problem(given: object, layers: Layers) -> TreeInput:
     if isinstance(given, Records):
         raise InputError(NOT_A_GAME_TREE)
     if isinstance(given, Tree):
-        problem = Problem(given)
+        problem = TreeInput(given)
     elif not isinstance(given, _Text):
-        return Problem(tree_from_json(given, layers=layers))
+        return TreeInput(tree_from_json(given, layers=layers))
     elif given.format == "notation":
-        return Problem(notation.parse_tree(given.text, layers=layers, source=given.source))
+        return TreeInput(notation.parse_tree(given.text, layers=layers, source=given.source))
     elif given.format == "json":
         from plycheck.formats import json_trees
 
-        return Problem(json_trees.parse_json(given.text, layers, given.source))
+        return TreeInput(json_trees.parse_json_tree(given.text, layers, given.source))
     elif given.format == "efg":
         from plycheck.formats.efg import parse_efg
 
-        problem = Problem(parse_efg(given.text, given.source))
+        problem = TreeInput(parse_efg(given.text, given.source))
     else:
         from plycheck.formats.cs188 import parse_test
 
-        problem = Problem(*parse_test(given.text, given.source))
+        problem = TreeInput(*parse_test(given.text, given.source))
     if layers is not None:
         raise InputError(LAYERS_UNUSED)
     return problem
@@ -140,34 +140,34 @@ def _records(given: object) -> Records:
         return records_from_json(given)
     if given.format == "notation":
         return records.parse_records(given.text, source=given.source)
-    from plycheck.formats import json_records
+    from plycheck.formats import json_trees
 
-    return json_records.parse_json(given.text, given.source)
+    return json_trees.parse_json_records(given.text, given.source)
 
 
 def tree_from_json(obj: object, *, layers: Layers = None) -> Tree:
     """Read JSON's node objects, or nested lists, that are already Python values."""
     from plycheck.formats import json_trees
 
-    return json_trees.from_objects(obj, layers)
+    return json_trees.tree_from_objects(obj, layers)
 
 
 def tree_to_json(tree: Tree) -> dict[str, Any]:
     from plycheck.formats import json_trees
 
-    return json_trees.to_objects(tree)
+    return json_trees.tree_to_objects(tree)
 
 
 def records_from_json(obj: object) -> Records:
-    from plycheck.formats import json_records
+    from plycheck.formats import json_trees
 
-    return json_records.from_objects(obj)
+    return json_trees.records_from_objects(obj)
 
 
 def records_to_json(tree: Records) -> dict[str, Any]:
-    from plycheck.formats import json_records
+    from plycheck.formats import json_trees
 
-    return json_records.to_objects(tree)
+    return json_trees.records_to_objects(tree)
 
 
 def write_tree(tree: Tree, format: str = "notation") -> str:
@@ -179,7 +179,7 @@ def write_tree(tree: Tree, format: str = "notation") -> str:
 
         return dump(tree, tree_to_json)
     if format == "efg":
-        from plycheck.formats.efg_writer import write_efg
+        from plycheck.formats.efg import write_efg
 
         return write_efg(tree)
     raise InputError(f"a tree is written as notation, json or efg, and not as {format}")

@@ -41,7 +41,7 @@ def _total(node: int, weights: Iterable[Number]) -> Fraction:
 
 
 def _solve(tree: Tree, nodes: list[int]) -> None:
-    """Take the nodes with one unknown left; each that is settled may leave others so."""
+    """Settle each node that has one unknown weight, which may leave other nodes with only one."""
     written: dict[int, Sequence[Value]] = {node: tree.arcs[node] for node in nodes}
     left = {node: {w.name for w in written[node] if isinstance(w, Unknown)} for node in nodes}
     users = defaultdict(list)
@@ -66,7 +66,8 @@ def _solve(tree: Tree, nodes: list[int]) -> None:
     for node, names in left.items():
         if names:
             both = " and ".join(sorted(names)[:2])
-            raise NodeError(node, f"sum-to-one settles one unknown weight, but not both {both}")
+            cause = f"a sum of 1 settles one unknown weight, but not both {both}"
+            raise NodeError(node, f"{cause}; if they name moves, write {min(names)}=...")
 
 
 def _number(tree: Tree, weight: Number | Unknown) -> Number:

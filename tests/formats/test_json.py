@@ -2,7 +2,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from plycheck.formats import parse_tree, read_tree, tree_from_json, tree_to_json
+from plycheck.formats import parse_tree, read_records, read_tree, tree_from_json, tree_to_json
 from plycheck_spec.errors import InputError
 
 
@@ -80,3 +80,13 @@ def test_a_refusal_has_its_cause_and_place(marked, cause):
     column = r"\d+" if "JSON" in cause else marked.index("^") + 1
     with pytest.raises(InputError, match=f"^line 1, column {column}: .*{cause}"):
         read_tree(text)
+
+
+@pytest.mark.parametrize("count", ["3", "3.0", '"3"'])
+def test_untried_is_read_as_visits_are(count):
+    assert read_records(f'{{"u": 1, "n": {count}, "untried": {count}}}').untried == [3]
+
+
+def test_spaces_around_a_kind_are_ignored():
+    text = '{"kind": "max ", "children": [{"kind": " leaf ", "value": 1}]}'
+    assert read_tree(text) == parse_tree("max(1)")

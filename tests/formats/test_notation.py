@@ -66,6 +66,7 @@ def test_players_and_beliefs():
         (" 2.50 ", "2.5"),
         ("max(X=X, min(X, 2))", "max(X=X, min(X, 2))"),
         ("A = # root\n  max\n  (1, 2)", "A=max(1, 2)"),
+        ('"Go #1"=\n  max(1)', '"Go #1"=max(1)'),
         ("max\n  (1, 2)", "max(1, 2)"),
         ("# a note\n  max（\n    1, 2)", "max(1, 2)"),
         ("max(X)\n  # a note", "max(X)"),
@@ -151,6 +152,7 @@ REFUSALS = {
     "^chance(1.5: 1, -0.5: 2)": "negative",
     "^chance(0.7: 1, 0.6: 2, X: 3)": "X = -3/10",
     "^chance(X: 1, Y: 2)": "not both X and Y",
+    "^chance(heads: 1, tails: 2)": "write heads=",
     "chance(p: 1, ^1-p: 2)": "arithmetic",
     "chance(0.5: 1, ^?: 2)": "a name",
     "max(chance(X: 1, 0.5: 2), ^chance(X: 1, 0.4: 2))": "another node makes X = 1/2",
@@ -210,6 +212,12 @@ def test_a_doubtful_comma_is_refused_beside_any_white_space(text, space):
 def test_an_outline_is_shown_how_to_be_a_tree(text):
     with pytest.raises(InputError, match=r"^line 2, .*in brackets, as in max\(min"):
         parse_tree(text)
+
+
+@pytest.mark.parametrize("start", ["A =\n  max", "max\n  ", "# a note\n  max"])
+def test_a_root_on_several_lines_is_no_outline(start):
+    with pytest.raises(InputError, match="value is missing"):
+        parse_tree(f"{start}(1,, 2)")
 
 
 def test_a_refusal_shows_the_text_as_it_was_written():

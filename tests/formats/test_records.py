@@ -52,7 +52,7 @@ def test_without_open_the_notations_defaults_hold():
         ('^{"kind": "max", "children": [1]}', "plycheck solve"),
         ('{"u": 1, "n": 2, "children": [^{"u": 1}]}', '"u" and "n"'),
         ('^{"u": 1, "n": 2, "open": "no"}', "true or false"),
-        ('^{"u": 1, "n": 2, "open": false, "untried": 1}', "just when"),
+        ('^{"u": 1, "n": 2, "open": false, "untried": 1}', "exactly when"),
     ],
 )
 def test_a_refusal_has_its_cause_and_place(marked, cause):
