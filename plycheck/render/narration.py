@@ -1,70 +1,462 @@
-"""The arithmetic of a search of a tree, in words."""
+"""The working in words: a sentence for each event of a worksheet, and the text of `--steps`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
+from math import isqrt
 from typing import Any
 
+from plycheck.answers.answer import Answer
+from plycheck.answers.events import (
+    BackUp,
+    Bracket,
+    Compare,
+    Conclude,
+    Cut,
+    Enter,
+    Event,
+    Expand,
+    Leave,
+    Narrow,
+    Play,
+    Read,
+    Rescored,
+    Scored,
+    Select,
+    Simulate,
+    SkipWhere,
+    SolveWeight,
+    Stop,
+    StopReason,
+    Weigh,
+    Window,
+)
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.render.wording import address, grouped, listed, relation, value_text, weights_text
-from plycheck.values.forms import Span
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Cell
+from plycheck.kinds import kind_of
+from plycheck.render.wording import (
+    address,
+    grouped,
+    listed,
+    node_name,
+    record_value,
+    relation,
+    value_text,
+    weights_text,
+)
+from plycheck.values.forms import Expression, Span
+from plycheck.values.intervals import EVERYWHERE
+from plycheck.values.rounding import fixed
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Number, Player, Value
+from plycheck_spec.rules import Formula, Lesson
 
+# The most children that an equation spells out.
 TERMS = 40
+MOST_LINES = 2_000
+MOST_ITERATIONS = 64
+DEEPEST_INDENT = 20
+
+SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+STOPS: dict[StopReason, str] = {
+    "given": "as given",
+    "open": "the first node on the way down with an untried move, so it is expanded",
+    "unvisited": "not yet visited, so it is rolled out",
+    "finished": "a finished game, so its result is backed up",
+}
+CHANGES = {"up": "up from", "down": "down from", "same": "the same as"}
+
+
+def sentence(answer: Answer, event: Event, plain: bool = False) -> str:
+    """One line of the working.
+
+    A `plain` sentence says only what went in and what came out. It is for a working with a slip
+    in it, which has not followed the rule that the usual sentence gives.
+    """
+    return clause(answer, event, plain) + "."
+
+
+def clause(answer: Answer, event: Event, plain: bool = False) -> str:
+    """The sentence without its full stop."""
+    if plain and (text := _plain_clause(answer, event)):
+        return text
+    if isinstance(answer, Solution):
+        return _tree_clause(answer, event)
+    assert isinstance(answer, UctResult)
+    return _uct_clause(answer, event)
+
+
+def _plain_clause(answer: Answer, event: Event) -> str | None:
+    """None where the usual sentence claims no rule either."""
+    shape = answer.shape
+    name = node_name(shape, event.node)
+    match event:
+        case SolveWeight() if sum(event.others) + event.arcs * event.weight != 1:
+            return f"{event.name} is left out, as if it were 0"
+        case Narrow():
+            return f"{name}: v is now {value_text(event.best)}{_window('; ', event.window)}"
+        case Bracket():
+            return f"{name}: the weighted sum {_bracket(event, 'is taken to lie')}"
+        case Weigh():
+            return f"{name}: the weights are taken as {listed(weights_text(event.weights))}"
+        case Cut():
+            return f"{name} stops here, and strikes out {_names(answer, event.skipped)}"
+        case Leave() if event.children:
+            assert isinstance(answer, Solution)
+            return _is_given(answer, event)
+        case Scored() | Rescored() if not event.score.infinite:
+            assert isinstance(answer, UctResult)
+            terms = _terms(event.score, answer.digits)
+            return f"[{address(shape, event.node)}] is scored as {terms} ≈ {event.label}"
+        case Stop():
+            return f"Selection stops at {address(shape, event.node)}"
+        case Expand():
+            parent, child = address(shape, event.node), address(shape, event.child)
+            return f"Expand: {parent} gets the child {child}"
+        case BackUp() if event.before == event.after:
+            return f"Back up: {address(shape, event.node)} is left as it was"
+        case Play():
+            return f"If the search ends here, play {address(shape, event.node)}"
+    return None
+
+
+def _is_given(solution: Solution, event: Leave) -> str:
+    value, values = event.value, event.children
+    if event.returned is not None:
+        returned = map(solution.worksheet.working.returned, solution.tree.children(event.node))
+        value, values = event.returned, tuple(one for one in returned if one is not None)
+    name = node_name(solution.tree, event.node)
+    text = f"{name} is given {value_text(value)}, from {listed(values, value_text)}"
+    if event.weights and len(values) == len(event.children):
+        text += f" with the weights {listed(weights_text(event.weights))}"
+    return text
+
+
+# Game trees
+
+
+def _tree_clause(solution: Solution, event: Event) -> str:
+    name = node_name(solution.tree, event.node)
+    match event:
+        case SolveWeight():
+            return _solve_weight(event)
+        case Read():
+            return f"Read {name} = {value_text(event.value)}"
+        case Enter():
+            phrase = kind_of(event.turn).phrase(event.turn)
+            return f"Enter {name}, {phrase}{_window(', with ', event.window)}"
+        case Narrow():
+            return f"{name}: v = {_best(solution, event)}{_window('; ', event.window)}"
+        case Bracket():
+            return f"{name}: the weighted sum {_bracket(event, 'will lie')}"
+        case Weigh():
+            weights = listed(weights_text(event.weights))
+            return f"{name}: the least child is favoured, so the weights are {weights}"
+        case Cut():
+            return f"Cut: {_cut_test(solution, event)}. Skip {_names(solution, event.skipped)}"
+        case Leave():
+            return _leave(solution, event)
+        case SkipWhere():
+            skipped = _names(solution, event.skipped) or "nothing"
+            always = solution.search.name and event.where.intervals == (EVERYWHERE,)
+            case = f"Whatever {solution.search.name} is" if always else _case(solution, event)
+            return f"{case}, alpha-beta skips {skipped}"
+        case Compare():
+            return _compare(solution, event)
+        case Conclude():
+            return _conclude(solution)
+    raise TypeError(event)
+
+
+def _names(answer: Answer, nodes: Sequence[int]) -> str:
+    return listed(nodes, lambda node: node_name(answer.shape, node))
+
+
+def _window(lead: str, window: Window | None) -> str:
+    if window is None:
+        return ""
+    return f"{lead}α = {value_text(window.alpha)}, β = {value_text(window.beta)}"
+
+
+def _bracket(event: Bracket, lies: str) -> str:
+    if event.floor == event.ceiling:
+        return f"comes to {value_text(event.floor)}"
+    return f"{lies} between {value_text(event.floor)} and {value_text(event.ceiling)}"
+
+
+def _solve_weight(event: SolveWeight) -> str:
+    *others, weight = weights_text([*event.others, event.weight])
+    rest = f"1 - ({listed(others, sep=' + ')})" if others else "1"
+    share = rest if event.arcs == 1 else f"({rest})/{event.arcs}"
+    return f"{event.name} = {share} = {weight}, as the weights sum to 1"
+
+
+def _best(solution: Solution, event: Narrow) -> str:
+    """`max(3, 5) = 5`, or the bare value where there is no arithmetic to show."""
+    if event.before is None or isinstance(event.best, tuple):
+        return value_text(event.best)
+    turn = solution.tree.turns[event.node]
+    choice = kind_of(turn).equation(turn, [event.before, event.returned], grouped, weights_text)
+    return f"{choice} = {value_text(event.best)}"
+
+
+def _cut_test(solution: Solution, event: Cut) -> str:
+    alpha, beta = f"α = {value_text(event.window.alpha)}", f"β = {value_text(event.window.beta)}"
+    strict = solution.question.prune == "strict"
+    if event.edge == "alpha":
+        sign, edge, player, own_edge, end = "<" if strict else "≤", alpha, "MAX", beta, "ceiling"
+    else:
+        sign, edge, player, own_edge, end = ">" if strict else "≥", beta, "MIN", alpha, "floor"
+    if kind_of(solution.tree.turns[event.node]).wants is None:
+        passing = f"the {end} {value_text(event.value)}"
+    elif solution.question.update == "first":
+        passing = own_edge
+    else:
+        passing = f"v = {value_text(event.value)}"
+    return f"{passing} {sign} {edge}, which {player} can already get elsewhere"
+
+
+def _leave(solution: Solution, event: Leave) -> str:
+    name = node_name(solution.tree, event.node)
+    if not solution.pruning:
+        return equation_text(solution, event)
+    if event.returned is not None and event.returned != event.value:
+        why = "only a bound" if isinstance(event.value, Span) else "the edge of its window"
+        known = f"{name} {relation(event.value)}"
+        return f"{name} returns {value_text(event.returned)}, which is {why}: {known}"
+    if event.weights and all(isinstance(value, Fraction) for value in event.children):
+        return equation_text(solution, event)
+    return f"{name} = {value_text(event.value)}"
+
+
+def equation_text(solution: Solution, event: Leave) -> str:
+    """How an inner node's value follows from its children's, as an exam wants it written."""
+    name, turn = node_name(solution.tree, event.node), solution.tree.turns[event.node]
+    if len(event.children) > TERMS:
+        return f"{name} {relation(event.value)}, from {len(event.children):,} children"
+    if event.weights is None:
+        working = kind_of(turn).equation(turn, event.children, grouped, weights_text)
+    else:
+        working = _weighted_sum(event.weights, event.children)
+    return f"{name} = {working} {relation(event.value)}"
+
+
+def _weighted_sum(weights: Sequence[Number], values: Sequence[Value]) -> str:
+    written = zip(weights_text(weights), values, strict=True)
+    text = " + ".join(f"{weight} × {_factor(value)}" for weight, value in written)
+    if len(values) > 1 and all(isinstance(value, Fraction) for value in values):
+        first, *rest = (weight * value for weight, value in zip(weights, values, strict=True))
+        text += f" = {value_text(first)}"
+        text += "".join(f" {'-' if term < 0 else '+'} {value_text(abs(term))}" for term in rest)
+    return text
+
+
+def _factor(value: Value) -> str:
+    """A value as it stands after ×: in brackets if it is negative, a sum or a range."""
+    text = value_text(value)
+    if isinstance(value, tuple):
+        return text
+    return f"({text})" if " " in text or text[0] == "-" or isinstance(value, Span) else text
+
+
+def _case(solution: Solution, event: SkipWhere) -> str:
+    return f"If {event.where}" if solution.search.name else "As far as the leaves are given"
+
+
+def _compare(solution: Solution, event: Compare) -> str:
+    child, rival = node_name(solution.tree, event.node), node_name(solution.tree, event.rival)
+    sign = SIGNS[event.sign]
+    test = f"{grouped(event.ours)} {sign} {grouped(event.theirs)}"
+    return f"{child} {sign} {rival} needs {test}{_isolated(event.ours, event.sign, event.theirs)}"
+
+
+def _isolated(left: Value, sign: str, right: Value) -> str:
+    """The step that moves the constant across, where one side is a + bY and the other a number."""
+    if isinstance(right, Expression):
+        left, sign, right = right, MIRRORED[sign], left
+    if not (isinstance(left, Expression) and left.constant and isinstance(right, Fraction)):
+        return ""
+    term = Expression(Fraction(0), left.slope, left.name)
+    return f", that is {value_text(term)} {SIGNS[sign]} {value_text(right - left.constant)}"
+
+
+def _conclude(solution: Solution) -> str:
+    sheet, tree = solution.worksheet, solution.tree
+    if (condition := sheet[Cell(None, "condition")]) is not None:
+        return f"So the answer is: {condition}"
+    if (can_prune := sheet[Cell(None, "can_prune")]) is not None:
+        return f"So the answer is: {'yes' if can_prune else 'no'}"
+    if (value := sheet[Cell((), "value")]) is None:
+        return "The value depends on the leaves that are not given"
+    text = f"So the value is {value_text(value)}"
+    if (move := sheet[Cell(None, "move")]) is not None:
+        text += f", and the move is to {node_name(tree, tree.find(move))}"
+    return text
+
+
+def tree_working(solution: Solution) -> list[str]:
+    """The lines of `solve --steps`."""
+    lines = list(islice(_tree_lines(solution), MOST_LINES + 1))
+    if len(lines) > MOST_LINES:
+        lines[-1] = (
+            f"… the working goes on past {MOST_LINES:,} lines; in Python, `.steps` has all of it"
+        )
+    return lines
+
+
+def _tree_lines(solution: Solution) -> Iterator[str]:
+    """One alpha-beta search is told in indented sentences, and all else in bare lines."""
+    sheet, tree, question = solution.worksheet, solution.tree, solution.question
+    for event in sheet.working.events(brief=True):
+        match event:
+            case SolveWeight() | Compare():
+                yield clause(solution, event)
+            case SkipWhere():
+                skipped = listed(event.skipped, lambda node: address(tree, node)) or "nothing"
+                yield f"{_case(solution, event)}: {skipped} pruned"
+            case Conclude():
+                if question.chooses is not None or question.may_choose is not None:
+                    yield clause(solution, event)
+            case _ if sheet.has_windows:
+                depth = tree.depths[event.node]
+                if not isinstance(event, Enter | Read | Leave):
+                    depth += 1
+                yield "  " * min(depth, DEEPEST_INDENT) + sentence(solution, event)
+            case Leave() if not solution.pruning:
+                yield clause(solution, event)
+    if solution.pruning and not sheet.has_windows and (unknown := solution.search.name):
+        yield f"Add --given {unknown}=NUMBER for the steps of one search."
+
+
+# UCT
+
+
+def _uct_clause(result: UctResult, event: Event) -> str:
+    shape = result.shape
+    name = address(shape, event.node)
+    match event:
+        case Rescored(before=Score() as before, change=str(change)):
+            compared = f"{CHANGES[change]} {before.label(result.digits)}"
+            return f"{_score_line(result, event)}, which is {compared}"
+        case Scored() | Rescored():
+            return _score_line(result, event)
+        case Select():
+            return f"Select: at {name}, the best score is that of {address(shape, event.child)}"
+        case Stop():
+            return f"Selection stops at {stop_text(result, event)}"
+        case Expand():
+            child = address(shape, event.child)
+            return f"Expand: {name} has an untried move, which becomes {child}"
+        case Simulate():
+            outcome = value_text(event.result)
+            return f"Simulate: from {name}, the result for the root's player is {outcome}"
+        case BackUp():
+            return f"Back up: {name} becomes {record_value(event.after)}"
+        case Play():
+            return f"If the search ends here, play {play_text(result)}"
+    raise TypeError(event)
+
+
+def stop_text(result: UctResult, event: Stop) -> str:
+    """The selected node, and why selection goes no further."""
+    sheet = result.worksheet
+    record = record_value(sheet[sheet.at(event.node, "record_before")])
+    return f"{address(sheet.shape, event.node)} ({record}): {STOPS[event.reason]}"
+
+
+def play_text(result: UctResult) -> str | None:
+    """The move to play, and why."""
+    sheet, cell = result.worksheet, Cell(None, "play")
+    if (move := sheet[cell]) is None:
+        return None
+    called = sheet.shape.names.get(sheet.shape.find(move), f"child {move[0] + 1}")
+    tied = any(form.value != move for form in sheet.forms(cell))
+    why = "the first of the most visited" if tied else "the most visited"
+    return f"{called} ({record_value(sheet[Cell(move, 'record')])}): {why}"
+
+
+def _score_line(result: UctResult, event: Scored | Rescored) -> str:
+    return f"[{address(result.shape, event.node)}] {score_text(event.score, result.digits)}"
+
+
+def formula_text(formula: Formula) -> str:
+    if isinstance(formula, Lesson):
+        return "V + √N_total / (1 + N), inferred from the lesson's numbers"
+    return f"u/n + C·√({_log(formula.base)} N / n) with C = {_root(formula.c_squared)}"
+
+
+def _log(base: int | None) -> str:
+    return f"log{base}" if base else "ln"
+
+
+def _root(square: Number) -> str:
+    root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
+    if root * root == square:
+        return value_text(root)
+    return f"√{square}" if square.denominator == 1 else f"√({square})"
+
+
+def score_text(score: Score, digits: int) -> str:
+    """The formula with its numbers, both terms, and their sum."""
+    (u, n, total), formula = score.tally, score.formula
+    if score.infinite:
+        return "+∞, as it has no visit yet"
+    rate = f"{value_text(u)}/{n}" if n else "0"
+    if isinstance(formula, Lesson):
+        bonus = f"√{total} / (1 + {n})"
+    else:
+        bonus = f"{_root(formula.c_squared)}·√({_log(formula.base)} {total} / {n})"
+    return f"{rate} + {bonus} ≈ {_terms(score, digits)} ≈ {score.label(digits)}"
+
+
+def _terms(score: Score, digits: int) -> str:
+    return f"{fixed(score.rate, digits)} + {score.exploration.label(digits)}"
+
+
+def uct_working(result: UctResult) -> Iterator[str]:
+    """The lines of `uct --steps`."""
+    events = list(result.worksheet.events())
+    before = (event for event in events if isinstance(event, Scored) and event.iteration == 0)
+    yield from _scores("Scores", result, before)
+    for number, iteration in enumerate(islice(_iterations(events), MOST_ITERATIONS), 1):
+        yield f"Iteration {number}"
+        yield from ("  " + sentence(result, event) for event in iteration[:MOST_LINES])
+    after = (event for event in events if isinstance(event, Rescored))
+    yield from _scores("Scores afterwards", result, (e for e in after if e.reason != "untouched"))
+
+
+def _iterations(events: Iterable[Event]) -> Iterator[list[Event]]:
+    """The four phases of each iteration. One ends as its result reaches the root."""
+    phases: list[Event] = []
+    for event in events:
+        if isinstance(event, Select | Expand | Simulate | BackUp):
+            phases.append(event)
+        if isinstance(event, BackUp) and event.node == 0:
+            yield phases
+            phases = []
+
+
+def _scores(title: str, result: UctResult, events: Iterable[Scored | Rescored]) -> list[str]:
+    """In the order of the outline."""
+    shown = sorted((event for event in events if event.node <= MOST_LINES), key=lambda e: e.node)
+    return [title, *("  " + _score_line(result, event) for event in shown)] if shown else []
+
+
+# What render/page still reads, until it reads events.
 
 
 def name(place: SolvedNode) -> str:
-    """`B`, `root`, or `[2.1]`: the brackets keep positions apart from numbers."""
-    text = address(place.solution.tree, place.node)
-    return text if place.node == 0 or place.node in place.solution.tree.names else f"[{text}]"
+    return node_name(place.solution.tree, place.node)
 
 
 def equation(place: SolvedNode) -> str:
-    """How an inner node's value follows from its children's, as an exam wants it written."""
-    values = [child.value for child in place.children[: TERMS + 1]]
-    weights, turn = place.weights, place.turn
-    if len(values) > TERMS:
-        return f"{name(place)} {relation(place.value)}, from {len(place.children):,} children"
-    if weights is not None:
-        working = _weighted_sum(weights, values)
-    elif isinstance(turn, Belief):
-        working = _belief(Fraction(turn.p), values)
-    elif isinstance(turn, Noisy):
-        p, rest = weights_text([turn.p, 1 - turn.p])
-        working = f"{p} × min({_row(values)}) + {rest} × mean({_row(values)})"
-    elif isinstance(turn, Player):
-        working = f"the best for player {turn.index + 1} of {_row(values)}"
-    elif isinstance(values[0], tuple):
-        working = f"the {'greatest' if turn is MAX else 'least'} believed part of {_row(values)}"
-    else:
-        working = f"{turn.value}({_row(values)})"
-    return f"{name(place)} = {working} {relation(place.value)}"
+    return equation_text(place.solution, place.solution.worksheet.working.leave(place.node))
 
 
 def _row(values: Sequence[Value]) -> str:
     return ", ".join(map(grouped, values))
-
-
-def _factor(value: Value) -> str:
-    text = value_text(value)
-    plain = isinstance(value, tuple) or not (
-        " " in text or text[0] == "-" or isinstance(value, Span)
-    )
-    return text if plain else f"({text})"
-
-
-def _weighted_sum(weights: Sequence[Fraction], values: Sequence[Value]) -> str:
-    written = zip(weights_text(weights), values, strict=True)
-    text = " + ".join(f"{weight} × {_factor(value)}" for weight, value in written)
-    if len(values) > 1 and all(isinstance(value, Fraction) for value in values):
-        products = (value_text(w * value) for w, value in zip(weights, values, strict=True))
-        text += " = " + " + ".join(products).replace("+ -", "- ")
-    return text
-
-
-def _belief(p: Fraction, pairs: Sequence[Value]) -> str:
-    believed, actual = map(_row, zip(*pairs, strict=True))
-    low, high = weights_text([p, 1 - p])
-    return f"({low} × min({believed}) + {high} × max({believed}), max({actual}))"
 
 
 def narrate(solution: Solution) -> Iterator[str]:
@@ -94,7 +486,7 @@ class Narrator:
 
     def open(self, place: SolvedNode, alpha: Value, beta: Value) -> str:
         self.windows[place.node] = alpha, beta
-        return f"Enter {name(place)}, {_kind(place)}, with {_window(alpha, beta)}."
+        return f"Enter {name(place)}, {_kind(place)}, with {_old_window(alpha, beta)}."
 
     def update(self, place: SolvedNode, v: Value) -> str:
         before, self.latest[place.node] = self.latest.get(place.node), v
@@ -107,7 +499,7 @@ class Narrator:
         if self.pruning and self.pruning.hard and place.node not in self.latest:
             self.latest[place.node] = self.windows[place.node][place.turn is MIN]
         self.windows[place.node] = alpha, beta
-        return f"{self.update(place, v)[:-1]}; {_window(alpha, beta)}."
+        return f"{self.update(place, v)[:-1]}; {_old_window(alpha, beta)}."
 
     def bracket(self, place: SolvedNode, floor: Value, ceiling: Value) -> str:
         self.latest[place.node] = floor, ceiling
@@ -154,5 +546,5 @@ def _kind(place: SolvedNode) -> str:
     return f"a {turn.value if turn in (CHANCE, END) else turn.name} node"
 
 
-def _window(alpha: Value, beta: Value) -> str:
+def _old_window(alpha: Value, beta: Value) -> str:
     return f"α = {value_text(alpha)}, β = {value_text(beta)}"

@@ -1,12 +1,15 @@
 """A figure of records as text: the answer first, then the labels, then what changed."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import pairwise
-from math import isqrt
 
+from plycheck.answers.events import Stop
 from plycheck.answers.uct.result import Iteration, Record, UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
+from plycheck.render.narration import formula_text as formula_text
+from plycheck.render.narration import play_text as play_text
+from plycheck.render.narration import score_text as score_text
+from plycheck.render.narration import stop_text, uct_working
 from plycheck.render.outline import LINES, record_text, uct_outline
 from plycheck.render.wording import (
     address,
@@ -17,9 +20,6 @@ from plycheck.render.wording import (
     table_text,
     value_text,
 )
-from plycheck.values.rounding import fixed
-from plycheck_spec.game import Number
-from plycheck_spec.rules import Formula, Lesson
 
 ROWS = 2_000
 REASONS = {"path": "on the path", "sibling": "sibling of the path", "untouched": "untouched"}
@@ -34,25 +34,8 @@ def uct_text(trial: UctResult, steps: bool = False) -> str:
     if trial.iterations:
         parts.append(_changes(trial, ROWS if steps else LINES))
     if steps:
-        parts.append("\n".join(working_lines(trial)))
+        parts.append("\n".join(uct_working(trial)))
     return "\n\n".join(filter(None, parts))
-
-
-def formula_text(formula: Formula) -> str:
-    if isinstance(formula, Lesson):
-        return "V + √N_total / (1 + N), inferred from the lesson's numbers"
-    return f"u/n + C·√({_log(formula.base)} N / n) with C = {_root(formula.c_squared)}"
-
-
-def _log(base: int | None) -> str:
-    return f"log{base}" if base else "ln"
-
-
-def _root(square: Number) -> str:
-    root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
-    if root * root == square:
-        return value_text(root)
-    return f"√{square}" if square.denominator == 1 else f"√({square})"
 
 
 def uct_fields(trial: UctResult) -> Iterator[tuple[str, str | None]]:
@@ -73,20 +56,6 @@ def uct_fields(trial: UctResult) -> Iterator[tuple[str, str | None]]:
     yield "Checked", checked_text(trial.checked_by, alone=bool(trial.only))
 
 
-def selected_text(trial: UctResult) -> str:
-    node, records = trial.descent[-1], trial.before
-    origin = trial.origins[node] or 0
-    if trial.marked:
-        why = "as given"
-    elif trial.expands:
-        why = "the first node on the way down with an untried move, so it is expanded"
-    elif records.untried[origin] or records.children(origin):
-        why = "not yet visited, so it is rolled out"
-    else:
-        why = "a finished game, so its result is backed up"
-    return f"{address(trial.after, node)} ({record_text(records, origin)}): {why}"
-
-
 def _rivals(trial: UctResult, node: int) -> list[tuple[UctNode, Score]]:
     """The children of a node of the given figure, with the scores that selection saw."""
     rows = [(row, row.before) for row in UctNode(trial, node).children]
@@ -101,16 +70,6 @@ def _ties(trial: UctResult) -> Iterator[str]:
         if len(tied) > 1:
             nodes = listed(tied, lambda node: address(trial.after, node))
             yield f"{nodes} score exactly alike, and the first is taken"
-
-
-def play_text(trial: UctResult) -> str | None:
-    if trial.play is None:
-        return None
-    records, children = trial.after, trial.after.children(0)
-    child = children[trial.play]
-    tied = sum(records.n[other] == records.n[child] for other in children) > 1
-    called = records.names.get(child, f"child {trial.play + 1}")
-    return f"{called} ({record_text(records, child)}): the {'first of the ' * tied}most visited"
 
 
 def result_text(trial: UctResult, iteration: Iteration) -> str:
@@ -154,41 +113,6 @@ def _changes(trial: UctResult, most: int) -> str:
     return table_text(table) + (f"\n… and {counted(rest, 'more node')}" if rest else "")
 
 
-def score_text(score: Score, digits: int) -> str:
-    """The formula with its numbers, both terms, and their sum."""
-    (u, n, total), formula = score.tally, score.formula
-    if score.infinite:
-        return "+∞, as it has no visit yet"
-    rate = f"{value_text(u)}/{n}" if n else "0"
-    if isinstance(formula, Lesson):
-        bonus = f"√{total} / (1 + {n})"
-    else:
-        bonus = f"{_root(formula.c_squared)}·√({_log(formula.base)} {total} / {n})"
-    terms = f"{fixed(score.rate, digits)} + {score.exploration.label(digits)}"
-    return f"{rate} + {bonus} ≈ {terms} ≈ {score.label(digits)}"
-
-
-def working_lines(trial: UctResult) -> Iterator[str]:
-    rows = trial.nodes[1 : ROWS + 1]
-    yield from _scores("Scores", trial, [(row, row.before) for row in rows])
-    for number, iteration in enumerate(trial.iterations[:LINES], 1):
-        yield f"Iteration {number}"
-        yield from ("  " + narrate_step(trial, step) for step in iteration.steps[:ROWS])
-    moved = [(row, row.after) for row in rows if row.reason != "untouched"]
-    yield from _scores("Scores afterwards", trial, moved)
-
-
-def _scores(
-    title: str, trial: UctResult, records: list[tuple[UctNode, Record | None]]
-) -> Iterator[str]:
-    lines = [
-        f"  [{address(trial.after, row.node)}] {score_text(record.ucb, trial.digits)}"
-        for row, record in records
-        if record and record.ucb is not None
-    ]
-    yield from [title, *lines] if lines else []
-
-
 def narrate_step(trial: UctResult, step: Sequence[object]) -> str:
     records = trial.after
     match step:
@@ -206,3 +130,7 @@ def narrate_step(trial: UctResult, step: Sequence[object]) -> str:
         case _, int(node), u, n:
             return f"Back up: {address(records, node)} becomes {value_text(u)}/{n}."
     raise ValueError(step)
+
+
+def selected_text(result: UctResult) -> str:
+    return next(stop_text(result, e) for e in result.worksheet.events() if isinstance(e, Stop))

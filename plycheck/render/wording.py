@@ -5,10 +5,11 @@ from fractions import Fraction
 from math import inf
 from typing import TypeVar
 
+from plycheck.kinds import kind_of
 from plycheck.values.forms import Expression, Piecewise, Span
 from plycheck.values.numbers import decimal_text
 from plycheck.values.rounding import fixed, significant
-from plycheck_spec.game import Belief, Noisy, Number, Player, Turn, Value
+from plycheck_spec.game import Number, Turn, Value
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Range, Unknown
 
@@ -82,12 +83,7 @@ def weights_text(weights: Sequence[Number]) -> list[str]:
 
 
 def turn_text(turn: Turn) -> str:
-    match turn:
-        case Player(index):
-            return f"p{index + 1}"
-        case Belief(p) | Noisy(p):
-            return f"{type(turn).__name__.lower()}[{value_text(p)}]"
-    return turn.value
+    return kind_of(turn).label(turn, value_text)
 
 
 def address(shape: Shape, node: int) -> str:
@@ -99,6 +95,18 @@ def address(shape: Shape, node: int) -> str:
         nearest.append(shape.parents[nearest[-1]])
     tail = ".".join(str(shape.positions[step] + 1) for step in reversed(nearest))
     return f"…{tail} at depth {shape.depths[node]:,}"
+
+
+def node_name(shape: Shape, node: int) -> str:
+    """`B`, `root`, or `[2.1]`: the brackets keep positions apart from numbers."""
+    text = address(shape, node)
+    return text if node == 0 or node in shape.names else f"[{text}]"
+
+
+def record_value(record: tuple[Number, int]) -> str:
+    """Utility over visits: `3/5`, or `(1/3)/2`."""
+    utility = value_text(record[0])
+    return f"({utility})/{record[1]}" if "/" in utility else f"{utility}/{record[1]}"
 
 
 def listed(

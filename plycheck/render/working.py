@@ -2,40 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
 
-from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.render.narration import equation, name, narrate
-from plycheck.render.wording import address, grouped, listed, value_text, weights_text
+from plycheck.render.narration import name, tree_working
+from plycheck.render.wording import grouped, listed, value_text, weights_text
 from plycheck.values.forms import Expression, Span
 from plycheck_spec.game import END, MAX, MIN, Value
 from plycheck_spec.tree import Tree
 
-LINES = 2_000
-DEEPEST_INDENT = 20
-
-
-def working_lines(solution: Solution) -> list[str]:
-    lines = list(islice(_lines(solution), LINES + 1))
-    if len(lines) > LINES:
-        lines[-1] = f"… the working goes on past {LINES:,} lines; in Python, `.steps` has all of it"
-    return lines
-
-
-def _lines(solution: Solution) -> Iterator[str]:
-    yield from missing_weights(solution.tree)
-    if not isinstance(solution.search, PrunedAnalysis):
-        yield from (equation(SolvedNode(solution, node)) for node in bottom_up(solution.tree))
-        yield from inequalities(solution)
-    elif solution.steps is None:
-        yield from _cases(solution.search)
-    else:
-        for step, sentence in zip(solution.steps, narrate(solution), strict=True):
-            depth = solution.tree.depths[step[1]] + (
-                step[0] in ("narrow", "bracket", "cut", "weigh")
-            )
-            yield "  " * min(depth, DEEPEST_INDENT) + sentence
+working_lines = tree_working
 
 
 def missing_weights(tree: Tree) -> Iterator[str]:
@@ -95,12 +70,3 @@ def _isolated(left: Value, sign: str, right: Value) -> str:
         return ""
     term = Expression(Fraction(0), left.slope, left.name)
     return f", that is {value_text(term)} {sign} {value_text(right - left.constant)}"
-
-
-def _cases(cuts: PrunedAnalysis) -> Iterator[str]:
-    """With an unknown there is one search for each interval."""
-    for skipped, where in cuts.pruned_by_case().items():
-        nodes = listed(skipped, lambda node: address(cuts.tree, node)) or "nothing"
-        yield f"{f'If {where}' if cuts.name else 'As far as the leaves are given'}: {nodes} pruned"
-    if cuts.name:
-        yield f"Add --given {cuts.name}=NUMBER for the steps of one search."
