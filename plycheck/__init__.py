@@ -9,7 +9,7 @@ from plycheck_spec.game import CHANCE, END, MAX, MIN, Game
 
 if TYPE_CHECKING:
     from plycheck.answers.search import search
-    from plycheck.api import solve, uct
+    from plycheck.api import draw, generate, solve, uct, view
     from plycheck.crosscheck import Disagreement
     from plycheck.key.verify import verify
 
@@ -23,16 +23,18 @@ __all__ = [
     "InputError",
     "LimitError",
     "__version__",
+    "draw",
+    "generate",
     "search",
     "solve",
     "uct",
     "verify",
+    "view",
 ]
 
 # Loaded on first use, so that a command pays only for what it runs.
 _HOMES = {
-    "solve": "api",
-    "uct": "api",
+    **dict.fromkeys(("solve", "uct", "draw", "view", "generate"), "api"),
     "verify": "key.verify",
     "search": "answers.search",
     "Disagreement": "crosscheck",
@@ -43,3 +45,8 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'plycheck' has no attribute {name!r}")
     return getattr(import_module(f"plycheck.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """Let a notebook complete the names that are not loaded yet."""
+    return sorted({*globals(), *__all__})

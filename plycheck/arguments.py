@@ -19,7 +19,7 @@ R = TypeVar("R")
 
 # What a message calls each annotated type, and which classes pass for it.
 _TYPES: dict[object, tuple[str, Any]] = {
-    str: ("text", str),
+    str: ("text in quotes", str),
     bool: ("True or False", bool),
     int: ("a whole number", Integral),
     Fraction: ("a number", Rational),
@@ -83,7 +83,7 @@ def _fits_one(value: Any, annotation: Any) -> bool:
 
 
 def _described(annotation: object) -> str:
-    """Such as "text or a list (each item text or a number)"."""
+    """Such as "a number or a list (each item a number)"."""
     words = dict.fromkeys(
         _described_one(one) for one in _alternatives(annotation) if one is not NoneType
     )

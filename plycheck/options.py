@@ -18,14 +18,14 @@ Written: TypeAlias = str | Number | float
 Ends: TypeAlias = str | Sequence[Written]
 # Nodes, in one text or one by one.
 NodeList: TypeAlias = str | Collection[Address | int]
-# The user's own answer: a value, a text of several cells, or the cells by their names.
-OwnAnswer: TypeAlias = Written | Sequence[Written] | Mapping[Any, Any]
+# The user's own answer: a value, yes or no, a text of several cells, or the cells by their names.
+OwnAnswer: TypeAlias = Written | bool | Sequence[Written] | Mapping[Any, Any]
 
 # What an option governs: reading the input, the question, the cross-check, or marking.
 Role: TypeAlias = Literal["input", "question", "check", "marking"]
 
 
-class Option(NamedTuple):
+class OptionSpec(NamedTuple):
     name: str
     # What Python and fixtures may give. A command takes an `int`, a flag for a `bool`, else text.
     type: Any
@@ -49,7 +49,7 @@ class Option(NamedTuple):
         return flag(self.name)
 
 
-ONLY = Option(
+ONLY = OptionSpec(
     "only",
     str,
     "Run one implementation, without the cross-check.",
@@ -58,7 +58,7 @@ ONLY = Option(
 )
 
 SOLVE = (
-    Option(
+    OptionSpec(
         "prune",
         str,
         "Alpha-beta, cutting on ≥ or only on >.",
@@ -66,7 +66,7 @@ SOLVE = (
         compared=True,
         convention_of="alphabeta",
     ),
-    Option(
+    OptionSpec(
         "fail",
         str,
         "What a cut node returns.  [default: soft]",
@@ -74,14 +74,14 @@ SOLVE = (
         needs="prune",
         compared=True,
     ),
-    Option(
+    OptionSpec(
         "update",
         str,
         "Update α or β before the cut test, or after.  [default: last]",
         choices=("first", "last"),
         needs="prune",
     ),
-    Option(
+    OptionSpec(
         "bounds",
         Ends,
         "Range of unread leaves, for chance cuts.",
@@ -89,22 +89,24 @@ SOLVE = (
         needs="prune",
         compared=True,
     ),
-    Option(
+    OptionSpec(
         "order",
         str,
         "Right to left, or the order that prunes most.",
         choices=("reverse", "best"),
         convention_of="alphabeta",
     ),
-    Option("depth", int, "Stop N plies down, at the evaluations.", "N", compared=True),
-    Option("deepen", bool, "Search to depth 1, 2, ..., reordering each time."),
-    Option(
+    OptionSpec("depth", int, "Stop N plies down, at the evaluations.", "N", compared=True),
+    OptionSpec("deepen", bool, "Search to depth 1, 2, ..., reordering each time."),
+    OptionSpec(
         "map", str | Callable[[Fraction], Number], "Transform each leaf x, as in 'x**2'.", "EXPR"
     ),
-    Option("chooses", Address, "When is this child strictly best?", "NODE", asks=True),
-    Option("may_choose", Address, "When is it best, or tied for best?", "NODE", asks=True),
-    Option("prunes", Address, "When is this node never reached?", "NODE", needs="prune", asks=True),
-    Option(
+    OptionSpec("chooses", Address, "When is this child strictly best?", "NODE", asks=True),
+    OptionSpec("may_choose", Address, "When is it best, or tied for best?", "NODE", asks=True),
+    OptionSpec(
+        "prunes", Address, "When is this node never reached?", "NODE", needs="prune", asks=True
+    ),
+    OptionSpec(
         "can_prune",
         str | Collection[Address],
         "Can these be cut together?",
@@ -112,29 +114,31 @@ SOLVE = (
         repeats=True,
         asks=True,
     ),
-    Option("given", Written, "Set the unknown to a number.", "Y=N"),
-    Option(
+    OptionSpec("given", Written, "Set the unknown to a number.", "Y=N"),
+    OptionSpec(
         "layers",
         str | Sequence[str],
         "Layers of a nested list: max,chance,min.",
         "KINDS",
         role="input",
     ),
-    Option(
+    OptionSpec(
         "answer",
         OwnAnswer,
         "Mark your value, condition or cells: 'B=2.2 D<=9 K=- D.alpha=7'.",
         "ANSWER",
         role="marking",
     ),
-    Option("move", Address | int, "Mark your move.", "NODE", role="marking"),
-    Option("best", NodeList, "Mark your list of all best moves: 1,2.", "NODES", role="marking"),
-    Option("pruned", NodeList, "Mark your pruned nodes: 2.2,2.3 or none.", "NODES", role="marking"),
+    OptionSpec("move", Address | int, "Mark your move.", "NODE", role="marking"),
+    OptionSpec("best", NodeList, "Mark your list of all best moves: 1,2.", "NODES", role="marking"),
+    OptionSpec(
+        "pruned", NodeList, "Mark your pruned nodes: 2.2,2.3 or none.", "NODES", role="marking"
+    ),
     ONLY,
 )
 
 UCT = (
-    Option(
+    OptionSpec(
         "result",
         Written | Sequence[Written],
         "Back up this result, for the player at the root. Repeat for more iterations.",
@@ -142,8 +146,8 @@ UCT = (
         repeats=True,
         compared=True,
     ),
-    Option("at", Address, "Back up the first result from this node.", "NODE"),
-    Option(
+    OptionSpec("at", Address, "Back up the first result from this node.", "NODE"),
+    OptionSpec(
         "c",
         Written,
         "UCB1's constant, such as 1.4 or 1/sqrt(2).  [default: sqrt(2)]",
@@ -151,7 +155,7 @@ UCT = (
         compared=True,
         convention_of="uct",
     ),
-    Option(
+    OptionSpec(
         "log",
         str | int,
         "Base of the logarithm.  [default: e]",
@@ -159,9 +163,9 @@ UCT = (
         compared=True,
         convention_of="uct",
     ),
-    Option("digits", int, "Decimals in a label.  [default: 4]", "N"),
-    Option("range", Ends, "Range of one result.  [default: 0,1]", "LOW,HIGH", compared=True),
-    Option(
+    OptionSpec("digits", int, "Decimals in a label.  [default: 4]", "N"),
+    OptionSpec("range", Ends, "Range of one result.  [default: 0,1]", "LOW,HIGH", compared=True),
+    OptionSpec(
         "credit",
         str,
         "Whose wins a record holds.  [default: what fits]",
@@ -169,26 +173,28 @@ UCT = (
         compared=True,
         convention_of="uct",
     ),
-    Option(
+    OptionSpec(
         "variant",
         str,
         "UCT, or the lesson's V + √N_total/(1+N).",
         choices=("uct", "lesson"),
         compared=True,
     ),
-    Option(
+    OptionSpec(
         "answer",
-        OwnAnswer,
+        Address | Mapping[Any, Any],
         "Mark your selected node, labels, directions and records: '2.1 2.1=1.68 1=up 2=2/5'.",
         "ANSWER",
         role="marking",
     ),
-    Option("play", Address | int, "Mark your move to play.", "NODE", role="marking"),
+    OptionSpec("play", Address | int, "Mark your move to play.", "NODE", role="marking"),
     ONLY,
 )
 
 OPTIONS = {"solve": SOLVE, "uct": UCT}
 
+_REPEATED = {row.name for row in SOLVE + UCT if row.repeats}
+_FLAGS = {row.name for row in SOLVE + UCT if row.type is bool}
 _NEEDS = {"prune": "a cut rule: add --prune equal or --prune strict"}
 
 
@@ -197,17 +203,19 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def with_role(rows: Iterable[Option], *roles: Role) -> dict[str, Option]:
+def with_role(rows: Iterable[OptionSpec], *roles: Role) -> dict[str, OptionSpec]:
     return {row.name: row for row in rows if row.role in roles}
 
 
-def is_set(value: object) -> bool:
-    """False for what stands in for an option that was left out: None, False or an empty tuple."""
-    return value is not None and value is not False and not (type(value) is tuple and not value)
-
-
 def those_set(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if is_set(value)}
+    """The options that were given: not None, a flag that is off, or an empty list of repeats."""
+    return {name: value for name, value in values.items() if not _left_out(name, value)}
+
+
+def _left_out(name: str, value: object) -> bool:
+    if name in _REPEATED and isinstance(value, list | tuple):
+        return not value
+    return value is None or (name in _FLAGS and value is False)
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
@@ -215,10 +223,10 @@ def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
         raise InputError(f"{name} is {' or '.join(choices)}, not {value!r}")
 
 
-def check_question(rows: Sequence[Option], values: Mapping[str, Any]) -> None:
+def check_question(rows: Sequence[OptionSpec], values: Mapping[str, Any]) -> None:
     """Refuse a value that is no choice of its option, and options that do not go together."""
     values = those_set(values)
-    used = [row for row in rows if row.name in values]
+    used = [row for row in rows if row.role == "question" and row.name in values]
     for row in used:
         check_choice(row.name, values[row.name], row.choices)
     if sum(row.asks for row in used) > 1:

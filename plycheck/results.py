@@ -1,4 +1,4 @@
-"""Answers that print as the commands do, carry a marking, and show as figures in a notebook."""
+"""Answers that print as the commands do, carry a marking, and show in a notebook."""
 
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Presented:
+    """What `plycheck.solve` and `plycheck.uct` add to a bare answer."""
+
     # The verdict on the user's own answer, if they gave one.
     marking: "Marking | None" = None
 
@@ -24,12 +26,17 @@ class Presented:
     def _text(self, steps: bool) -> str:
         raise NotImplementedError
 
-    def text(self, *, steps: bool = False) -> str:
+    def _verdict(self) -> str:
+        """The marking in words, or nothing if there is none."""
         if self.marking is None:
-            return self._text(steps)
+            return ""
         from plycheck.slips.text import marking_text
 
-        return f"{marking_text(self.marking)}\n\n{self._text(steps)}"
+        return marking_text(self.marking)
+
+    def text(self, *, steps: bool = False) -> str:
+        """What the command prints. `steps` adds the working."""
+        return "\n\n".join(filter(None, [self._verdict(), self._text(steps)]))
 
     def __str__(self) -> str:
         return self.text()
@@ -38,8 +45,18 @@ class Presented:
         found: dict[str, Any] = cast(Any, super()).to_json()
         return found | {"answer": self.marking.to_json()} if self.marking else found
 
+    def _repr_html_(self) -> str:
+        """For a notebook: the verdict, the figure and the working. A large tree gets a summary."""
+        from plycheck import notebook
+
+        verdict, svg = self._verdict(), self._repr_svg_()
+        parts = [notebook.headed_text(verdict)] if verdict else []
+        if svg:
+            parts.append(notebook.image(svg))
+        return "\n".join([*parts, notebook.headed_text(self._text(steps=svg is not None))])
+
     def _repr_svg_(self) -> str | None:
-        """None, for a tree too large to draw, makes a notebook fall back on text."""
+        """The figure, or None for a tree that is too large to draw."""
         from plycheck.render.svg import figure_svg
 
         try:
@@ -50,6 +67,8 @@ class Presented:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solved(Presented, Solution):
+    """The result of `plycheck.solve`."""
+
     def _text(self, steps: bool) -> str:
         from plycheck.render.solution import solution_text
 
@@ -58,6 +77,8 @@ class Solved(Presented, Solution):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Iterated(Presented, UctResult):
+    """The result of `plycheck.uct`."""
+
     def _text(self, steps: bool) -> str:
         from plycheck.render.uct import uct_text
 

@@ -1,9 +1,14 @@
 """The command line. Each command is the `command` of its own module, loaded only when used."""
 
+import errno
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -26,6 +31,9 @@ COMMANDS = [
     "completion",
 ]
 
+# How writing fails when the reader has gone, the disk is full, or the stream is closed.
+WRITE_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
 EXAMPLES = """\b
 Examples:
   plycheck solve "max(min(3, 12, 8), min(2, 4, 6))" --prune equal --steps
@@ -37,21 +45,51 @@ Exit status: 0 fine, 1 a check failed, 2 bad input or usage.
 
 
 class Commands(click.Group):
+    """The group of all commands. It imports only the one that is run."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"plycheck.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_as_exits():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _errors_as_exits():
             return super().invoke(ctx)
-        except InputError as error:
-            complain(error)
-            ctx.exit(2)
-        except Disagreement as error:
-            complain(error)
-            ctx.exit(1)
+
+
+@contextmanager
+def _errors_as_exits() -> Iterator[None]:
+    """Turn each error that is no bug into a message and an exit status."""
+    try:
+        yield
+    except InputError as error:
+        _fail(str(error), 2)
+    except Disagreement as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        if error.errno not in WRITE_ERRORS or error.filename:
+            raise
+        _discard(sys.stdout)
+        _fail(f"cannot write the output: {os.strerror(error.errno).lower()}", 2)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    try:
+        complain(message)
+    except OSError:
+        _discard(sys.stderr)
+    raise click.exceptions.Exit(status)
+
+
+def _discard(stream: TextIO) -> None:
+    """Send what a broken stream still holds nowhere. Python would try it again on exit."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @click.group(

@@ -10,21 +10,20 @@ if TYPE_CHECKING:
     from plycheck.results import Presented
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-only_option = click.option(
-    "--only",
-    type=click.Choice(["reference", "oracle"]),
-    help="Run one implementation, without the cross-check.",
-)
 
 # Every control character but the line break and the tab, and those that reorder a line.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def say(text: str, *, bold: bool = False, colour: str | None = None, err: bool = False) -> None:
-    """Print text, in which nothing that a user wrote can steer the terminal."""
+    """Print text, in which nothing that a user wrote can steer the terminal.
+
+    `bold` and `colour` are for its first line, the headline.
+    """
     text = CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
     if (bold or colour) and not os.environ.get("NO_COLOR"):
-        text = click.style(text, bold=bold or None, fg=colour)
+        headline, newline, rest = text.partition("\n")
+        text = click.style(headline, bold=bold or None, fg=colour) + newline + rest
     click.echo(text, err=err)
 
 
@@ -39,12 +38,10 @@ def report(result: "Presented", *, steps: bool, as_json: bool) -> None:
     if as_json:
         say_json(result.to_json())
     else:
-        headline, _, rest = result.text(steps=steps).partition("\n")
-        say(headline, bold=True)
-        say(rest)
+        say(result.text(steps=steps), bold=True)
     if result.marking and result.marking.verdict != "right":
         raise click.exceptions.Exit(1)
 
 
-def complain(error: Exception) -> None:
+def complain(error: Exception | str) -> None:
     say(f"error: {error}", err=True)

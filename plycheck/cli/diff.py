@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.options import TreeCommand
+from plycheck.cli.options import TreeCommand, table_options
+from plycheck.options import SOLVE, UCT, OptionSpec, check_applicable, those_set
 from plycheck_spec.errors import InputError
 
 EXAMPLES = """\b
@@ -30,6 +31,21 @@ A program reads one JSON request per line, and writes one reply per line:
 
 Options = dict[str, Any]
 
+_SHARED = [row for row in SOLVE + UCT if row.compared or row.convention_of]
+# Where `diff` has other choices or defaults than `solve` and `uct`.
+_DIFFERENCES: dict[str, dict[str, Any]] = {
+    "prune": {"help": "The cut rule.  [default: equal]"},
+    "order": {"help": "The program searches right to left.", "choices": ("reverse",)},
+    "credit": {"help": "Whose wins a record holds.  [default: parent]"},
+    "result": {"help": "With records: the rollout's result.  [default: win]"},
+}
+
+
+def _for_diff(row: OptionSpec) -> OptionSpec:
+    if not row.convention_of:
+        row = row._replace(help=f"With INPUT: as for {'solve' if row in SOLVE else 'uct'}.")
+    return row._replace(**_DIFFERENCES.get(row.name, {}))
+
 
 def _one_of(choices: str) -> Any:
     return click.Choice(choices.split(), case_sensitive=False)
@@ -45,18 +61,8 @@ def _one_of(choices: str) -> Any:
 @click.option("--seed", type=int, metavar="N", help="Which cases.  [default: 0]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 10]")
 @click.option("--export", "-o", metavar="FILE", help="Write requests with their right replies.")
-@click.option("--prune", type=_one_of("equal strict"), help="The cut rule.  [default: equal]")
-@click.option("--order", type=_one_of("reverse"), help="The program searches right to left.")
-@click.option("--credit", type=_one_of("parent root"), help="Whose wins.  [default: parent]")
-@click.option("--c", metavar="C", help="UCB1's constant.  [default: sqrt(2)]")
-@click.option("--log", type=_one_of("e 2 10"), help="Its logarithm.  [default: e]")
-@click.option("--depth", type=click.IntRange(0), metavar="PLIES", help="With INPUT: stop there.")
+@table_options(map(_for_diff, _SHARED))
 @click.option("--agents", type=click.IntRange(2), metavar="N", help="With INPUT and --cs188.")
-@click.option("--result", multiple=True, metavar="RESULT", help="With records.  [default: win]")
-@click.option("--fail", type=_one_of("soft hard"), help="With INPUT alone: as for solve.")
-@click.option("--bounds", metavar="LOW,HIGH", help="With INPUT alone: as for solve.")
-@click.option("--range", metavar="LOW,HIGH", help="With INPUT alone: as for uct.")
-@click.option("--variant", type=_one_of("uct lesson"), help="With INPUT alone: as for uct.")
 @click.option("--iterations", type=int, metavar="N", help="With a game tree alone and --task uct.")
 @json_option
 def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
@@ -67,7 +73,7 @@ def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """
     from plycheck.diff.program import is_function
 
-    options = {name: value for name, value in given.items() if value not in (None, ())}
+    options = those_set(given)
     programs = [word for word in words if is_function(word)]
     programs += [options.pop(name) for name in ("run", "cs188") if name in options]
     inputs = [word for word in words if not is_function(word)]
@@ -80,22 +86,20 @@ def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
             raise click.UsageError("--export takes no program and no INPUT")
         return _export(options, as_json)
     if programs:
-        result, text = _theirs(programs[0], given["cs188"] is not None, inputs, options)
+        result, text = _check_program(programs[0], given["cs188"] is not None, inputs, options)
     else:
-        result, text = _ours(inputs, options)
+        result, text = _compare_implementations(inputs, options)
     if as_json:
         say_json(result.to_json())
     else:
-        headline, _, rest = text(result).partition("\n")
-        say(headline, bold=True, colour="green" if result.agree else "red")
-        if rest:
-            say(rest)
+        say(text(result), bold=True, colour="green" if result.agree else "red")
     if not result.agree:
         raise click.exceptions.Exit(1)
     return None
 
 
 def _take(options: Options, *names: str) -> Options:
+    """Remove these options and return them. What nothing takes is refused in the end."""
     return {name: options.pop(name) for name in names if name in options}
 
 
@@ -107,23 +111,30 @@ def _task_names(options: Options) -> list[str]:
 
 
 def _export(options: Options, as_json: bool) -> None:
-    from plycheck.diff.given import allowed
-    from plycheck.diff.tasks import RULES, TASKS, make_task
+    from plycheck.diff.tasks import CONVENTIONS, TASKS, make_task
     from plycheck.diff.vectors import export
+    from plycheck.formats.outputs import VECTORS, check_output
+    from plycheck.render.wording import counted
 
-    names, rules = _task_names(options), _take(options, *RULES)
+    names, rules = _task_names(options), _take(options, *CONVENTIONS)
     path, sample = options.pop("export"), _take(options, "cases", "seed")
-    allowed(options if names else options | rules, (), "--export" + " without --task" * (not names))
+    if names:
+        check_applicable(options, (), "--export")
+    else:
+        check_applicable(options | rules, (), "--export without --task")
+    check_output(path, VECTORS)
     count = export(path, [make_task(name, **rules) for name in names or TASKS], **sample)
     if as_json:
         say_json({"file": path, "vectors": count})
     else:
-        say(f"Wrote {count:,} vector{'s' * (count != 1)} to {path}")
+        say(f"Wrote {counted(count, 'vector')} to {path}")
 
 
-def _ours(inputs: list[str], options: Options) -> tuple[Any, Callable[[Any], str]]:
+def _compare_implementations(
+    inputs: list[str], options: Options
+) -> tuple[Any, Callable[[Any], str]]:
     from plycheck.api import load
-    from plycheck.diff.given import allowed, given_job
+    from plycheck.diff.given import given_job
     from plycheck.diff.selfcheck import CASES, compare_many, compare_one
     from plycheck.diff.traces import comparison_text, traces_text
     from plycheck.key.lookup import key_trees
@@ -132,44 +143,47 @@ def _ours(inputs: list[str], options: Options) -> tuple[Any, Callable[[Any], str
         raise click.UsageError('--game needs a player: FILE.py:FUNCTION or --run "COMMAND"')
     if inputs:
         return compare_one(given_job(*load(inputs[0]), options)), traces_text
-    allowed(options, ("task", "cases", "seed"), "a run with no program and no INPUT")
+    check_applicable(options, ("task", "cases", "seed"), "a run with no program and no INPUT")
     length, hidden = options.get("cases", CASES), not sys.stderr.isatty()
-    with _tidily(), click.progressbar(length=length, file=sys.stderr, hidden=hidden) as bar:
+    with (
+        _unwinding_on_signals(),
+        click.progressbar(length=length, file=sys.stderr, hidden=hidden) as bar,
+    ):
         figures = () if "task" in options else key_trees()
         return compare_many(figures, progress=bar.update, **options), comparison_text
 
 
-def _theirs(
+def _check_program(
     named: str, cs188: bool, inputs: list[str], options: Options
 ) -> tuple[Any, Callable[[Any], str]]:
     from plycheck.api import load
     from plycheck.diff.check import examine, examine_one
-    from plycheck.diff.given import allowed, given_case
+    from plycheck.diff.given import given_case
     from plycheck.diff.players import Player
     from plycheck.diff.program import Program
     from plycheck.diff.report import report_text
-    from plycheck.diff.tasks import RULES, agent_task_name, make_task
+    from plycheck.diff.tasks import CONVENTIONS, agent_task_name, make_task
 
     names = _task_names(options) or ([agent_task_name(named)] if cs188 else [])
     if not names:
         raise InputError("say what the program does, with --task or --game")
-    task = make_task(names[0], cs188=cs188, **_take(options, *RULES))
+    task = make_task(names[0], cs188=cs188, **_take(options, *CONVENTIONS))
     program = (Program.agent if cs188 else Program.named)(named, **_take(options, "timeout"))
     if not inputs:
-        allowed(options, ("cases", "seed"), "a program's generated cases")
-        with _tidily():
+        check_applicable(options, ("cases", "seed"), "a program's generated cases")
+        with _unwinding_on_signals():
             return examine(task, program, **options), report_text
     if isinstance(task, Player):
-        allowed(options, (), "one position")
+        check_applicable(options, (), "one position")
         case = task.given(inputs[0])
     else:
         case = given_case(task, *load(inputs[0]), options)
-    with _tidily():
+    with _unwinding_on_signals():
         return examine_one(task, program, case), report_text
 
 
 @contextmanager
-def _tidily() -> Iterator[None]:
+def _unwinding_on_signals() -> Iterator[None]:
     """Being told to end, or losing the terminal, unwinds as Ctrl-C does: no process is left."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     before = {

@@ -1,9 +1,8 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
-from plycheck.cli.options import TreeCommand, solve_options, uct_options
+from plycheck.cli.options import TreeCommand, more_nodes_argument, nodes_to_prune, question_options
 
 EXAMPLES = """\b
 Examples:
@@ -15,34 +14,17 @@ Examples:
 
 @click.command(cls=TreeCommand, epilog=EXAMPLES)
 @click.argument("source", metavar="INPUT")
+@more_nodes_argument
 @click.option("-o", "--output", metavar="FILE", required=True, help="A .svg or .tex file.")
 @click.option("--question", is_flag=True, help="Draw only what is given, with no answer.")
 @click.option("--fragment", is_flag=True, help="Write LaTeX to \\input, not a whole document.")
-@solve_options
-@uct_options
-def command(
-    source: str, output: str, question: bool, fragment: bool, layers: str | None, **options: Any
-) -> None:
+@question_options
+def command(source: str, more: tuple[str, ...], can_prune: tuple[str, ...], **options: Any) -> None:
     """Draw a tree, solved or as a question, in SVG or LaTeX.
 
     INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
     problem id. The options for the answer are those of solve and uct.
     """
-    from plycheck.api import answer, load
-    from plycheck.formats.files import write_file
-    from plycheck.render.figure import Drawable, check_size
-    from plycheck.render.latex import figure_latex
-    from plycheck.render.svg import figure_svg
+    from plycheck.api import draw
 
-    suffix = Path(output).suffix.lower()
-    if suffix not in (".svg", ".tex"):
-        raise click.UsageError(f"the output's name ends in .svg or .tex, unlike {output!r}")
-    if fragment and suffix != ".tex":
-        raise click.UsageError("--fragment is for a .tex file")
-    loaded = load(source, layers)
-    tree, options = loaded.tree, loaded.overridden(**options)
-    if "depth" not in options:
-        check_size(tree)  # before a long search, not after it
-    subject: Drawable = tree if question else answer(tree, **options)
-    svg = suffix == ".svg"
-    write_file(output, figure_svg(subject) if svg else figure_latex(subject, False, not fragment))
+    draw(source, can_prune=nodes_to_prune(can_prune, more), **options)

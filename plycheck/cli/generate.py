@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 import click
@@ -28,23 +27,15 @@ Examples:
 @click.option("--result", type=click.Choice(["win", "loss"]), help="uct: the rollout's result.")
 @click.option("--force", is_flag=True, help="Replace files of the same names that differ.")
 @json_option
-def command(
-    kind: str, output: str, seed: int, count: int, force: bool, as_json: bool, **options: Any
-) -> None:
+def command(kind: str, as_json: bool, **options: Any) -> None:
     """Make new exercises: question and solution sheets, a practice page, and fixtures.
 
     KIND is minimax, alphabeta, expectiminimax, players, belief or uct.
     """
-    from plycheck.exercises.folder import files, write_folder
-    from plycheck.exercises.generate import generate
-    from plycheck.exercises.recipe import Recipe
+    from plycheck.api import generate
 
-    recipe = Recipe(kind.lower().replace("alpha-beta", "alphabeta"), **options)
-    exercises = generate(recipe, seed, count)
-    contents = files(recipe, seed, exercises)
-    write_folder(Path(output), contents, force=force)
-    paths = [str(Path(output, name)) for name in contents]
+    made = generate(kind, **options)
     if as_json:
-        say_json({"exercises": [one.to_json() for one in exercises], "files": paths})
+        say_json(made.to_json())
     else:
-        say("\n".join(paths))
+        say("\n".join(map(str, made.paths)))

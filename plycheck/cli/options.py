@@ -1,67 +1,63 @@
-"""The options that say what to ask of a tree. Their names are those of the Python functions."""
+"""Rows of the table of options as click's options, and a command whose argument is a tree."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
+from plycheck.options import ONLY, SOLVE, UCT, OptionSpec, with_role
+
 F = TypeVar("F", bound=Callable[..., Any])
+
+_NEGATIVE_NUMBER = re.compile("-[0-9.¼-¾⅐-⅞]")
 
 
 class TreeCommand(click.Command):
     """A tree may start with a minus sign, as -3/5(...) does, and is then still no option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(
-            ctx, [re.sub(r"^-(?=[0-9.]+[/(.]|[0-9]+$)", " -", a) for a in args]
-        )
+        options = (p for p in self.params if isinstance(p, click.Option) and not p.is_flag)
+        take_a_value = {spelling for option in options for spelling in option.opts}
+        # A leading space hides the sign from click, and means nothing in the notation.
+        words = [
+            f" {word}" if _NEGATIVE_NUMBER.match(word) and before not in take_a_value else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, words)
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
-    def apply(function: F) -> F:
-        for option in reversed(options):
-            function = option(function)
+def table_options(rows: Iterable[OptionSpec]) -> Callable[[F], F]:
+    """A decorator that gives a command these options, in this order."""
+    decorators = [click.option(row.flag, **_settings(row)) for row in rows]
+
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
         return function
 
-    return apply
+    return decorate
 
 
-def _choice(name: str, choices: str, text: str) -> Callable[[F], F]:
-    return click.option(name, type=click.Choice(choices.split(), case_sensitive=False), help=text)
+def _settings(row: OptionSpec) -> dict[str, Any]:
+    settings = {"help": row.help, "metavar": row.metavar, "multiple": row.repeats}
+    if row.choices:
+        return settings | {"type": click.Choice(row.choices, case_sensitive=False)}
+    if row.type is bool:
+        return settings | {"is_flag": True}
+    return settings | {"type": int if row.type is int else str}
 
 
-solve_options = _together(
-    _choice("--prune", "equal strict", "Alpha-beta, cutting on ≥ or only on >."),
-    _choice("--fail", "soft hard", "What a cut node returns.  [default: soft]"),
-    _choice(
-        "--update", "first last", "Update α or β before the cut test, or after.  [default: last]"
-    ),
-    click.option("--bounds", metavar="LOW,HIGH", help="Range of unread leaves, for chance cuts."),
-    _choice("--order", "reverse best", "Right to left, or the order that prunes most."),
-    click.option("--depth", type=int, metavar="N", help="Stop N plies down, at the evaluations."),
-    click.option("--map", metavar="EXPR", help="Transform each leaf x, as in 'x**2'."),
-    click.option("--chooses", metavar="NODE", help="When is this child strictly best?"),
-    click.option("--may-choose", metavar="NODE", help="When is it best, or tied for best?"),
-    click.option("--prunes", metavar="NODE", help="When is this node never reached?"),
-    click.option("--given", metavar="Y=N", help="Set the unknown to a number."),
-    click.option("--layers", metavar="KINDS", help="Layers of a nested list: max,chance,min."),
-)
-
-uct_options = _together(
-    click.option(
-        "--result",
-        multiple=True,
-        metavar="win|loss|draw|NUMBER",
-        help="Back up this result, for the player at the root. Repeat for more iterations.",
-    ),
-    click.option("--at", metavar="NODE", help="Back up the first result from this node."),
-    click.option("--c", metavar="C", help="Such as 1.4 or 1/sqrt(2).  [default: sqrt(2)]"),
-    _choice("--log", "e 2 10", "Base of the logarithm.  [default: e]"),
-    click.option("--digits", type=int, metavar="N", help="Decimals in a label.  [default: 4]"),
-    click.option("--range", metavar="LOW,HIGH", help="Range of one result.  [default: 0,1]"),
-    _choice("--credit", "root parent", "Whose wins a record holds.  [default: what fits]"),
-    _choice("--variant", "uct lesson", "UCT, or the lesson's V + √N_total/(1+N)."),
-)
-
+only_option = table_options([ONLY])
 steps_option = click.option("--steps", is_flag=True, help="Write out the working.")
+# For `draw` and `view`, which take either kind of tree, and mark nothing.
+question_options = table_options(with_role(SOLVE + UCT, "input", "question").values())
+# `--can-prune A B` leaves B among the command's arguments.
+more_nodes_argument = click.argument("more", nargs=-1, metavar="")
+
+
+def nodes_to_prune(can_prune: tuple[str, ...], more: tuple[str, ...]) -> list[str]:
+    """The nodes of `--can-prune`, which may be repeated, or parted by commas or spaces."""
+    if more and not can_prune:
+        raise click.UsageError(f"unexpected {more[0]!r} after the tree; put the tree in quotes")
+    return [node for word in can_prune + more for node in word.split(",") if node]

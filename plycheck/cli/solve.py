@@ -2,8 +2,15 @@ from typing import Any
 
 import click
 
-from plycheck.cli.common import json_option, only_option, report
-from plycheck.cli.options import TreeCommand, solve_options, steps_option
+from plycheck.cli.common import json_option, report
+from plycheck.cli.options import (
+    TreeCommand,
+    more_nodes_argument,
+    nodes_to_prune,
+    steps_option,
+    table_options,
+)
+from plycheck.options import SOLVE
 
 EXAMPLES = """\b
 Examples:
@@ -17,17 +24,10 @@ Examples:
 
 @click.command(cls=TreeCommand, epilog=EXAMPLES)
 @click.argument("source", metavar="INPUT")
-@click.argument("more", nargs=-1, metavar="")
+@more_nodes_argument
 @steps_option
-@solve_options
-@click.option("--deepen", is_flag=True, help="Search to depth 1, 2, ..., reordering each time.")
-@click.option("--can-prune", multiple=True, metavar="NODE...", help="Can these be cut together?")
-@click.option("--answer", metavar="VALUE", help="Mark your value, condition or 'B=2.2 C=5.9'.")
-@click.option("--move", metavar="NODE", help="Mark your move.")
-@click.option("--best", metavar="NODES", help="Mark your list of all best moves: 1,2.")
-@click.option("--pruned", metavar="NODES", help="Mark your pruned nodes: 2.2,2.3 or none.")
+@table_options(SOLVE)
 @click.option("-o", "--output", metavar="FILE", help="Save the tree as notation, .json or .efg.")
-@only_option
 @json_option
 def command(
     source: str,
@@ -46,10 +46,12 @@ def command(
     from plycheck.api import solve
     from plycheck.formats import save_tree
 
-    if more and not can_prune:
-        raise click.UsageError(f"unexpected {more[0]!r} after the tree; put the tree in quotes")
-    nodes = [node for word in can_prune + more for node in word.split(",") if node]
+    nodes = nodes_to_prune(can_prune, more)
+    if output is not None:
+        from plycheck.formats.outputs import GAME_TREE, check_output
+
+        check_output(output, GAME_TREE)
     solved = solve(source, can_prune=nodes, **options)
-    if output:
+    if output is not None:
         save_tree(solved.written, output)
     report(solved, steps=steps, as_json=as_json)

@@ -2,8 +2,9 @@ from typing import Any
 
 import click
 
-from plycheck.cli.common import json_option, only_option, report
-from plycheck.cli.options import TreeCommand, steps_option, uct_options
+from plycheck.cli.common import json_option, report
+from plycheck.cli.options import TreeCommand, steps_option, table_options
+from plycheck.options import UCT
 
 EXAMPLES = """\b
 Examples:
@@ -16,15 +17,8 @@ Examples:
 @click.command(cls=TreeCommand, epilog=EXAMPLES)
 @click.argument("source", metavar="INPUT")
 @steps_option
-@uct_options
-@click.option(
-    "--answer",
-    metavar="ANSWER",
-    help="Mark your selected node, labels, directions and records: '2.1 2.1=1.68 1=up 2=2/5'.",
-)
-@click.option("--play", metavar="NODE", help="Mark your move to play.")
+@table_options(UCT)
 @click.option("-o", "--output", metavar="FILE", help="Save the final tree, as notation or .json.")
-@only_option
 @json_option
 def command(source: str, steps: bool, as_json: bool, output: str | None, **options: Any) -> None:
     """Do UCT on a tree of utility/visits records: labels, selection, back-up.
@@ -34,8 +28,11 @@ def command(source: str, steps: bool, as_json: bool, output: str | None, **optio
     """
     from plycheck.api import uct
     from plycheck.formats import save_records
+    from plycheck.formats.outputs import RECORDS, check_output
 
+    if output is not None:
+        check_output(output, RECORDS)
     iterated = uct(source, **options)
-    if output:
+    if output is not None:
         save_records(iterated.after, output)
     report(iterated, steps=steps, as_json=as_json)

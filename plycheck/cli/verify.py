@@ -31,11 +31,12 @@ def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
     A PATH is a fixture, a folder of fixtures, or the id of one of the course's problems.
     The exit status is 1 if a claim fails, and 2 if a fixture is malformed.
     """
+    from plycheck.formats.outputs import REPORT, check_output
     from plycheck.key.report.verdicts import headline, report_text
     from plycheck.key.verify import verify
 
-    if output and Path(output).suffix.lower() == ".toml":
-        raise click.UsageError("-o names the report to write, such as REPORT.md, and no fixture")
+    if output:
+        check_output(output, REPORT)
     report = verify(*paths)
     if output and report.ok:
         _write(report, Path(output), packaged=not paths)
@@ -49,11 +50,15 @@ def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
 
 
 def _write(report: "Report", path: Path, packaged: bool) -> None:
+    """Write the report and its figures, or nothing if another file is in the way of one."""
     from plycheck.formats.files import write_file
+    from plycheck.formats.outputs import SVG_FIGURE, check_output
     from plycheck.key.report.verification import figures, verification_markdown
     from plycheck_spec.errors import InputError
 
     drawn = figures(report)
+    for name in drawn:
+        check_output(path.parent / name, SVG_FIGURE)
     write_file(path, verification_markdown(report, drawn, packaged=packaged))
     for name, svg in drawn.items():
         figure = path.parent / name

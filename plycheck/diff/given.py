@@ -1,5 +1,7 @@
 """One input of the user's, as a job for both implementations or as a case for a program."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from plycheck.answers.tree.question import Question
@@ -10,6 +12,7 @@ from plycheck.diff.iteration import Iteration
 from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, tree_job
 from plycheck.diff.searches import Search
 from plycheck.diff.task import Task
+from plycheck.options import SOLVE, UCT, check_applicable
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
 from plycheck_spec.records import Records
@@ -17,63 +20,66 @@ from plycheck_spec.tree import Tree
 
 Options = dict[str, Any]
 
-FORMULA = ("c", "log", "credit", "variant")
 ITERATIONS, MOST_ITERATIONS = 10, 100_000
+TREE_OPTIONS = [row.name for row in SOLVE if row.compared]
+RECORDS_OPTIONS = [row.name for row in UCT if row.compared]
+# A game tree gives its own results, and their range.
+PLAYOUT_OPTIONS = [name for name in RECORDS_OPTIONS if name not in ("result", "range")]
 
 
-def allowed(options: Options, names: tuple[str, ...], purpose: str) -> None:
-    """An option that would change nothing is refused, lest it be thought to have been checked."""
-    if foreign := sorted(options.keys() - set(names)):
-        raise InputError(f"--{foreign[0]} does not apply to {purpose}")
+def given_job(tree: Tree | Records, suggested: Options, options: Options) -> Job:
+    """The search that both implementations run. `suggested` are the input's own options."""
+    if isinstance(tree, Records):
+        return _records_job(tree, suggested, options)
+    if options.get("task") == "uct":
+        return _playout_job(tree, options)
+    check_applicable(options, [*TREE_OPTIONS, "task"], "a game tree")
+    rule = {"prune": "equal"} if options.get("task") == "alphabeta" else {}
+    return tree_job(tree, Question(**_picked(TREE_OPTIONS, rule | suggested | options)))
 
 
-def _asked(names: tuple[str, ...], suggested: Options, options: Options) -> Options:
-    return {name: value for name, value in (suggested | options).items() if name in names}
+def _records_job(records: Records, suggested: Options, options: Options) -> Job:
+    if (task := options.get("task")) not in (None, "uct"):
+        raise InputError(f"the task {task} needs a game tree, not a tree of records")
+    check_applicable(options, [*RECORDS_OPTIONS, "task"], "a tree of records")
+    asked = _picked(RECORDS_OPTIONS, {"result": "win"} | suggested | options)
+    question = UctQuestion(**asked)
+    question.check_size(records)
+    check_range(records, *question.ends)
+    if question.credit is None:
+        only_root_fits = readings(records, *question.ends) == ("root",)
+        question = replace(question, credit="root" if only_root_fits else "parent")
+    return FigureJob(records, question)
 
 
-def given_job(figure: Tree | Records, suggested: Options, options: Options) -> Job:
-    """`suggested` are the options that came with the input."""
-    task = options.get("task")
-    if isinstance(figure, Records):
-        if task not in (None, "uct"):
-            raise InputError(f"the task {task} needs a game tree, not a tree of records")
-        names: tuple[str, ...] = (*FORMULA, "result", "range")
-        allowed(options, (*names, "task"), "a tree of records")
-        asked = _asked(names, {"result": "win", **suggested}, options)
-        ends = UctQuestion(**asked).ends
-        check_range(figure, *ends)
-        asked.setdefault("credit", "root" if readings(figure, *ends) == ("root",) else "parent")
-        return FigureJob(figure, UctQuestion(**asked))
-    if task == "uct":
-        allowed(options, (*FORMULA, "task", "iterations", "seed"), "Monte Carlo search of a tree")
-        Search("expectimax").check(figure)
-        iterations = options.get("iterations", ITERATIONS)
-        if figure.turns[0] is END or not 1 <= iterations <= MOST_ITERATIONS:
-            raise InputError(
-                f"it takes a tree with a move, and 1 to {MOST_ITERATIONS:,} iterations"
-            )
-        question = UctQuestion(**_asked(FORMULA, {}, options))
-        return PlayoutJob(figure, question, iterations, options.get("seed", 0))
-    names = ("prune", "fail", "bounds", "depth")
-    allowed(options, (*names, "task"), "a game tree")
-    rule = {"prune": "equal"} if task == "alphabeta" else {}
-    return tree_job(figure, Question(**_asked(names, rule | suggested, options)))
+def _playout_job(tree: Tree, options: Options) -> Job:
+    taken = [*PLAYOUT_OPTIONS, "task", "iterations", "seed"]
+    check_applicable(options, taken, "Monte Carlo search of a tree")
+    Search("expectimax").check(tree)
+    iterations = options.get("iterations", ITERATIONS)
+    if tree.turns[0] is END or not 1 <= iterations <= MOST_ITERATIONS:
+        raise InputError(f"it takes a tree with a move, and 1 to {MOST_ITERATIONS:,} iterations")
+    question = UctQuestion(**_picked(PLAYOUT_OPTIONS, options))
+    return PlayoutJob(tree, question, iterations, options.get("seed", 0))
 
 
-def given_case(
-    task: Task[Any], figure: Tree | Records, suggested: Options, options: Options
-) -> Any:
+def _picked(names: Collection[str], options: Options) -> Options:
+    return {name: value for name, value in options.items() if name in names}
+
+
+def given_case(task: Task[Any], tree: Tree | Records, suggested: Options, options: Options) -> Any:
+    """The one case that a program is tried on."""
     if isinstance(task, Iteration):
-        allowed(options, ("result",), "a program's iteration")
-        if not isinstance(figure, Records):
+        check_applicable(options, ("result",), "a program's iteration")
+        if not isinstance(tree, Records):
             raise InputError("the task uct needs a tree of records, such as 2/5(3/4, 0/1)")
         first, *more = UctQuestion(result=options.get("result", "win")).results
         if more:
             raise InputError("a program makes one iteration, so it takes one --result")
-        return task.given(figure, first)
+        return task.given(tree, first)
     assert isinstance(task, Search)
-    if not isinstance(figure, Tree):
+    if not isinstance(tree, Tree):
         raise InputError(f"the task {task.name} needs a game tree, not a tree of records")
     names = ("depth", "agents") if isinstance(task, Agent) else ("depth",)
-    allowed(options, names, "a program's search")
-    return task.given(figure, **_asked(names, suggested, options))
+    check_applicable(options, names, "a program's search")
+    return task.given(tree, **_picked(names, suggested | options))

@@ -2,45 +2,40 @@
 
 from typing import Any
 
-from plycheck.answers.formula import BASES, DEFAULT_C, parse_formula
+from plycheck.answers.formula import DEFAULT_C, parse_formula
 from plycheck.diff.agents import Agent
-from plycheck.diff.iteration import OTHER_CREDIT, Iteration
+from plycheck.diff.iteration import Iteration
 from plycheck.diff.players import Player
-from plycheck.diff.searches import OTHER_RULE, TURNS, Search
+from plycheck.diff.searches import TURNS, Search
 from plycheck.diff.task import Task
 from plycheck.games import load_game
+from plycheck.options import SOLVE, UCT, check_choice
 from plycheck_spec.errors import InputError
 
 TASKS = (*TURNS, "uct")
 GAMES = ("tic-tac-toe", "nim")
 
-
-# The conventions: the task that has each, and its values if they can be listed.
-RULES: dict[str, tuple[str, tuple[str, ...]]] = {
-    "prune": ("alphabeta", tuple(OTHER_RULE)),
-    "order": ("alphabeta", ("reverse",)),
-    "credit": ("uct", tuple(OTHER_CREDIT)),
-    "log": ("uct", tuple(BASES)),
-    "c": ("uct", ()),
-}
+# The options that name a convention which a program may follow.
+CONVENTIONS = {row.name: row for row in SOLVE + UCT if row.convention_of}
+# The best order depends on the answer, so no program can be asked to follow it.
+CONVENTIONS["order"] = CONVENTIONS["order"]._replace(choices=("reverse",))
 
 
 def make_task(name: str, *, cs188: bool = False, **given: object) -> Task[Any]:
-    """`name` is a task or a game, and `given` holds any of the `RULES`.
+    """`name` is a task or a game, and `given` holds any of the `CONVENTIONS`.
 
     Cuts are on equality, but a CS188 agent is held to its autograder's strict ones.
-    Only one credit rule makes a player, so that one is the default.
+    Credit goes to the parent unless given, since only that rule makes UCT play well.
     """
     names = tuple(TURNS) if cs188 else (*TASKS, *GAMES)
     if name not in names:
         raise InputError(f"there is no such task as {name!r} here; choose from {', '.join(names)}")
     rules = {option: str(value) for option, value in given.items() if value is not None}
     for option, value in rules.items():
-        owner, values = RULES[option]
-        if name != owner:
-            raise InputError(f"--{option} goes with --task {owner}, not with {name}")
-        if values and value not in values:
-            raise InputError(f"{option} is {' or '.join(values)}, not {value!r}")
+        row = CONVENTIONS[option]
+        if name != row.convention_of:
+            raise InputError(f"{row.flag} goes with --task {row.convention_of}, not with {name}")
+        check_choice(option, value, row.choices)
     if name in GAMES:
         return Player(load_game(name))
     if name == "uct":

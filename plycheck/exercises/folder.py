@@ -17,7 +17,7 @@ from plycheck_spec.errors import InputError
 
 
 def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str, str]:
-    """Each name starts with the kind and the seed, so that sets can share a folder."""
+    """Each file's text. Its name has the kind and the seed, so that sets can share a folder."""
     kind, command, stem = recipe.kind, _command(recipe, seed), f"{recipe.kind}-{seed}"
     entries = [Entry(one.id, one.result, one.traps) for one in exercises]
     exhibits = [
@@ -35,6 +35,7 @@ def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str,
 
 
 def _command(recipe: Recipe, seed: int) -> str:
+    """The command that makes this set again."""
     words = ["plycheck", "generate", recipe.kind, "--seed", str(seed)]
     for name, value in recipe.options.items():
         option = name.replace("_", "-")
@@ -46,10 +47,12 @@ def _command(recipe: Recipe, seed: int) -> str:
 
 
 def write_folder(folder: Path, contents: Mapping[str, str], *, force: bool = False) -> None:
-    """A file that holds something else is replaced only by `force`."""
+    """Write every file or none. One that holds something else is replaced only by `force`."""
     try:
         data = {name: text.encode() for name, text in contents.items()}
-        fresh = {name: new for name, new in data.items() if _is_due(folder / name, new, force)}
+        fresh = {
+            name: new for name, new in data.items() if _needs_writing(folder / name, new, force)
+        }
         with ExitStack() as undo:
             for missing in [p for p in (*reversed(folder.parents), folder) if not p.is_dir()]:
                 if not missing.is_dir():  # a path through `..` may name a folder twice
@@ -65,7 +68,7 @@ def write_folder(folder: Path, contents: Mapping[str, str], *, force: bool = Fal
         raise InputError(f"cannot write to {folder}: {str(cause).lower()}") from None
 
 
-def _is_due(path: Path, new: bytes, force: bool) -> bool:
+def _needs_writing(path: Path, new: bytes, force: bool) -> bool:
     if not os.path.lexists(path):
         return True
     if not path.is_file():
@@ -78,7 +81,7 @@ def _is_due(path: Path, new: bytes, force: bool) -> bool:
 
 
 def _swap_in(folder: Path, fresh: Mapping[str, bytes]) -> None:
-    """Only renames touch the folder, and after a failure each is undone."""
+    """Write the files aside, then rename them into the folder. A failure undoes each rename."""
     with TemporaryDirectory(prefix=".plycheck-", dir=folder) as spare, ExitStack() as undo:
         for name, data in fresh.items():
             Path(spare, name).write_bytes(data)

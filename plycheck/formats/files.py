@@ -102,7 +102,9 @@ def located(
     after = re.split("[\r\n]", text[offset : offset + _REACH + 1])[0]
     before = _visible("..." + before if offset - start > _REACH else before)
     after = _visible(after[:_REACH] + "..." if len(after) > _REACH else after)
-    place = f"{source}, " * bool(source) + f"line {line}, column {offset - start + 1}"
+    place = f"line {line}, column {offset - start + 1}"
+    if source:
+        place = f"{source}, {place}"
     kind = LimitError if isinstance(message, LimitError) else InputError
     return kind(f"{place}: {message}\n  {(before + after).rstrip()}\n  {' ' * _width(before)}^")
 
@@ -112,5 +114,6 @@ def _visible(text: str) -> str:
 
 
 def _width(text: str) -> int:
+    """The columns that the text takes in a terminal."""
     wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))

@@ -31,7 +31,7 @@ _FIRST_RECORD = re.compile(
 )
 # A word or a path: it has a letter, no bracket or =, and is no 1e3 or 0..inf.
 _BARE_WORD = re.compile(
-    r"(?!.*[()\[\]{}=#（［])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d].*"
+    r"(?!.*[()\[\]{}=#（［])(?![-+−0-9./\s]*(?:[eE][-+]?[0-9]+|\.\.inf)$).*[^\W\d¼-¾⅐-⅞].*"
 )
 _FILE_NAME = re.compile(r"[^#=\n]*[\w)\]]\.[A-Za-z]{2,5}")
 

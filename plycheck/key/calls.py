@@ -1,6 +1,8 @@
-"""The searches that a question may ask for. None of them can read a file or load code."""
+"""The searches that a fixture may ask for. None of them can read a file or load code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from plycheck.answers.tree.question import Question
@@ -9,10 +11,12 @@ from plycheck.answers.tree.solve import solve
 from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.solve import uct
+from plycheck.arguments import check_type
 from plycheck.formats import parse_records, parse_tree, write_tree
 from plycheck.key.expressions import function_of_x
 from plycheck.key.syntax import Malformed, suggestion
-from plycheck.key.walker import is_list, is_rational
+from plycheck.key.walker import is_list
+from plycheck.options import OPTIONS, OptionSpec, Written, with_role
 from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import Records
@@ -20,57 +24,50 @@ from plycheck_spec.tree import Tree
 
 MOST_ITERATIONS, MOST_UNFOLDED = 10_000, 10_000
 
-# What each option may be given as.
-TEXT, WHOLE, FLAG, NUMBER, LIST = "text", "a whole number", "True or False", "a number", "a list"
-_GAME = {"position": (TEXT, WHOLE), "maze": (TEXT,), "depth": (WHOLE,)}
-OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
-    "solve": {
-        **dict.fromkeys(("prune", "fail", "update", "order", "layers", "map"), (TEXT,)),
-        **dict.fromkeys(("chooses", "may_choose", "prunes"), (TEXT,)),
-        "bounds": (TEXT, LIST),
-        "can_prune": (LIST,),
-        "depth": (WHOLE,),
-        "deepen": (FLAG,),
-        "given": (TEXT, NUMBER),
-    },
-    "uct": {
-        **dict.fromkeys(("at", "credit", "variant"), (TEXT,)),
-        "result": (TEXT, NUMBER, LIST),
-        "c": (TEXT, NUMBER),
-        "log": (TEXT, WHOLE),
-        "digits": (WHOLE,),
-        "range": (TEXT, LIST),
-    },
+
+def _types(rows: Sequence[OptionSpec]) -> dict[str, Any]:
+    """A fixture may neither mark an answer nor leave out the cross-check."""
+    return {name: row.type for name, row in with_role(rows, "input", "question").items()}
+
+
+_GAME = {"position": str | int, "maze": str, "depth": int}
+# The options of each function, with their types.
+FUNCTION_OPTIONS: dict[str, dict[str, Any]] = {
+    **{function: _types(rows) for function, rows in OPTIONS.items()},
     "search": {
         **_GAME,
-        **dict.fromkeys(("algorithm", "evaluation", "prune"), (TEXT,)),
-        **dict.fromkeys(("rounds", "iterations", "seed"), (WHOLE,)),
-        "order": (FLAG,),
-        "c": (TEXT, NUMBER),
+        **dict.fromkeys(("algorithm", "evaluation", "prune"), str),
+        **dict.fromkeys(("rounds", "iterations", "seed"), int),
+        "order": bool,
+        "c": Written,
     },
-    "count": {**_GAME, "rounds": (WHOLE,)},
-    "unfold": {**_GAME, "evaluation": (TEXT,)},
+    "count": {**_GAME, "rounds": int},
+    "unfold": {**_GAME, "evaluation": str},
 }
 
 
 @dataclass(frozen=True)
 class Call:
-    """A function of OPTIONS, with its tree's notation (or its game) and its options as written."""
+    """A call in a fixture: the function, its tree's notation (or its game), and its options."""
 
     function: str
     source: str
     options: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        known = OPTIONS[self.function]
+        known = FUNCTION_OPTIONS[self.function]
         for name, value in self.options.items():
             if name not in known:
                 hint = suggestion(name, known) or f"; it takes {', '.join(known)}"
                 raise Malformed(f"{self.function} has no option {quote(name)}{hint}")
-            if not _forms(value) & set(known[name]):
-                raise Malformed(f"the option {name} must be {' or '.join(known[name])}")
-            if WHOLE in known[name] and is_rational(value):
-                self.options[name] = int(value)
+            self.options[name] = value = _plain(value)
+            if name == "can_prune" and isinstance(value, list):
+                # A bare 2 is the node "2".
+                self.options[name] = value = [str(n) if type(n) is int else n for n in value]
+            try:
+                check_type(f"the option {name}", value, known[name])
+            except InputError as error:
+                raise Malformed(str(error)) from None
 
     def __hash__(self) -> int:
         return hash((self.function, self.source))
@@ -90,8 +87,6 @@ class Call:
         try:
             if "map" in options:
                 options["map"] = function_of_x(options["map"])
-            if "can_prune" in options:
-                options["can_prune"] = tuple(map(str, options["can_prune"]))
             question: Any = (UctQuestion if self.function == "uct" else Question)(**options)
         except InputError as error:
             raise Malformed(str(error)) from None
@@ -122,12 +117,8 @@ class Call:
         return write_tree(tree)
 
 
-def _forms(value: Any) -> set[str]:
-    if isinstance(value, bool):
-        return {FLAG}
-    if is_rational(value):
-        return {NUMBER, WHOLE} if value.denominator == 1 else {NUMBER}
-    if is_list(value):
-        flat = all(not is_list(item) and _forms(item) & {TEXT, NUMBER} for item in value)
-        return {LIST} if flat else set()
-    return {TEXT} if isinstance(value, str) else set()
+def _plain(value: Any, nested: bool = False) -> Any:
+    """A fixture's value as a Python caller would give it: whole numbers as ints, lists as lists."""
+    if is_list(value) and not nested:
+        return [_plain(item, nested=True) for item in value]
+    return int(value) if isinstance(value, Fraction) and value.denominator == 1 else value

@@ -113,3 +113,47 @@ def test_a_problem_id_is_an_input(cli):
 def test_a_new_question_replaces_that_of_the_problem(cli, tmp_path):
     cli("draw", "fai8-ex3", "--may-choose", "D", "-o", tmp_path / "figure.svg")
     assert "Y ≤ 4" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+
+
+def test_an_option_keeps_a_value_that_starts_with_a_minus_sign(cli):
+    assert json.loads(cli("solve", "max(1, 2)", "--map", "-2*x", "--json").stdout)["value"] == "-2"
+
+
+@pytest.mark.parametrize(
+    ("args", "typed", "plain"),
+    [
+        (["solve", "max(1, Y)", "--given"], "Y=4,5", "Y=4.5"),
+        (["solve", "min(1, Y)", "--given"], "-½", "-0.5"),
+        (["solve"], "-½", "-0.5"),
+        (["uct", "2/5(3/4, 0/1)", "--c"], "1,4", "1.4"),
+        (["uct", "2/5(3/4, 0/1)", "--c"], "1,414", "1.414"),
+        (["uct", "2/5(3/4, 0/1)", "--c"], "½ * sqrt(0,5)", "0.5*sqrt(0.5)"),
+        (["uct", "2/5(3/4, 0/1)", "--credit", "root", "--result"], "0,5", "0.5"),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(cli, args, typed, plain):
+    assert json.loads(cli(*args, typed, "--json").stdout) == json.loads(
+        cli(*args, plain, "--json").stdout
+    )
+
+
+@pytest.mark.parametrize("command", ["uct", "diff"])
+def test_a_huge_expansion_is_refused(cli, command):
+    records = '{"u": 1, "n": 2, "open": true, "untried": 4000000}'
+    result = cli(command, records, "--variant", "lesson", "--result", "win")
+    assert result.exit_code == 2
+    assert "limit of 10,000" in result.stderr
+
+
+@pytest.mark.parametrize(("command", "name"), [("draw", "a.svg"), ("view", "a.html")])
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["max(min@2(1, 5), min@4(3, 9))", "--prune", "equal", "--deepen"],
+        ["max(min(?, ?, ?), min(?, ?, ?))", "--can-prune", "2.2", "2.3"],
+    ],
+)
+def test_figures_and_pages_take_every_question(cli, tmp_path, command, name, args):
+    assert cli(command, *args, "-o", tmp_path / name).exit_code == 0
+    cli(command, args[0], "-o", tmp_path / f"plain-{name}")
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == len(list(tmp_path.iterdir()))

@@ -1,29 +1,20 @@
-"""What can be asked of a tree, and which askings go together."""
+"""What can be asked of a game tree."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
-from typing import TypeAlias
 
 from plycheck.crosscheck import Only
+from plycheck.options import SOLVE, Address, Ends, Written, check_question
 from plycheck.values.numbers import parse_pair, to_number
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Tree, Unknown
 
-# A name, positions from 1 such as "2.1", or a path from 0 such as (1, 0).
-Address: TypeAlias = str | Sequence[int]
-Written: TypeAlias = str | Number | float
+__all__ = ["Address", "Question", "Written"]
 
-CHOICES = {
-    "prune": ("equal", "strict"),
-    "fail": ("soft", "hard"),
-    "update": ("first", "last"),
-    "order": ("reverse", "best"),
-}
-ASKINGS = ("chooses", "may_choose", "prunes", "can_prune")
 INFINITIES = {"inf": inf, "infinity": inf, "∞": inf}
 
 
@@ -34,7 +25,7 @@ class Question:
     prune: str | None = None
     fail: str | None = None
     update: str | None = None
-    bounds: str | Sequence[Written] | None = None
+    bounds: Ends | None = None
     chooses: Address | None = None
     may_choose: Address | None = None
     prunes: Address | None = None
@@ -47,24 +38,14 @@ class Question:
     only: Only = None
 
     def __post_init__(self) -> None:
-        for option, choices in CHOICES.items():
-            if getattr(self, option) not in (None, *choices):
-                raise InputError(
-                    f"{option} is {' or '.join(choices)}, not {getattr(self, option)!r}"
-                )
-        if sum(getattr(self, name) is not None for name in ASKINGS[:-1]) + bool(self.can_prune) > 1:
-            raise InputError(
-                "ask one of --chooses, --may-choose, --prunes and --can-prune at a time"
-            )
-        for option in "fail", "update", "bounds", "prunes":
-            if getattr(self, option) is not None and not self.prune:
-                raise InputError(
-                    f"--{option} needs a cut rule: add --prune equal or --prune strict"
-                )
+        check_question(SOLVE, vars(self))
+        nodes = [self.can_prune] if isinstance(self.can_prune, str) else self.can_prune
+        object.__setattr__(self, "can_prune", tuple(nodes))
         if self.depth is not None and (type(self.depth) is not int or self.depth < 0):
             raise InputError(f"the depth is a whole number of plies, not {self.depth!r}")
 
     def pruning(self, tree: Tree) -> Pruning | None:
+        """The rules of alpha-beta, or None for a full search. A bound may name an unknown."""
         if not self.prune:
             return None
         bounds = parse_pair(self.bounds) if isinstance(self.bounds, str) else self.bounds
@@ -88,6 +69,7 @@ class Question:
 
 
 def _bound(end: Written, tree: Tree) -> Value:
+    """One end of the bounds: a number, an infinity, or the name of an unknown."""
     if not isinstance(end, str):
         return end if end in (inf, -inf) else to_number(end)
     end = end.strip().replace("−", "-")

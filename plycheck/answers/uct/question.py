@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, cast
+from typing import cast
 
 from plycheck.answers.formula import DEFAULT_C, parse_formula
-from plycheck.answers.tree.question import Address, Written
 from plycheck.crosscheck import Only
+from plycheck.options import UCT, Address, Ends, Written, check_question
 from plycheck.values.numbers import parse_pair, to_number
 from plycheck_spec import limits
-from plycheck_spec.errors import InputError
+from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import Number
+from plycheck_spec.records import Records
 from plycheck_spec.rules import Formula, Lesson, Ucb1
 
+# The lesson's expansion gives a node a child for every untried move at once.
+MOST_EXPANDED = 10_000
+# Where each named result lies between the least result and the greatest.
 SHARES = {"win": Fraction(1), "draw": Fraction(1, 2), "loss": Fraction(0)}
 
 
@@ -26,20 +30,25 @@ class UctQuestion:
     c: Written = DEFAULT_C
     log: str | int = "e"
     digits: int = 4
-    range: str | Sequence[Written] | None = None
+    range: Ends | None = None
     credit: str | None = None
     variant: str = "uct"
     only: Only = None
 
     def __post_init__(self) -> None:
-        if self.credit not in (None, "root", "parent"):
-            raise InputError(f"credit is root or parent, not {self.credit!r}")
-        if self.variant not in ("uct", "lesson"):
-            raise InputError(f"the variant is uct or lesson, not {self.variant!r}")
+        check_question(UCT, vars(self))
         if self.variant == "lesson" and parse_formula(self.c, self.log) != Ucb1():
             raise InputError("the lesson's score has no C and no logarithm")
         if type(self.digits) is not int or not 0 <= self.digits <= limits.WRITTEN_DIGITS:
             raise InputError(f"digits is a whole number from 0 to {limits.WRITTEN_DIGITS:,}")
+
+    def check_size(self, records: Records) -> None:
+        """Refuse records that one iteration would grow past a limit."""
+        if self.variant == "lesson" and (untried := max(records.untried)) > MOST_EXPANDED:
+            raise LimitError(
+                "the lesson's variant expands all of a node's untried moves at once, "
+                f"and {untried:,} is past its limit of {MOST_EXPANDED:,}"
+            )
 
     @property
     def formula(self) -> Formula:
@@ -58,10 +67,10 @@ class UctQuestion:
 
     @property
     def results(self) -> list[Number]:
+        """The result of each rollout, for the player at the root."""
         several = isinstance(self.result, Sequence) and not isinstance(self.result, str)
-        return [
-            _result(one, *self.ends) for one in cast(Any, self.result if several else [self.result])
-        ]
+        written = self.result if several else [self.result]
+        return [_result(one, *self.ends) for one in cast(Sequence[Written], written)]
 
 
 def _result(written: Written, low: Number, high: Number) -> Number:

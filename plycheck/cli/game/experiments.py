@@ -1,6 +1,7 @@
 import click
 
-from plycheck.cli.common import json_option, only_option, say, say_json
+from plycheck.cli.common import json_option, say, say_json
+from plycheck.cli.options import only_option
 
 NAMES = ["ghosts", "trapped", "thrashing", "lookahead", "cooperation", "best-case", "convergence"]
 EXAMPLES = """\b
@@ -27,16 +28,21 @@ def command(names: tuple[str, ...], output: str | None, only: str | None, as_jso
     from plycheck.arena.plot import convergence_svg
     from plycheck.arena.report import experiment_text
     from plycheck.formats.files import write_file
+    from plycheck.formats.outputs import PLOT, check_output
 
     wanted = list(dict.fromkeys(names or NAMES))
-    if output and not ("convergence" in wanted and output.lower().endswith(".svg")):
-        raise click.UsageError("-o saves the plot of the experiment 'convergence', as FILE.svg")
+    if output:
+        if "convergence" not in wanted:
+            raise click.UsageError("-o saves the plot of the experiment 'convergence', as FILE.svg")
+        check_output(output, PLOT)
     results = {}
     for name in wanted:
         result = run(name, only=only)
         results[name] = result.to_json()
         if not as_json:
-            say("\n" * (name != wanted[0]) + experiment_text(result, alone=bool(only)))
+            if name != wanted[0]:
+                say("")
+            say(experiment_text(result, alone=bool(only)))
         if output and isinstance(result, Convergence):
             write_file(output, convergence_svg(result))
     if as_json:

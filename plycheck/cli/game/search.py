@@ -2,8 +2,9 @@ from typing import Any
 
 import click
 
-from plycheck.cli.common import json_option, only_option, say, say_json
+from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.game.options import depth_options, game_options, prints_aside, seed_option
+from plycheck.cli.options import only_option
 
 ALGORITHMS = ["minimax", "alphabeta", "expectimax", "expectiminimax", "flat", "uct", "lesson"]
 EXAMPLES = """\b
