@@ -29,9 +29,12 @@ def empty_tree() -> Tree:
     return Tree(ends=array("i"), turns=[], values=[])
 
 
-def finish(tree: Tree, layers: Layers = None) -> Tree:
-    """Check a tree as a reader has built it, and settle its layers and unknowns."""
-    turns = _inner_turns(tree)
+def finish(tree: Tree, layers: Layers = None, turns: list[Turn] | None = None) -> Tree:
+    """Check a tree as a reader has built it, and settle its layers and unknowns.
+
+    A reader that knows the distinct `turns` of the inner nodes gives them, to save a pass.
+    """
+    turns = turns or _inner_turns(tree)
     if LIST in turns:
         _assign_layers(tree, [MAX, MIN] if layers is None else parse_layers(layers))
         turns = _inner_turns(tree)

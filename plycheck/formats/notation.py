@@ -44,11 +44,12 @@ def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -
     """Read notation or nested lists. `source` names the text in a refusal."""
     normal = NormalText(text, source)
     weights = Memo(_read_weight)
-    ends, heads = brackets.scan(normal, partial(_read_head, weights))
+    turns: dict[str, Turn] = {}
+    ends, heads = brackets.scan(normal, partial(_read_head, weights, turns))
     tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
     try:
         _unpack(tree, normal.strings, weights)
-        return finish(tree, layers)
+        return finish(tree, layers, list(turns.values()))
     except NodeError as error:
         raise brackets.place(normal, error) from None
 
@@ -61,7 +62,7 @@ def _part(read: Callable[[str], T], text: str) -> T:
         raise PartError(text, error) from None
 
 
-def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
+def _read_head(weights: Memo[str, Value], turns: dict[str, Turn], text: str) -> Head | Number:
     """A leaf that is only a number gives that number, which is quicker than a `Head`."""
     if (number := plain_number(text)) is not None:
         return number
@@ -77,8 +78,9 @@ def _read_head(weights: Memo[str, Value], text: str) -> Head | Number:
     if not kind.strip() and text[-1] == "(":
         cause = "this bracket needs a kind of node, as in max(...); nested lists use [ and ]"
         raise PartError("(", InputError(cause))
-    turn = _part(_read_turn, kind) if kind.strip() else LIST
-    return Head(weight, name, turn, _part(_read_value, evaluation) if at else None)
+    if kind not in turns:
+        turns[kind] = _part(_read_turn, kind) if kind.strip() else LIST
+    return Head(weight, name, turns[kind], _part(_read_value, evaluation) if at else None)
 
 
 def _read_weight(text: str) -> Value:
