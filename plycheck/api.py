@@ -10,9 +10,7 @@ from plycheck import formats
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve as solve_tree
-from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.uct.solve import uct as iterate_records
 from plycheck.arguments import check_type, checked
 from plycheck.formats.files import FilePath
 from plycheck.options import (
@@ -108,6 +106,9 @@ def uct(
 ) -> Iterated:
     """Score a tree of records, select, and back up each result, as `plycheck uct` does."""
     asked, said = _asked_and_said(UCT, locals())
+    from plycheck.answers.uct.question import UctQuestion
+    from plycheck.answers.uct.solve import uct as iterate_records
+
     loaded = load(source, read=formats.read_records)
     assert isinstance(loaded.tree, Records)
     question = UctQuestion(**loaded.overridden(asked))

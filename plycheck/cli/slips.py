@@ -32,6 +32,4 @@ def command(name: str | None, as_json: bool) -> None:
         right, wrong = slip.on_witness()
         say_json(slip.to_json() | {"right": right.to_json(), "wrong": wrong.to_json()})
     else:
-        headline, _, rest = slip_text(slip).partition("\n")
-        say(headline, bold=True)
-        say(rest)
+        say(slip_text(slip), bold=True)

@@ -21,6 +21,7 @@ LEADING = {
     "draw": TREE,
     "view": TREE,
     "generate": "minimax",
+    "search": "nim",
 }
 
 
@@ -121,3 +122,8 @@ def test_a_fixture_takes_the_options_of_the_question_and_no_others():
     for option in "only", "answer":
         with pytest.raises(Exception, match=f"solve has no option '{option}'"):
             Call("solve", TREE, {option: "oracle"})
+
+
+def test_the_paths_to_verify_are_checked():
+    with pytest.raises(InputError, match="each of the paths must be"):
+        plycheck.verify(["quiz.toml"])

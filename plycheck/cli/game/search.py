@@ -45,6 +45,4 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     else:
         from plycheck.render.game import search_text
 
-        headline, _, rest = search_text(searched, alone=bool(options["only"])).partition("\n")
-        say(headline, bold=True)
-        say(rest)
+        say(search_text(searched, alone=bool(options["only"])), bold=True)
