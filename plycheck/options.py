@@ -192,6 +192,10 @@ UCT = (
 )
 
 OPTIONS = {"solve": SOLVE, "uct": UCT}
+# The changes that make a question one of a full search: no cut rule, and nothing that needs one.
+WITHOUT_PRUNING: dict[str, Any] = {
+    row.name: None for row in SOLVE if "prune" in (row.name, row.needs)
+}
 
 _REPEATED = {row.name for row in SOLVE + UCT if row.repeats}
 _FLAGS = {row.name for row in SOLVE + UCT if row.type is bool}
