@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from plycheck.answers.events import Cut
 from plycheck.answers.tree.solution import Solution
+from plycheck.answers.worksheet import Cell
 from plycheck.diff import replies
 from plycheck.diff.agents import Agent, generated, states
 from plycheck.diff.iteration import Iteration, Rollout, first_difference, replied_records
@@ -13,12 +15,14 @@ from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Puzzle, reading
 from plycheck.diff.searches import Search
 from plycheck.diff.task import Task, Verdict
-from plycheck.render.narration import equation, narrate
+from plycheck.render.narration import equation_text, sentence
 from plycheck.render.outline import solution_outline, tree_outline, uct_outline
 from plycheck.render.wording import counted, listed, value_text
 from plycheck_spec.shape import Path
 
-WORTH = {1: "wins", 0: "draws", -1: "loses"}
+# By its worth to the mover: what the best move does, and what a worse one does.
+BEST = {1: "wins", 0: "draws", -1: "loses"}
+WORSE = {1: "only wins", 0: "only draws", -1: "loses"}
 CREDITS = {
     "parent": "A node at an odd depth gains the result, and any other, the root too, 1 − result.",
     "root": "Every node on the path gains the result.",
@@ -67,14 +71,18 @@ def _moves(right: list[int], move: Any) -> tuple[str, str]:
     return "to " + " or ".join(_node([one]) for one in right), given
 
 
+def _root_equation(solution: Solution) -> str:
+    return equation_text(solution, solution.worksheet.working.leave(0))
+
+
 def _wrong_move(case: Puzzle, move: Any) -> str:
     solution = case.solution()
     if move is None:
         return 'The program\'s "move" is null. Leave the field out if it finds no move.'
     if not 0 <= move < len(solution.children):
         return f"The root has no move {move}; moves count from 0."
-    worth = value_text(solution.children[int(move)].value)
-    return f"{equation(solution.root)}. The program moves to {_node([int(move)])}, worth {worth}."
+    worth = value_text(solution.worksheet[Cell((int(move),), "value")])
+    return f"{_root_equation(solution)}. The program moves to {_node([int(move)])}, worth {worth}."
 
 
 def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], verb: str) -> str:
@@ -82,19 +90,18 @@ def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], ver
     wanted, got = next(pair for pair in zip_longest(right, found) if pair[0] != pair[1])
     tree = solution.tree
     instead = f"The program {verb} " + ("no more." if got is None else f"{_node(got)}.")
-    steps: list[Any] = solution.steps or []
-    for number, (step, text) in enumerate(zip(steps, narrate(solution), strict=True), 1):
-        skipped = tree.moves(step[1])[step[2] :] if step[0] == "cut" else []
+    for number, event in enumerate(solution.worksheet.working.steps(), 1):
+        skipped = event.skipped if isinstance(event, Cut) else ()
         entered = any(got and got[: len(top)] == top for top in map(tree.path, skipped))
-        if entered or tree.path(step[1]) == wanted:
-            return f"Step {number}. {text} {instead}"
+        if entered or tree.path(event.node) == wanted:
+            return f"Step {number}. {sentence(solution, event)} {instead}"
     return f"The search is over. {instead}"
 
 
 def _search(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mismatch:
     solution, value = case.solution(), replies.brief(reply["value"])
     rows = {"value": (value_text(solution.value), value)}
-    first = f"{equation(solution.root)}. The program has {value}."
+    first = f"{_root_equation(solution)}. The program has {value}."
     if case.best_moves is not None and "move" in reply:
         rows["move"] = _moves(case.best_moves, reply["move"])
         first = _wrong_move(case, reply["move"]) if verdict["value"] else first
@@ -149,13 +156,12 @@ def _iteration(task: Iteration, case: Rollout, reply: Message, verdict: Verdict)
         return Mismatch(rows, _wrong_descent(task, case, right.selected, selected))
     first = "The move is the child with the most visits, once this iteration is counted."
     if verdict["tree"] is False and (path := first_difference(right, reply)) is not None:
-        wanted, got = (
-            _record(right.records.get(path)),
-            _record(replied_records(reply["tree"]).get(path)),
-        )
+        ours, theirs = right.records.get(path), replied_records(reply["tree"]).get(path)
+        wanted, got = _record(ours), _record(theirs)
         rows["tree"] = f"{wanted} at {_node(path)}", got
         first = f"The iteration leaves {wanted} at {_node(path)}. The program has {got}."
-        first += f" {CREDITS[task.credit]}" * (wanted.split("/")[-1] == got.split("/")[-1])
+        if ours and theirs and ours[1] == theirs[1]:  # the visits are right, but not the utility
+            first += f" {CREDITS[task.credit]}"
     if "play" in reply:
         rows["play"] = _moves(right.plays, reply["play"])
     return Mismatch(rows, first)
@@ -169,15 +175,15 @@ def _wrong_descent(task: Iteration, case: Rollout, right: Path, found: Path) -> 
     if level == len(right):
         why = "has an untried move" if records.untried[node] else "is finished"
         return f"The descent stops at {_node(where)}, which {why}. The program {went}."
-    trial = task.trial(case)
-    scores = [trial.record(records, child).ucb for child in records.children(node)]
-    labels = listed([score.label(4) for score in scores if score is not None])
+    sheet = task.trial(case).worksheet
+    children = ((*where, position) for position in range(len(records.children(node))))
+    labels = listed([sheet[Cell(child, "score_before")].label(4) for child in children])
     chosen = _node(right[: level + 1])
     return f"Below {_node(where)} the scores are {labels}, so {chosen} is next. The program {went}."
 
 
 def _player(task: Player, state: Any, reply: Message) -> Mismatch:
     worth, best, played = task.worth(state), task.best(state), task.played(state, reply)
-    right, wrong = WORTH[int(worth[best[0]])], WORTH[int(worth[played])]
-    first = f"Against best play, {best[0]} {right}; the program's {played} only {wrong}."
-    return Mismatch({"move": (" or ".join(best), played)}, first.replace("only loses", "loses"))
+    right, wrong = BEST[int(worth[best[0]])], WORSE[int(worth[played])]
+    first = f"Against best play, {best[0]} {right}; the program's {played} {wrong}."
+    return Mismatch({"move": (" or ".join(best), played)}, first)

@@ -4,51 +4,70 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from plycheck.answers.tree.pruned import PrunedAnalysis
-from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.uct.result import Record, UctNode, UctResult
-from plycheck.render.glyphs import kind_of
-from plycheck.render.outline import record_text
+from plycheck.answers.answer import Answer
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import Record, UctResult
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Slot
+from plycheck.kinds import kind_of
+from plycheck.render.narration import formula_text
 from plycheck.render.solution import ORDERS, asked_text
-from plycheck.render.uct import formula_text
-from plycheck.render.wording import address, counted, relation, value_text, weights_text
-from plycheck.values.forms import Piecewise, Span
+from plycheck.render.wording import (
+    address,
+    counted,
+    known_text,
+    record_text,
+    record_value,
+    value_text,
+    weights_text,
+)
+from plycheck.values.forms import Piecewise
 from plycheck_spec.errors import LimitError
-from plycheck_spec.game import END, Belief, Noisy, Player, Value
+from plycheck_spec.game import END, Value
 from plycheck_spec.records import Records
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Tree
 
-Drawable: TypeAlias = Solution | UctResult | Tree | Records
+if TYPE_CHECKING:
+    from plycheck.answers.tree.worksheet import TreeWorksheet
+
+Drawable: TypeAlias = Answer | Shape
 Style: TypeAlias = Literal["plain", "strong", "small"]
 
 MOST_NODES = 600
 LONGEST_LABEL = 48
 LONGEST_CAPTION = 120
 MOST_PIECES = 6
+EDGES: dict[Slot, str] = {"alpha": "α", "beta": "β"}
 ARROWS = {"up": "↗", "down": "↘", "same": "→"}
 # What XML forbids, and what would reorder a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-class Line(NamedTuple):
+class Label(NamedTuple):
+    """One line of text."""
+
     text: str
     style: Style
 
 
+# For render/page, until it imports Label.
+Line = Label
+
+
 @dataclass
-class Mark:
+class Symbol:
     """A node, with the arc that leads to it."""
 
     parent: int
     # A key of GLYPHS; or `leaf`, `record`, `finished`, or `untried` for a dangling edge.
     kind: str
-    inside: list[Line] = field(default_factory=list)
-    left: list[Line] = field(default_factory=list)
-    right: list[Line] = field(default_factory=list)
-    arc: list[Line] = field(default_factory=list)
+    inside: list[Label] = field(default_factory=list)
+    left: list[Label] = field(default_factory=list)
+    right: list[Label] = field(default_factory=list)
+    arc: list[Label] = field(default_factory=list)
     chosen: bool = False  # on the line of play, or of descent
     selected: bool = False
     unread: bool = False
@@ -57,11 +76,11 @@ class Mark:
 
 @dataclass
 class Figure:
-    """`marks` are in preorder."""
+    """`symbols` are in preorder."""
 
     title: str
-    marks: list[Mark]
-    caption: list[Line] = field(default_factory=list)
+    symbols: list[Symbol]
+    caption: list[Label] = field(default_factory=list)
 
 
 def check_size(shape: Shape) -> None:
@@ -71,84 +90,104 @@ def check_size(shape: Shape) -> None:
 
 def figure(subject: Drawable, question: bool = False, *, windows: bool = True) -> Figure:
     """A bare tree, like a question, shows only what is given. `windows` adds each α and β."""
-    if isinstance(subject, Solution):
-        return _tree(subject.written) if question else _solution(subject, windows)
-    if isinstance(subject, UctResult):
-        return _records(subject.before) if question else _trial(subject)
-    return _tree(subject) if isinstance(subject, Tree) else _records(subject)
+    match subject:
+        case Answer() if question:
+            return figure(subject.posed)
+        case Solution():
+            return _solved_tree(subject, windows and subject.worksheet.has_windows)
+        case UctResult():
+            return _solved_records(subject)
+        case Tree():
+            return _tree(subject)
+    assert isinstance(subject, Records)
+    return _records(subject)
 
 
-def _line(text: str, style: Style = "plain", longest: int = LONGEST_LABEL) -> Line:
+def _label(text: str, style: Style = "plain", longest: int = LONGEST_LABEL) -> Label:
     text = UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
-    return Line(text if len(text) <= longest else text[: longest - 1] + "…", style)
+    return Label(text if len(text) <= longest else text[: longest - 1] + "…", style)
 
 
-def _caption(sentences: Iterator[str]) -> list[Line]:
-    return [_line(sentence, "small", LONGEST_CAPTION) for sentence in sentences]
+def _caption(sentences: Iterator[str]) -> list[Label]:
+    return [_label(sentence, "small", LONGEST_CAPTION) for sentence in sentences]
 
 
 def _tree(tree: Tree) -> Figure:
     check_size(tree)
-    marks = [_given(tree, node) for node in range(len(tree))]
+    symbols = [_given(tree, node) for node in range(len(tree))]
     for parent, weights in tree.arcs.items():
         for child, weight in zip(tree.children(parent), weights_text(weights), strict=True):
-            marks[child].arc.append(_line(tree.arc_names.get(child, weight), "small"))
-    return Figure(f"A game tree of {counted(len(tree), 'node')}", marks)
+            symbols[child].arc.append(_label(tree.arc_names.get(child, weight), "small"))
+    return Figure(f"A game tree of {counted(len(tree), 'node')}", symbols)
 
 
-def _given(tree: Tree, node: int) -> Mark:
+def _given(tree: Tree, node: int) -> Symbol:
     turn, value, name = tree.turns[node], tree.values[node], tree.names.get(node)
-    mark = Mark(tree.parents[node], kind_of(turn))
+    kind = kind_of(turn)
+    symbol = Symbol(tree.parents[node], kind.name)
     if turn is END:
-        mark.inside.append(_line(value_text(value)))
+        symbol.inside.append(_label(value_text(value)))
     elif value is not None:
-        mark.right.append(_line(f"eval {value_text(value)}", "small"))
-    if isinstance(turn, Player):
-        mark.inside.append(_line(f"P{turn.index + 1}", "small"))
-    elif isinstance(turn, Belief | Noisy):
-        mark.right.append(_line(f"{mark.kind} {value_text(turn.p)}", "small"))
+        symbol.right.append(_label(f"eval {value_text(value)}", "small"))
+    if letters := kind.letters(turn):
+        symbol.inside.append(_label(letters, "small"))
+    if (probability := kind.probability(turn)) is not None:
+        symbol.right.append(_label(f"{kind.name} {value_text(probability)}", "small"))
     if name:
-        fits = len(name) == 1 and not mark.inside and mark.kind != "noisy"
-        (mark.inside if fits else mark.left).append(_line(name))
+        # A glyph of two outlines, one inside the other, has no room for a letter.
+        crowded = symbol.inside or (kind.glyph and kind.glyph.circle and kind.glyph.polygon)
+        (symbol.left if crowded or len(name) > 1 else symbol.inside).append(_label(name))
     if node in tree.actions:
-        mark.arc.append(_line(tree.actions[node], "small"))
-    return mark
+        symbol.arc.append(_label(tree.actions[node], "small"))
+    return symbol
 
 
-def _solution(solution: Solution, windows: bool) -> Figure:
-    tree, search = solution.tree, solution.search
+def _solved_tree(solution: Solution, windows: bool) -> Figure:
+    tree = solution.tree
     check_size(tree)
-    marks = [_given(tree, node) for node in range(len(tree))]
-    for node, mark in enumerate(marks):
-        place = SolvedNode(solution, node)
-        mark.unread = isinstance(search, PrunedAnalysis) and search.whole and place.reached is False
-        mark.cut = mark.unread and not marks[mark.parent].unread
-        if place.turn is not END and (value := place.value) is not None:
-            mark.right[:0] = [_line(text, "strong") for text in value_lines(value)]
-        for child, weight in zip(place.children, weights_text(place.weights or ()), strict=False):
-            name = tree.arc_names.get(child.node)
-            marks[child.node].arc.append(_line(f"{name} = {weight}" if name else weight, "small"))
+    symbols = [_given(tree, node) for node in range(len(tree))]
+    sheet = solution.worksheet
+    for node, symbol in enumerate(symbols):
+        symbol.unread = sheet[sheet.at(node, "cut")]
+        symbol.cut = symbol.unread and not symbols[symbol.parent].unread
+        if tree.turns[node] is not END:
+            _write_cells(sheet, node, symbol, windows)
+            _write_weights(sheet, node, symbols)
     for node in solution.line_nodes[1:]:
-        marks[node].chosen = True
-    windows = windows and bool(solution.pruning and solution.working)
-    for step in (solution.steps or ()) if windows else ():
-        if step[0] == "open":
-            window = f"α = {value_text(step[2])}", f"β = {value_text(step[3])}"
-            marks[step[1]].left += [_line(end, "small") for end in window]
-    worth = "" if solution.value is None else f" with the value {value_text(solution.value)}"
-    title = _line(f"A solved game tree{worth}", longest=LONGEST_CAPTION).text
-    return Figure(title, marks, _caption(_about(solution, windows)))
+        symbols[node].chosen = True
+    value = sheet[sheet.at(0, "value")]
+    worth = "" if value is None else f" with the value {value_text(value)}"
+    title = _label(f"A solved game tree{worth}", longest=LONGEST_CAPTION).text
+    return Figure(title, symbols, _caption(_about(solution, windows)))
+
+
+def _write_cells(sheet: "TreeWorksheet", node: int, symbol: Symbol, windows: bool) -> None:
+    if (value := sheet[sheet.at(node, "value")]) is not None:
+        symbol.right[:0] = [_label(text, "strong") for text in value_lines(value)]
+    for slot, letter in EDGES.items() if windows else ():
+        if (edge := sheet[sheet.at(node, slot)]) is not None:
+            symbol.left.append(_label(f"{letter} = {value_text(edge)}", "small"))
+
+
+def _write_weights(sheet: "TreeWorksheet", parent: int, symbols: list[Symbol]) -> None:
+    children = sheet.tree.children(parent)
+    weights = [sheet[sheet.at(child, "weight")] for child in children]
+    if weights[0] is not None:
+        for child, weight in zip(children, weights_text(weights), strict=True):
+            name = sheet.tree.arc_names.get(child)
+            symbols[child].arc.append(_label(f"{name} = {weight}" if name else weight, "small"))
 
 
 def value_lines(value: Value) -> list[str]:
     """A bound shows as a bound, and a value that depends on the unknown takes a line a case."""
     if not isinstance(value, Piecewise):
-        return [relation(value) if isinstance(value, Span) else value_text(value)]
+        return [known_text(value)]
     cases = [f"{value_lines(part)[0]} if {signs(at.text(value.name))}" for at, part in value.pieces]
     return cases if len(cases) <= MOST_PIECES else [*cases[: MOST_PIECES - 1], "…"]
 
 
 def signs(condition: object) -> str:
+    """A condition with ≤ and ≥, for where it is read and not typed."""
     return str(condition).replace("<=", "≤").replace(">=", "≥")
 
 
@@ -169,72 +208,82 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
 
 def _records(records: Records) -> Figure:
     check_size(records)
-    marks = [_record(records, node) for node in range(len(records))]
-    return Figure(f"A search tree of {counted(len(records), 'record')}", _dangling(records, marks))
-
-
-def _record(records: Records, node: int) -> Mark:
-    finished = not records.untried[node] and records.ends[node] == node + 1
-    return Mark(
-        records.parents[node],
-        "finished" if finished else "record",
-        inside=[_line(record_text(records, node), "strong")],
-        left=[_line(records.names[node])] if node in records.names else [],
+    symbols = [_record(records, node) for node in range(len(records))]
+    return Figure(
+        f"A search tree of {counted(len(records), 'record')}", _dangling(records, symbols)
     )
 
 
-def _dangling(records: Records, marks: list[Mark]) -> list[Mark]:
-    """The marks with an edge for each untried move, after the moves that were tried."""
+def _record(records: Records, node: int) -> Symbol:
+    finished = not records.untried[node] and records.ends[node] == node + 1
+    return Symbol(
+        records.parents[node],
+        "finished" if finished else "record",
+        inside=[_label(record_text(records, node), "strong")],
+        left=[_label(records.names[node])] if node in records.names else [],
+    )
+
+
+def _dangling(records: Records, symbols: list[Symbol]) -> list[Symbol]:
+    """The symbols with an edge for each untried move, after the moves that were tried."""
     if sum(records.untried) > 2 * MOST_NODES:
         raise LimitError(f"a figure holds at most {2 * MOST_NODES:,} untried moves")
-    whole: list[Mark] = []
+    whole: list[Symbol] = []
     numbers, waiting = {-1: -1}, []
-    for node, mark in enumerate(marks):
-        numbers[node], mark.parent = len(whole), numbers[mark.parent]
-        whole.append(mark)
+    for node, symbol in enumerate(symbols):
+        numbers[node], symbol.parent = len(whole), numbers[symbol.parent]
+        whole.append(symbol)
         waiting.append(node)
         while waiting and records.ends[waiting[-1]] == node + 1:
             done = waiting.pop()
-            whole += [Mark(numbers[done], "untried") for _ in range(records.untried[done])]
+            whole += [Symbol(numbers[done], "untried") for _ in range(records.untried[done])]
     return whole
 
 
-def _trial(trial: UctResult) -> Figure:
-    records = trial.after
+def _solved_records(result: UctResult) -> Figure:
+    records, selected = result.shape, result.descent[-1]
     check_size(records)
-    marks = [_scored(row) for row in trial.nodes]
-    for node in trial.on_path.union(trial.descent) - {0}:
-        marks[node].chosen = True
-    marks[trial.descent[-1]].selected = True
-    verb = "rolls out from" if trial.marked else "selects"
-    outcome = f"{verb} {address(records, trial.descent[-1])}"
-    title = _line(f"A search tree in which UCT {outcome}", longest=LONGEST_CAPTION).text
-    return Figure(title, _dangling(records, marks), _caption(_legend(trial)))
+    symbols = [_scored(result, node) for node in range(len(records))]
+    for node in result.on_path.union(result.descent) - {0}:
+        symbols[node].chosen = True
+    symbols[selected].selected = True
+    outcome = f"{'rolls out from' if result.marked else 'selects'} {address(records, selected)}"
+    title = _label(f"A search tree in which UCT {outcome}", longest=LONGEST_CAPTION).text
+    return Figure(title, _dangling(records, symbols), _caption(_legend(result)))
 
 
-def _scored(row: UctNode) -> Mark:
-    trial, origin = row.trial, row.trial.origins[row.node]
-    mark = _record(trial.after, row.node)
-    if origin is None:
-        mark.inside = [_line(f"new {record_text(trial.after, row.node)}", "strong")]
-    elif row.reason == "path":
-        change = f"{record_text(trial.before, origin)} → {record_text(trial.after, row.node)}"
-        mark.inside = [_line(change, "strong")]
-    before, after = score_label(trial, row.before), score_label(trial, row.after)
-    if before and after and (row.change != "same" or row.reason == "path"):
-        mark.inside.append(_line(f"{before} {ARROWS[row.change or '']} {after}", "small"))
+def _scored(result: UctResult, node: int) -> Symbol:
+    """A record over its score. Either shows its old value too, where an iteration touched it."""
+    sheet, on_path = result.worksheet, node in result.on_path
+    old_record, record, old_score, score, change = (
+        sheet[sheet.at(node, slot)]
+        for slot in ("record_before", "record", "score_before", "score", "change")
+    )
+    symbol = _record(result.shape, node)
+    if old_record is None:
+        symbol.inside = [_label(f"new {record_value(record)}", "strong")]
+    elif on_path:
+        symbol.inside = [_label(f"{record_value(old_record)} → {record_value(record)}", "strong")]
+    before, after = (_score_label(one, result.digits) for one in (old_score, score))
+    if change in ARROWS and (change != "same" or on_path):
+        symbol.inside.append(_label(f"{before} {ARROWS[change]} {after}", "small"))
     elif before or after:
-        mark.inside.append(_line(before or after, "small"))
-    return mark
+        symbol.inside.append(_label(before or after, "small"))
+    return symbol
 
 
-def score_label(trial: UctResult, record: Record | None) -> str:
-    if record is None or record.ucb is None:
+def _score_label(score: Score | None, digits: int) -> str:
+    if score is None:
         return ""
-    return "+∞" if record.ucb.infinite else record.ucb.label(trial.digits)
+    return "+∞" if score.infinite else score.label(digits)
 
 
-def _legend(trial: UctResult) -> Iterator[str]:
-    yield f"Under each record, its score: {formula_text(trial.formula)}."
-    if trial.iterations:
-        yield f"Before → after {counted(len(trial.iterations), 'iteration')}."
+def score_label(result: UctResult, record: Record | None) -> str:
+    """For render/page, until it reads cells."""
+    return _score_label(record and record.ucb, result.digits)
+
+
+def _legend(result: UctResult) -> Iterator[str]:
+    yield f"Under each record, its score: {formula_text(result.formula)}."
+    if result.iterations:
+        yield f"Before → after {counted(len(result.iterations), 'iteration')}."

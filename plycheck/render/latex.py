@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from plycheck.kinds import Glyph
 from plycheck.render import glyphs
-from plycheck.render.figure import Drawable, Figure, Line, figure
-from plycheck.render.glyphs import GLYPHS, Glyph
+from plycheck.render.figure import Drawable, Figure, Label, figure
+from plycheck.render.glyphs import GLYPHS
 from plycheck.render.layout import BESIDE, LEADING, MARGIN, SIZES, Layout, Spot, lay_out
 from plycheck.render.tex import spelled, tex
 from plycheck_spec.errors import LimitError
@@ -26,7 +27,7 @@ def _pt(pixels: float) -> str:
 
 
 def _glyph_style(kind: str, glyph: Glyph) -> str:
-    path = f"(.center) circle ({_pt(glyphs.RADIUS)}) " * glyph.circle
+    path = f"(.center) circle ({_pt(glyphs.RADIUS)}) " if glyph.circle else ""
     if glyph.polygon:
         corners = "".join(f"+({_pt(x)},{_pt(-y)}) -- " for x, y in glyph.polygon)
         path += f"(.center) {corners}cycle"
@@ -35,10 +36,11 @@ def _glyph_style(kind: str, glyph: Glyph) -> str:
 
 def _font(style: str, size: int) -> str:
     font = rf"\fontsize{{{int(size * POINTS)}pt}}{{{_pt(size * LEADING)}}}\sffamily"
-    return rf"\def\ply{style}#1{{{{{font}{BOLD * (style == 'strong')}\strut#1}}}}%"
+    if style == "strong":
+        font += r"\bfseries"
+    return rf"\def\ply{style}#1{{{{{font}\strut#1}}}}%"
 
 
-BOLD = r"\bfseries"
 # Every line ends in %, or inside braces, so that the definitions add no space to the page.
 STYLES = "\n".join(
     [
@@ -102,7 +104,7 @@ def forest(drawn: Figure) -> str:
         raise LimitError(f"this figure is past LaTeX's limit of {LARGEST:,} pt; draw it as .svg")
     lines, open_nodes = [r"\begin{forest} placed"], [-1]
     for node, spot in enumerate(layout.spots):
-        while open_nodes[-1] != spot.mark.parent:
+        while open_nodes[-1] != spot.symbol.parent:
             open_nodes.pop()
             lines[-1] += "]"
         if len(open_nodes) > DEEPEST + 1:
@@ -114,36 +116,36 @@ def forest(drawn: Figure) -> str:
     return "\n".join([*lines, *_margins(drawn, layout), r"\end{forest}"])
 
 
-def _lines(lines: Sequence[Line], align: str) -> str:
+def _lines(lines: Sequence[Label], align: str) -> str:
     texts = [rf"\ply{style}{{{tex(text)}}}" for text, style in lines]
     return "".join(texts) if len(texts) < 2 else rf"\plylines{align}{{" + r"\\".join(texts) + "}"
 
 
 def _inside(spot: Spot) -> str:
-    text, glyph = _lines(spot.mark.inside, "{c}"), GLYPHS.get(spot.mark.kind)
+    text, glyph = _lines(spot.symbol.inside, "{c}"), GLYPHS.get(spot.symbol.kind)
     if not (glyph and glyph.drop and text):
         return text
     return rf"\raisebox{{{_pt(-glyph.drop)}}}[\height][\depth]{{{text}}}"
 
 
 def _options(spot: Spot, layout: Layout) -> Iterator[str]:
-    mark = spot.mark
-    boxed = spot.width and mark.kind not in GLYPHS
-    yield mark.kind + (f"={{{_pt(spot.width)}}}{{{_pt(spot.height)}}}" if boxed else "")
-    yield from (flag for flag in ("chosen", "selected", "unread") if getattr(mark, flag))
+    symbol = spot.symbol
+    boxed = spot.width and symbol.kind not in GLYPHS
+    yield symbol.kind + (f"={{{_pt(spot.width)}}}{{{_pt(spot.height)}}}" if boxed else "")
+    yield from (flag for flag in ("chosen", "selected", "unread") if getattr(symbol, flag))
     for side, lines, align in (
-        ("left", mark.left, "{r}"),
-        ("right", mark.right, "{l}"),
-        ("arc", mark.arc, "{l}"),
+        ("left", symbol.left, "{r}"),
+        ("right", symbol.right, "{l}"),
+        ("arc", symbol.arc, "{l}"),
     ):
         if lines:
             yield f"on {side}={{{_lines(lines, align)}}}"
     if spot.arc:
-        parent, (foot, floor, ceiling, head) = layout.spots[mark.parent], (y for _, y in spot.arc)
+        parent, (foot, floor, ceiling, head) = layout.spots[symbol.parent], (y for _, y in spot.arc)
         yield f"s={_pt(spot.x - parent.x)}, l={_pt(spot.y - parent.y)}"
         if max(floor - foot, head - ceiling) > 0.1:
             yield f"via={{{_pt(floor - foot)}}}{{{_pt(head - ceiling)}}}"
-    if mark.cut:
+    if symbol.cut:
         x, y, angle = spot.strike
         yield f"cut={{{_pt(x - spot.x)}}}{{{_pt(spot.y - y)}}}{{{-angle:.0f}}}"
 
@@ -154,6 +156,6 @@ def _margins(drawn: Figure, layout: Layout) -> Iterator[str]:
     notes = [("west", y, [title]) for y, title in layout.titles.items()]
     notes += [("north west", layout.caption_top, drawn.caption)] if drawn.caption else []
     for anchor, y, lines in notes:
-        place = f"({_pt(MARGIN - root.x)},{_pt(root.y - y)})"
+        position = f"({_pt(MARGIN - root.x)},{_pt(root.y - y)})"
         text = _lines(lines, "{l}")
-        yield rf"  \node[plysoft, inner sep=0pt, anchor={anchor}] at {place} {{{text}}};"
+        yield rf"  \node[plysoft, inner sep=0pt, anchor={anchor}] at {position} {{{text}}};"

@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import atan2, ceil, degrees, fsum
 
+from plycheck.kinds import Point
 from plycheck.render import glyphs
-from plycheck.render.figure import Figure, Line, Mark, Style
-from plycheck.render.glyphs import GLYPHS, Point
+from plycheck.render.figure import Figure, Label, Style, Symbol
+from plycheck.render.glyphs import GLYPHS
 from plycheck.render.tidy import tidy
 
 SIZES: dict[Style, int] = {"plain": 14, "strong": 14, "small": 12}
@@ -37,9 +38,9 @@ Spelling = Callable[[str], str]
 
 @dataclass
 class Spot:
-    """A mark in its place: the centre and size of its shape, and its arc from the parent."""
+    """A symbol in its place: the centre and size of its shape, and its arc from the parent."""
 
-    mark: Mark
+    symbol: Symbol
     width: float
     height: float
     x: float = 0
@@ -59,14 +60,14 @@ class Spot:
 class Layout:
     spots: list[Spot]
     # The rows whose inner nodes are all of one kind, by their y.
-    titles: dict[float, Line]
+    titles: dict[float, Label]
     caption_top: float
     width: int
     height: int
 
 
-def text_width(lines: Sequence[Line], spell: Spelling = str) -> float:
-    """`sum` rounds floats otherwise from Python 3.12 on, and a figure's bytes must not vary."""
+def text_width(lines: Sequence[Label], spell: Spelling = str) -> float:
+    """The widest line's width. It uses `fsum`, as `sum` rounds differently between Pythons."""
     return max(
         (
             fsum(map(_ems, spell(text))) * SIZES[style] * (BOLD if style == "strong" else 1)
@@ -82,14 +83,14 @@ def _ems(character: str) -> float:
     return EMS.get(character, 1.3 if unicodedata.east_asian_width(character) == "W" else WIDEST_EM)
 
 
-def text_height(lines: Sequence[Line]) -> float:
+def text_height(lines: Sequence[Label]) -> float:
     return fsum(SIZES[style] * LEADING for _, style in lines)
 
 
 def lay_out(figure: Figure, spell: Spelling = str) -> Layout:
-    spots = [Spot(mark, *_size(mark, spell)) for mark in figure.marks]
+    spots = [Spot(symbol, *_size(symbol, spell)) for symbol in figure.symbols]
     lefts, rights = zip(*(_reach(spot, spell) for spot in spots), strict=True)
-    xs = tidy([mark.parent for mark in figure.marks], lefts, rights)
+    xs = tidy([symbol.parent for symbol in figure.symbols], lefts, rights)
     rows = _rows(spots)
     titles = [_title(row) for row in rows]
     gutter = text_width([title for title in titles if title], spell)
@@ -108,66 +109,70 @@ def lay_out(figure: Figure, spell: Spelling = str) -> Layout:
     )
 
 
-def _size(mark: Mark, spell: Spelling) -> tuple[float, float]:
-    if mark.kind == "untried":
+def _size(symbol: Symbol, spell: Spelling) -> tuple[float, float]:
+    if symbol.kind == "untried":
         return 0, 0
-    width = text_width(mark.inside, spell)
-    if mark.kind in GLYPHS:
+    width = text_width(symbol.inside, spell)
+    if symbol.kind in GLYPHS:
         return max(glyphs.WIDTH, width), glyphs.HEIGHT
-    height = text_height(mark.inside) + 1.5 * PADDING
+    height = text_height(symbol.inside) + 1.5 * PADDING
     return max(glyphs.HEIGHT, ceil(width + 2 * PADDING)), max(glyphs.HEIGHT, ceil(height))
 
 
 def _reach(spot: Spot, spell: Spelling) -> tuple[float, float]:
-    mark, half = spot.mark, spot.width / 2 or DANGLE_ROOM
+    """The room that a node and its labels need, to the left and to the right of its centre."""
+    symbol, half = spot.symbol, spot.width / 2 or DANGLE_ROOM
     left, right, arc = (
         BESIDE + text_width(lines, spell) if lines else 0
-        for lines in (mark.left, mark.right, mark.arc)
+        for lines in (symbol.left, symbol.right, symbol.arc)
     )
-    return half + left + AIR * bool(left), max(half + right + AIR * bool(right), arc)
+    left_air, right_air = (AIR if side else 0 for side in (left, right))
+    return half + left + left_air, max(half + right + right_air, arc)
 
 
 def _rows(spots: list[Spot]) -> list[list[Spot]]:
     depths, rows = {-1: -1}, defaultdict(list)
     for node, spot in enumerate(spots):
-        depths[node] = depths[spot.mark.parent] + 1
+        depths[node] = depths[spot.symbol.parent] + 1
         rows[depths[node]].append(spot)
     return list(rows.values())
 
 
-def _title(row: list[Spot]) -> Line | None:
-    kinds = {spot.mark.kind for spot in row} - {"leaf"}
+def _title(row: list[Spot]) -> Label | None:
+    kinds = {spot.symbol.kind for spot in row} - {"leaf"}
     title = ROW_TITLES.get(kinds.pop()) if len(kinds) == 1 else None
-    return Line(title, "small") if title else None
+    return Label(title, "small") if title else None
 
 
 def _stack(rows: list[list[Spot]], spots: list[Spot]) -> float:
     """Give each spot its y and its arc. Returns the bottom of the last row."""
     floor: float = MARGIN
     for row in rows:
-        marks = [spot.mark for spot in row]
-        half = max(max(s.height, *map(text_height, (s.mark.left, s.mark.right))) for s in row) / 2
-        labels = max(text_height(mark.arc) for mark in marks)
+        symbols = [spot.symbol for spot in row]
+        half = (
+            max(max(s.height, *map(text_height, (s.symbol.left, s.symbol.right))) for s in row) / 2
+        )
+        labels = max(text_height(symbol.arc) for symbol in symbols)
         ceiling = floor + _band(row, spots)
         y = ceiling + (labels + BESIDE if labels else 0) + half
         for spot in row:
             spot.y = y
-            if spot.mark.parent >= 0:
-                _connect(spots[spot.mark.parent], spot, floor, ceiling)
+            if spot.symbol.parent >= 0:
+                _connect(spots[spot.symbol.parent], spot, floor, ceiling)
         floor = y + half if half else floor + DANGLE
     return floor
 
 
 def _band(row: list[Spot], spots: list[Spot]) -> float:
     """Wide fans get a deeper band, so that their arcs stay apart."""
-    if row[0].mark.parent < 0:
+    if row[0].symbol.parent < 0:
         return 0
-    widest = max(abs(spot.x - spots[spot.mark.parent].x) for spot in row)
+    widest = max(abs(spot.x - spots[spot.symbol.parent].x) for spot in row)
     return round(min(max(LEAST_BAND, SLOPE * widest), MOST_BAND))
 
 
 def _connect(parent: Spot, spot: Spot, floor: float, ceiling: float) -> None:
-    if spot.mark.kind == "untried":
+    if spot.symbol.kind == "untried":
         spot.x = parent.x + (spot.x - parent.x) * DANGLE / (ceiling - floor)
         spot.y = ceiling = floor + DANGLE
     foot, head = parent.y + parent.height / 2, spot.y - spot.height / 2

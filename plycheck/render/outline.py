@@ -2,30 +2,41 @@
 
 from collections.abc import Callable
 
-from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
-from plycheck.render.wording import counted, relation, turn_text, value_text, weights_text
+from plycheck.answers.worksheet import Cell
+from plycheck.render.wording import (
+    counted,
+    record_value,
+    relation,
+    turn_text,
+    value_text,
+    weights_text,
+)
+from plycheck.render.wording import record_text as record_text
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Records
-from plycheck_spec.shape import Shape
+from plycheck_spec.shape import Path, Shape
 from plycheck_spec.tree import Tree
 
 LINES = 64
 WIDEST = 12
 DEEPEST = 12
-ANNOTATED = 20_000
+# Above this many nodes, only the root of a pruned search shows its value. What is known of the
+# other nodes takes longer to work out than the search did.
+MOST_ANNOTATED = 20_000
 
-# The text of a node, given its parent and its position there. The root's parent is -1.
-Label = Callable[[int, int, int], str]
+# The text of a node, given its number, its parent's (-1 at the root) and its path.
+Describe = Callable[[int, int, Path], str]
 
 
-def outline(shape: Shape, label: Label) -> str:
+def outline(shape: Shape, describe: Describe) -> str:
     shown = _shown(shape)
     lines: list[str] = []
 
-    def draw(node: int, parent: int, positions: tuple[int, ...], lead: str, indent: str) -> None:
-        name = shape.names.get(node, ".".join(str(position + 1) for position in positions))
-        text = label(node, parent, positions[-1] if positions else 0)
+    def draw(node: int, parent: int, path: Path, lead: str, indent: str) -> None:
+        name = shape.names.get(node, ".".join(str(position + 1) for position in path))
+        text = describe(node, parent, path)
         lines.append(lead + (f"[{name}] " if name else "") + text)
         children, hidden = shown.get(node, ([], 0))
         if node not in shown and (below := shape.ends[node] - node - 1):
@@ -33,7 +44,7 @@ def outline(shape: Shape, label: Label) -> str:
         for position, child in enumerate(children):
             last = position == len(children) - 1 and not hidden
             branch, rail = ("└─ ", "   ") if last else ("├─ ", "│  ")
-            draw(child, node, (*positions, position), indent + branch, indent + rail)
+            draw(child, node, (*path, position), indent + branch, indent + rail)
         if hidden:
             lines.append(f"{indent}└─ … {hidden:,} more")
 
@@ -57,10 +68,10 @@ def _shown(shape: Shape) -> dict[int, tuple[list[int], int]]:
     return shown
 
 
-def _arc(tree: Tree, node: int, parent: int, position: int) -> str:
+def _arc(tree: Tree, node: int, parent: int, path: Path) -> str:
     parts = [tree.actions[node]] if node in tree.actions else []
     if parent >= 0 and tree.turns[parent] is CHANCE:
-        weight = weights_text(Tree.weights(tree, parent)[: LINES + 1])[position]
+        weight = weights_text(Tree.weights(tree, parent)[: LINES + 1])[path[-1]]
         parts.append(f"{tree.arc_names[node]} = {weight}" if node in tree.arc_names else weight)
     return f"{' '.join(parts)}: " if parts else ""
 
@@ -77,29 +88,20 @@ def tree_outline(tree: Tree) -> str:
 
 
 def solution_outline(solution: Solution) -> str:
-    tree, line, pruned = (
-        solution.tree,
-        set(solution.line_nodes[1:]),
-        set(solution.pruned_nodes or ()),
-    )
-    # What a pruned search knows of its inner nodes takes longer to work out than the search did.
-    annotated = not solution.pruning or len(tree) <= ANNOTATED
+    tree, sheet = solution.tree, solution.worksheet
+    line, pruned = set(solution.line_nodes[1:]), set(solution.pruned_nodes or ())
+    annotated = not solution.pruning or len(tree) <= MOST_ANNOTATED
 
-    def label(node: int, parent: int, position: int) -> str:
-        text, place = (
-            _arc(tree, node, parent, position) + _written(tree, node),
-            SolvedNode(solution, node),
-        )
-        if place.turn is not END and (annotated or node == 0) and place.value is not None:
-            text += f" {relation(place.value)}"
-        return text + ("  ✗ pruned" if node in pruned else "  ◀" if node in line else "")
+    def describe(node: int, parent: int, path: Path) -> str:
+        text = _arc(tree, node, parent, path) + _written(tree, node)
+        if tree.turns[node] is not END and (annotated or node == 0):
+            value = sheet[Cell(path, "value")]
+            text += "" if value is None else f" {relation(value)}"
+        if node in pruned:
+            return f"{text}  ✗ pruned"
+        return f"{text}  ◀" if node in line else text
 
-    return outline(tree, label)
-
-
-def record_text(records: Records, node: int) -> str:
-    u = value_text(records.u[node])
-    return f"{f'({u})' if '/' in u else u}/{records.n[node]}"
+    return outline(tree, describe)
 
 
 def _state(records: Records, node: int) -> str:
@@ -113,14 +115,16 @@ def records_outline(records: Records) -> str:
     return outline(records, lambda node, *_: record_text(records, node) + _state(records, node))
 
 
-def uct_outline(trial: UctResult) -> str:
-    """The figure as it was given, with its labels and the descent."""
-    records = trial.before
-    descent = {trial.origins[node] for node in trial.descent[1:]}
+def uct_outline(result: UctResult) -> str:
+    """The tree as it was given, with its scores and the way down to the selected node."""
+    records, sheet = result.posed, result.worksheet
+    descent = {result.origins[node] for node in result.descent[1:]}
 
-    def label(node: int, *_: int) -> str:
-        score = trial.record(records, node).ucb
-        text = "" if score is None else f"  {score.label(trial.digits)}"
-        return record_text(records, node) + text + _state(records, node) + "  ◀" * (node in descent)
+    def describe(node: int, _parent: int, path: Path) -> str:
+        text = record_value(sheet[Cell(path, "record_before")])
+        if (score := sheet[Cell(path, "score_before")]) is not None:
+            text += f"  {score.label(result.digits)}"
+        text += _state(records, node)
+        return f"{text}  ◀" if node in descent else text
 
-    return outline(records, label)
+    return outline(records, describe)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from plycheck.render.figure import Drawable, Line, figure
+from plycheck.render.figure import Drawable, Label, figure
 from plycheck.render.glyphs import (
     ACCENT,
     CUT,
@@ -32,9 +32,9 @@ def figure_svg(result: Drawable, question: bool = False) -> str:
         f"<title>{escape(drawn.title)}</title>",
         f'<rect {size} rx="8" fill="#fff"/>',
         f'<g fill="none" stroke="#{INK}" stroke-width="1.3" stroke-linejoin="round">',
-        *(_arc(spot) for spot in sorted(layout.spots[1:], key=lambda spot: spot.mark.chosen)),
+        *(_arc(spot) for spot in sorted(layout.spots[1:], key=lambda spot: spot.symbol.chosen)),
         *(_shape(spot) for spot in layout.spots if spot.width),
-        *(_strike(spot) for spot in layout.spots if spot.mark.cut),
+        *(_strike(spot) for spot in layout.spots if spot.symbol.cut),
         "</g>",
     ]
     for spot in layout.spots:
@@ -46,65 +46,65 @@ def figure_svg(result: Drawable, question: bool = False) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _n(number: float) -> str:
+def _number(number: float) -> str:
     return f"{number:.1f}".removesuffix(".0")
 
 
 def _arc(spot: Spot) -> str:
-    mark, look, role = spot.mark, "", "arc"
-    if mark.chosen:
+    symbol, look, role = spot.symbol, "", "arc"
+    if symbol.chosen:
         look, role = f' stroke="#{ACCENT}" stroke-width="3.6"', "arc chosen"
-    elif mark.unread:
+    elif symbol.unread:
         look, role = UNREAD, "arc pruned"
-    elif mark.kind == "untried":
+    elif symbol.kind == "untried":
         look, role = f' stroke="#{SOFT}" stroke-dasharray="4 3"', "arc untried"
-    points = " ".join(dict.fromkeys(f"{_n(x)},{_n(y)}" for x, y in spot.arc))
+    points = " ".join(dict.fromkeys(f"{_number(x)},{_number(y)}" for x, y in spot.arc))
     return f'<polyline class="{role}" points="{points}"{look}/>'
 
 
 def _shape(spot: Spot) -> str:
-    mark, glyph = spot.mark, GLYPHS.get(spot.mark.kind)
-    look = UNREAD if mark.unread else ""
-    if mark.selected:
+    symbol, glyph = spot.symbol, GLYPHS.get(spot.symbol.kind)
+    look = UNREAD if symbol.unread else ""
+    if symbol.selected:
         look = f' stroke="#{ACCENT}" stroke-width="3"'
-    if (glyph or mark.selected) and not mark.unread:
+    if (glyph or symbol.selected) and not symbol.unread:
         look += f' fill="#{glyph.tint if glyph else ACCENT}" fill-opacity="{TINT_OPACITY}"'
-    role = f'class="node {mark.kind}"'
+    role = f'class="node {symbol.kind}"'
     if glyph:
-        place = f'transform="translate({_n(spot.x)} {_n(spot.y)})"'
-        return f'<path {role} d="{glyph_path(mark.kind)}" {place}{look}/>'
-    corner = f'x="{_n(spot.x - spot.width / 2)}" y="{_n(spot.y - spot.height / 2)}"'
-    size = f'width="{_n(spot.width)}" height="{_n(spot.height)}"'
-    rounded = ' rx="10"' if mark.kind == "record" else ""
+        at = f'transform="translate({_number(spot.x)} {_number(spot.y)})"'
+        return f'<path {role} d="{glyph_path(symbol.kind)}" {at}{look}/>'
+    corner = f'x="{_number(spot.x - spot.width / 2)}" y="{_number(spot.y - spot.height / 2)}"'
+    size = f'width="{_number(spot.width)}" height="{_number(spot.height)}"'
+    rounded = ' rx="10"' if symbol.kind == "record" else ""
     return f"<rect {role} {corner} {size}{rounded}{look}/>"
 
 
 def _strike(spot: Spot) -> str:
-    x, y, angle = map(_n, spot.strike)
-    place = f'transform="translate({x} {y}) rotate({angle})"'
-    return f'<path class="cut" d="M-2.5-7v14M2.5-7v14" {place} stroke="#{CUT}" stroke-width="2.2"/>'
+    x, y, angle = map(_number, spot.strike)
+    at = f'transform="translate({x} {y}) rotate({angle})"'
+    return f'<path class="cut" d="M-2.5-7v14M2.5-7v14" {at} stroke="#{CUT}" stroke-width="2.2"/>'
 
 
 def _labels(spot: Spot) -> Iterator[str]:
-    mark, side = spot.mark, spot.width / 2 + BESIDE
-    colour = FAINT if mark.unread else None
-    drop = GLYPHS[mark.kind].drop if mark.kind in GLYPHS else 0
-    yield from _text(mark.inside, spot.x, spot.y + drop, "middle", colour or INK)
-    yield from _text(mark.left, spot.x - side, spot.y, "end", colour)
-    yield from _text(mark.right, spot.x + side, spot.y, "start", colour)
-    if mark.arc:
-        middle = spot.arc[2][1] + (text_height(mark.arc) + BESIDE) / 2
-        yield from _text(mark.arc, spot.x + BESIDE, middle, "start", colour or INK)
+    symbol, side = spot.symbol, spot.width / 2 + BESIDE
+    colour = FAINT if symbol.unread else None
+    drop = GLYPHS[symbol.kind].drop if symbol.kind in GLYPHS else 0
+    yield from _text(symbol.inside, spot.x, spot.y + drop, "middle", colour or INK)
+    yield from _text(symbol.left, spot.x - side, spot.y, "end", colour)
+    yield from _text(symbol.right, spot.x + side, spot.y, "start", colour)
+    if symbol.arc:
+        middle = spot.arc[2][1] + (text_height(symbol.arc) + BESIDE) / 2
+        yield from _text(symbol.arc, spot.x + BESIDE, middle, "start", colour or INK)
 
 
 def _text(
-    lines: Sequence[Line], x: float, middle: float, anchor: str, colour: str | None = None
+    lines: Sequence[Label], x: float, middle: float, anchor: str, colour: str | None = None
 ) -> Iterator[str]:
     top = middle - text_height(lines) / 2
     for text, style in lines:
         size, fill = SIZES[style], colour or (SOFT if style == "small" else INK)
-        place = f'x="{_n(x)}" y="{_n(top + size * BASELINE)}" text-anchor="{anchor}"'
+        at = f'x="{_number(x)}" y="{_number(top + size * BASELINE)}" text-anchor="{anchor}"'
         weight = ' font-weight="bold"' if style == "strong" else ""
         look = f'font-size="{size}"{weight} fill="#{fill}"'
-        yield f"<text {place} {look}>{escape(text, quote=False)}</text>"
+        yield f"<text {at} {look}>{escape(text, quote=False)}</text>"
         top += size * LEADING

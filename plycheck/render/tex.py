@@ -47,6 +47,9 @@ ACCENTS = dict(
 )
 
 MINUS = re.compile(r"(?<![\w-])-(?=[\d∞])|(?<= )-(?= )")
+# The signs of a condition, which the terminal shows as they are typed.
+INEQUALITY = re.compile(r"(?<= )[<>]=(?= )")
+INEQUALITIES = {"<=": "≤", ">=": "≥"}
 ROOT = re.compile(r"√(?:\(([^()]+)\)|([0-9]+))")
 LIGATURE = re.compile(r"([-',])(?=\1)")
 
@@ -88,5 +91,6 @@ def _root(text: str) -> str:
 
 
 def _plain(text: str) -> str:
+    text = INEQUALITY.sub(lambda sign: INEQUALITIES[sign[0]], text)
     written = "".join(_character(one) or "" for one in MINUS.sub("−", spelled(text)))
     return LIGATURE.sub(r"\1\\kern0pt{}", written)

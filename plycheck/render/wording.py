@@ -10,6 +10,7 @@ from plycheck.values.forms import Expression, Piecewise, Span
 from plycheck.values.numbers import decimal_text
 from plycheck.values.rounding import fixed, significant
 from plycheck_spec.game import Number, Turn, Value
+from plycheck_spec.records import Records
 from plycheck_spec.shape import Shape
 from plycheck_spec.tree import Range, Unknown
 
@@ -76,6 +77,11 @@ def relation(value: Value) -> str:
     return f"≥ {value_text(value.low)}" if value.high == inf else f"in {value_text(value)}"
 
 
+def known_text(value: Value) -> str:
+    """A node's value as it is written in a blank: `3`, `≤ 2`."""
+    return relation(value) if isinstance(value, Span) else value_text(value)
+
+
 def weights_text(weights: Sequence[Number]) -> list[str]:
     """All decimals or all fractions, so that one node's weights can be compared."""
     decimals = [_short_decimal(weight) for weight in weights]
@@ -107,6 +113,10 @@ def record_value(record: tuple[Number, int]) -> str:
     """Utility over visits: `3/5`, or `(1/3)/2`."""
     utility = value_text(record[0])
     return f"({utility})/{record[1]}" if "/" in utility else f"{utility}/{record[1]}"
+
+
+def record_text(records: Records, node: int) -> str:
+    return record_value((records.u[node], records.n[node]))
 
 
 def listed(

@@ -24,7 +24,7 @@ def said(lines):
 
 
 def flagged(drawn, flag):
-    return [node for node, mark in enumerate(drawn.marks) if getattr(mark, flag)]
+    return [node for node, symbol in enumerate(drawn.symbols) if getattr(symbol, flag)]
 
 
 def test_a_cut_at_a_chance_node_names_the_range_that_allows_it():
@@ -33,8 +33,8 @@ def test_a_cut_at_a_chance_node_names_the_range_that_allows_it():
 
 def test_cuts_bounds_windows_and_the_line():
     drawn = figure(solved("alphabeta"))
-    inner = [mark for mark in drawn.marks if mark.kind != "leaf"]
-    assert [(mark.kind, *said(mark.right)) for mark in inner] == [
+    inner = [symbol for symbol in drawn.symbols if symbol.kind != "leaf"]
+    assert [(symbol.kind, *said(symbol.right)) for symbol in inner] == [
         ("max", "3"),
         ("min", "3"),
         ("min", "≤ 2"),
@@ -48,7 +48,7 @@ def test_cuts_bounds_windows_and_the_line():
 def test_a_pruned_subtree_is_struck_once_and_has_no_value():
     drawn = figure(solve("max(5, min(1, max(7, 8)))", prune="equal"))
     assert (flagged(drawn, "cut"), flagged(drawn, "unread")) == ([4], [4, 5, 6])
-    assert drawn.marks[4].right == []
+    assert drawn.symbols[4].right == []
 
 
 def test_a_cut_that_depends_on_the_unknown_is_not_struck():
@@ -69,7 +69,7 @@ def test_a_question_gives_nothing_away():
     assert shown == given.split()
     for name in "alphabeta", "records":
         drawn = figure(solved(name), question=True)
-        assert not any(m.chosen or m.selected or m.unread or m.right for m in drawn.marks)
+        assert not any(m.chosen or m.selected or m.unread or m.right for m in drawn.symbols)
         assert drawn.caption == []
 
 
@@ -82,17 +82,17 @@ def test_every_kind_has_its_own_shape():
 
 def test_records_before_and_after():
     drawn = figure(uct(RECORDS, result="loss", digits=2))
-    [selected] = [mark for mark in drawn.marks if mark.selected]
+    [selected] = [symbol for symbol in drawn.symbols if symbol.selected]
     assert said(selected.inside) == ["1/2 → 1/3", "1.68 ↘ 1.37"]
-    cards = [said(mark.inside) for mark in drawn.marks]
+    cards = [said(symbol.inside) for symbol in drawn.symbols]
     for card in ["new 0/1", "1.48"], ["3/5", "1.61 ↗ 1.63"], ["2/2", "2.27"]:
         assert card in cards
 
 
 def test_each_untried_move_dangles_from_its_node():
-    marks = figure(uct("2/4(1/1, 1/1(end), 0/1(0/1(end), ...), ...)"), question=True).marks
-    assert [mark.parent for mark in marks if mark.kind == "untried"] == [1, 1, 5, 0]
-    assert [mark.kind for mark in marks].count("finished") == 2
+    symbols = figure(uct("2/4(1/1, 1/1(end), 0/1(0/1(end), ...), ...)"), question=True).symbols
+    assert [symbol.parent for symbol in symbols if symbol.kind == "untried"] == [1, 1, 5, 0]
+    assert [symbol.kind for symbol in symbols].count("finished") == 2
 
 
 def test_names_stay_text_in_svg():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plycheck.api import answer
-from plycheck.render.figure import Line
+from plycheck.render.figure import Label
 from plycheck.render.layout import text_width
 from plycheck.render.svg import figure_svg
 from plycheck.render.tidy import tidy
@@ -24,7 +24,7 @@ def numbers(attribute):
 def text_box(element):
     x, y, size = (float(element.get(name)) for name in ("x", "y", "font-size"))
     style = "strong" if element.get("font-weight") else "plain" if size > 12 else "small"
-    width = text_width([Line(element.text, style)])
+    width = text_width([Label(element.text, style)])
     left = x - width * {"start": 0, "middle": 0.5, "end": 1}[element.get("text-anchor")]
     return left, y - 0.8 * size, left + width, y + 0.2 * size
 
