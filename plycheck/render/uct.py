@@ -128,9 +128,9 @@ def narrate_step(result: UctResult, step: Sequence[object]) -> str:
         case "expand", int(node), int(position):
             child = address(records, records.children(node)[position])
             return f"Expand: {address(records, node)} has an untried move, which becomes {child}."
-        case "rollout", int(node), outcome:
+        case "rollout", int(node), won:
             where = address(records, node)
-            return f"Simulate: from {where}, the result for the root's player is {value_text(outcome)}."
+            return f"Simulate: from {where}, the result for the root's player is {value_text(won)}."
         case _, int(node), u, n:
             return f"Back up: {address(records, node)} becomes {value_text(u)}/{n}."
     raise ValueError(step)
