@@ -1,9 +1,9 @@
 """Whether a printed or expected text says what was computed."""
 
-import itertools
 import re
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from plycheck.answers.reals import Real
@@ -12,12 +12,11 @@ from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
 from plycheck.key.fields import Entry
 from plycheck.key.walker import AnyOrder, is_list, is_rational
-from plycheck.values.agreement import Precision
-from plycheck.values.forms import Expression, Piecewise, Span, value_at
+from plycheck.values.comparison import Comparison
+from plycheck.values.forms import Expression, Piecewise, Span
 from plycheck.values.intervals import Condition
 from plycheck.values.numbers import quote
 from plycheck.values.rounding import round_half_up
-from plycheck.values.typed import decimals
 from plycheck_spec.errors import InputError
 
 
@@ -30,13 +29,15 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
         return _number(plain, value, rounded)
     if is_list(value) or isinstance(value, frozenset):
         return _items(prints.read_list(plain), value, rounded)
-    precision = Precision(decimals(plain) if rounded else {})
     match value:
         case Expression() | Piecewise():
             function = prints.read_function(plain, value.name)
-            return _same_function(function, value) or (rounded and precision.same(function, value))
-        case Condition(name):
-            return precision.same(prints.read_condition(plain, name), value)
+            rounded = rounded and (" if " not in plain or _in_step(function, value))
+            return _same(function, value, plain, rounded)
+        case Condition(name, intervals):
+            condition = prints.read_condition(plain, name)
+            as_many = len(condition.intervals) == len(intervals)
+            return as_many and _same(condition, value, plain, rounded)
         case Span(low, high):
             return _items(prints.read_range(plain), [low, high], rounded)
         case Entry(u, n):
@@ -71,7 +72,7 @@ def _number(text: str, value: Any, rounded: bool) -> bool:
         number, places = prints.read_number(text)
     except InputError:
         if name := prints.unknown_in(text):
-            return _same_function(prints.read_function(text, name), value)
+            return _same(prints.read_function(text, name), value, text, rounded=False)
         raise
     if isinstance(value, float):
         return False
@@ -90,23 +91,19 @@ def _items(texts: list[str], values: Any, rounded: bool) -> bool:
     return found == set(values)
 
 
-def _same_function(one: Any, other: Any) -> bool:
-    """Both are linear between their corners, so those and two points in each gap decide it."""
-    if len({f.name for f in (one, other) if isinstance(f, Expression | Piecewise)}) > 1:
+def _same(printed: Any, value: Any, text: str, rounded: bool) -> bool:
+    decimals = prints.decimals(text) if rounded else {}
+    return bool(Comparison(decimals, rounds_short=True, strict=True).fit(printed, value))
+
+
+def _in_step(printed: Any, value: Expression | Piecewise) -> bool:
+    """Cases may be rounded only if they are the value's own, rising, and none is constant."""
+    if not isinstance(printed, Piecewise) or not isinstance(value, Piecewise):
         return False
-    pieces = [piece for f in (one, other) if isinstance(f, Piecewise) for piece in f.pieces]
-    ends = {end for at, _ in pieces for end in (at.low, at.high) if end is not None}
-    corners = sorted(ends or {Fraction(0)})
-    gaps = itertools.pairwise([corners[0] - 1, *corners, corners[-1] + 1])
-    points = [low + (high - low) * third / 3 for low, high in gaps for third in (1, 2, 3)]
-    return all(_defined_at(one, y) == _defined_at(other, y) for y in points)
-
-
-def _defined_at(function: Any, y: Fraction) -> Any:
-    try:
-        return value_at(function, y)
-    except InputError:
-        return None
+    mine, theirs = ([one for one in f.pieces if not one[0].is_point] for f in (printed, value))
+    joints = [(below.high, above.low) for (below, _), (above, _) in pairwise(mine)]
+    rising = all(high is not None and low is not None and high <= low for high, low in joints)
+    return rising and len(mine) == len(theirs) and all(isinstance(f, Expression) for _, f in mine)
 
 
 def is_irrational(value: Any) -> bool:

@@ -1,16 +1,23 @@
-"""Read numbers, lists, formulas and conditions as sources print them."""
+"""Numbers, lists, formulas and conditions as sources print them.
+
+A formula or a condition goes to the reader of typed values, but only if it has one of a few plain
+shapes: a student may be asked again, while a print that is misread would be confirmed unseen.
+"""
 
 import re
 from fractions import Fraction
+from keyword import iskeyword
 from typing import Any, NamedTuple
 
 from plycheck.answers.tree.solve import solve
 from plycheck.formats import parse_tree
 from plycheck.key.expressions import formula
-from plycheck.slips.claims import TRUTHS
-from plycheck.values.forms import Expression, Piecewise
-from plycheck.values.intervals import EVERYWHERE, Condition, Interval
-from plycheck.values.numbers import parse_number, plain_typography, quote
+from plycheck.values import typed
+from plycheck.values.forms import Piecewise
+from plycheck.values.formulas import Decimals, Role
+from plycheck.values.intervals import Condition, Interval
+from plycheck.values.numbers import decimal_places, parse_number, plain_typography, quote
+from plycheck.values.punctuation import depths, split
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 
@@ -28,6 +35,9 @@ SCALES: dict[str, Number] = {
 SCALES |= {"third": Fraction(1, 3), "quarter": Fraction(1, 4), "tenth": Fraction(1, 10)}
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "×": "x", "∞": "inf", "\xa0": " ", "\u202f": " "})
 _NAME = r"[^\W\d]\w*"
+_DECIMAL = r"(?:[0-9]*\.[0-9]+|(?:0+|[1-9][0-9]*)\.?)"
+_RATIO = rf"{_DECIMAL}(?: ?/ ?{_DECIMAL})*"
+_EMPTY = Interval(Fraction(0), Fraction(0))
 
 
 class Printed(NamedTuple):
@@ -41,9 +51,9 @@ def tidy(text: str) -> str:
 
 
 def read_truth(text: str) -> bool:
-    if (word := tidy(text).lower()) not in TRUTHS:
+    if (word := tidy(text).lower()) not in typed.TRUTHS:
         raise InputError(f"{quote(text)} is neither true nor false")
-    return TRUTHS[word]
+    return typed.TRUTHS[word]
 
 
 def read_range(text: str) -> list[str]:
@@ -75,54 +85,46 @@ def read_number(text: str) -> Printed:
 def read_list(text: str) -> list[str]:
     """The items of `(3, 1)`, `L and G`, `1/3 to 2/3`, `none`, or a sum such as `4 + 8 - 2`."""
     plain = tidy(text)
-    if plain[:1] + plain[-1:] in ("()", "[]", "{}") and len(_split(plain, "[,;]")) == 1:
+    if plain[:1] + plain[-1:] in ("()", "[]", "{}") and len(split(plain, "[,;]")) == 1:
         plain = plain[1:-1].strip()
+    if min(depths(plain), default=0) < 0:
+        raise InputError(f"{quote(text)} closes a bracket that is not open")
     if plain.lower() in ("", "none"):
         return []
     for separator in (";", ",? and (?![0-9]+/)|,", " to (?!the )", r" \+ | (?=- )"):
-        if len(items := _split(plain, separator)) > 1:
+        if len(items := split(plain, separator)) > 1:
             return items
     return [plain]
 
 
-def _split(text: str, separator: str) -> list[str]:
-    """Split outside brackets."""
-    items, depth, start = [], 0, 0
-    for match in re.finditer(rf"([(\[{{])|([)\]}}])|{separator}", text):
-        depth += bool(match[1]) - bool(match[2])
-        if depth == 0 and not match[2]:
-            items.append(text[start : match.start()].strip())
-            start = match.end()
-    return [*items, text[start:].strip()]
-
-
 def read_condition(text: str, name: str) -> Condition:
-    """`always`, `never`, or intervals such as `Y < 4`, `4 > Y` and `2 <= Y < 5`, joined by `or`."""
+    """`always`, `never`, or intervals such as `Y < 4`, `4 > Y` and `2 <= Y < 5`, joined by `or`.
+
+    Intervals that overlap or are empty stay as they are printed, and so equal no answer.
+    """
     plain = tidy(text)
     if plain.lower() in ("always", "never"):
-        return Condition(name, (EVERYWHERE,) if plain.lower() == "always" else ())
+        return Condition(name, typed.read_condition(plain, "").value.intervals)
     intervals = [_read_interval(part, name) for part in plain.split(" or ")]
-    intervals.sort(key=lambda one: (one.low is not None, one.low or 0, not one.has_low))
-    return Condition.union(name, intervals)
+    empty = [one for one in intervals if one == _EMPTY]
+    rising = sorted(
+        (one for one in intervals if one != _EMPTY),
+        key=lambda one: (one.low is not None, one.low or 0, not one.has_low),
+    )
+    return Condition(name, (*Condition.union(name, rising).intervals, *empty))
 
 
 def _read_interval(text: str, name: str) -> Interval:
+    """The unknown alone, compared with one number or between two."""
     parts = [part.strip() for part in re.split("([<>]=?|==?)", text)]
-    if (
-        len(parts) not in (3, 5)
-        or parts[::2].count(name) != 1
-        or (parts[2:3] != [name] and parts[3:])
-    ):
+    sides, signs = parts[::2], parts[1::2]
+    if [side == name for side in sides] not in ([True, False], [False, True], [False, True, False]):
         raise InputError(f"{quote(text)} is not a condition on {name}, such as {name} < 4")
-    ends: dict[str, Any] = {}
-    for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        number = read_number(right if left == name else left).number
-        upper = ("<" in sign) == (left == name)
-        for end in ("low", "high") if sign[0] == "=" else ("high",) if upper else ("low",):
-            if end in ends:
-                raise InputError(f"{quote(text)} bounds {name} twice from one side")
-            ends |= {end: number, f"has_{end}": "=" in sign}
-    return Interval(**ends)
+    parts[::2] = [side if side == name else str(read_number(side).number) for side in sides]
+    if signs[1:] and signs[0][0] + signs[1][0] not in ("<<", ">>"):
+        raise InputError(f"{quote(text)} bounds {name} twice from one side")
+    condition: Condition = typed.read_condition(" ".join(parts), name).value
+    return next(iter(condition.intervals), _EMPTY)
 
 
 def unknown_in(text: str) -> str | None:
@@ -144,11 +146,26 @@ def read_function(text: str, name: str) -> Any:
     )
 
 
-def _read_line(text: str, name: str) -> Expression:
-    """Only a sum of multiples is read, so two points fix the line."""
-    number, unknown = r"(?:[0-9./]+|\([0-9./]+\))", re.escape(name)
-    term = rf"(?:{number}|(?:{number}\*?)?{unknown}(?:/[0-9.]+)?)"
-    if not re.fullmatch(rf"[-+]?{term}(?:[-+]{term})*", text.replace(" ", "")):
+def _read_line(text: str, name: str) -> Any:
+    """Only a sum of numbers and multiples of the unknown. `1/3Y` could be read in two ways."""
+    number = rf"(?:{_RATIO}|\( ?{_RATIO} ?\))"
+    factor = rf"(?:{number} ?\* ?|{_DECIMAL}(?<!\.)|{_RATIO}(?<!\.) |\( ?{_RATIO} ?\) ?)"
+    term = rf"(?:{number}|{factor}?{re.escape(name)}(?: ?/ ?{_DECIMAL})?)"
+    is_sum = re.fullmatch(rf" ?[-+]? ?{term}(?: ?[-+] ?{term})* ?", text)
+    if not is_sum or not name.isidentifier() or iskeyword(name):
         raise InputError(f"{quote(text)} is not a sum such as 4.7 + 0.3{name}")
-    line = formula(text, name)
-    return Expression(Fraction(line(0)), Fraction(line(1) - line(0)), name)
+    return typed.read_value(text, name).value
+
+
+def decimals(text: str) -> Decimals:
+    """Each decimal of a print, wherever it stands and with either sign. None beside an exponent."""
+    if re.search(r"[0-9][eE][-+]?[0-9]", text):
+        return {}
+    written = re.findall(r"[0-9]*\.[0-9]+(?: ?%)?", text.replace("..", " "))
+    by_places = sorted((decimal_places(one) or 0, Fraction(parse_number(one))) for one in written)
+    return {
+        (role, sign * number): places
+        for places, number in by_places
+        for role in Role
+        for sign in (1, -1)
+    }

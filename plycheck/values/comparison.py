@@ -32,13 +32,15 @@ class Comparison:
     """The rules for comparing one typed value.
 
     Only `decimals` may be roundings, and of a short value only with `rounds_short`. Only the
-    values of the unknown in `domain` count. With `gaps`, cases may leave out their boundaries.
+    values of the unknown in `domain` count. Cases may leave out a boundary, or have it where two
+    rounded forms cross. If `strict`, as for a print in the key, they may not cross so, and only
+    cases with decimals may leave a boundary out.
     """
 
     decimals: Decimals
     domain: Condition | None = None
     rounds_short: bool = False
-    gaps: bool = True
+    strict: bool = False
 
     def fit(self, said: Value, found: Value) -> Fit:
         if isinstance(said, Condition) != isinstance(found, Condition):
@@ -69,7 +71,8 @@ class Comparison:
         if found is None or found is True:
             return self._form(said, found)
         value = value_at(found, y)
-        offered = _beside(mine, y) if said is None and self.gaps else [said]
+        left_out = said is None and (self.decimals or not self.strict)
+        offered = _beside(mine, y) if left_out else [said]
         if any(value_at(form, y) == value for form in offered):
             return Fit.EXACT
         right = [value, found, *(one for one in _beside(theirs, y) if value_at(one, y) == value)]
@@ -98,11 +101,11 @@ class Comparison:
         true = {*_ends(theirs), *_ends(_pieces(self.domain))}
         meant = {}
         for (y, *forms), (end, *right) in product(_crossings(mine), _crossings(theirs)):
-            if all(map(self._form, forms, right)):
+            if not self.strict and all(map(self._form, forms, right)):
                 meant[y] = end
         for y in _ends(mine) - true:
             if near := [end for end in true if self._number(Role.BOUNDARY, y, end)]:
-                meant[y] = min((abs(end - y), end) for end in near)[1]
+                meant[y] = min(near)
         return meant
 
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import inf
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from plycheck.values.numbers import decimal_places, decimal_point, parse_number,
 from plycheck.values.punctuation import arguments, enclosed
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Value
+from plycheck_spec.limits import bounded
 
 # Python's parser reads a formula once each token is replaced by one that it knows.
 _UNKNOWN = "unknown"
@@ -118,7 +119,7 @@ class Formula:
             case ast.Name("inf"):
                 return inf
             case ast.Name(name) if name == _UNKNOWN:
-                return Linear(slope=1, site=point)
+                return Linear(slope=1, sample=point)
             case ast.Name(name) if name in self._literals:
                 return self._literals[name].value
             case ast.UnaryOp(sign, operand):
@@ -181,7 +182,8 @@ def _linear(sign: ast.operator, left: Value, right: Value) -> Value:
         raise Unreadable
     if isinstance(sign, ast.Mult) and isinstance(left, Linear) and isinstance(right, Linear):
         raise Unreadable
-    return _OPERATORS[type(sign)](left, right)
+    result = _OPERATORS[type(sign)](left, right)
+    return result if isinstance(result, Linear) else bounded(result)
 
 
 def _roles(node: ast.expr) -> Iterator[tuple[Role, int, ast.expr]]:
@@ -191,22 +193,26 @@ def _roles(node: ast.expr) -> Iterator[tuple[Role, int, ast.expr]]:
             for part in parts:
                 yield from _roles(part)
         case ast.Compare(first, _, rest):
-            for left, right in pairwise([first, *rest]):
-                if _is_unknown(left) or _is_unknown(right):
-                    yield Role.BOUNDARY, *_signed(right if _is_unknown(left) else left)
+            for pair in pairwise(map(_signed, [first, *rest])):
+                for (sign, side), opposite in permutations(pair):
+                    if sign > 0 and _is_unknown(side):
+                        yield Role.BOUNDARY, *opposite
         case _:
             terms = list(_terms(node, 1))
             variable = [term for term in terms if any(map(_is_unknown, ast.walk(term[1])))]
             constant = [term for term in terms if term not in variable]
             if len(constant) == 1:
                 yield Role.CONSTANT, *constant[0]
-            match variable:
-                case [(sign, ast.BinOp(left, ast.Mult(), right))]:
-                    if _is_unknown(_signed(left)[1]):
-                        left, right = right, left
-                    (one, factor), (other, rest_of_term) = _signed(left), _signed(right)
-                    if _is_unknown(rest_of_term):
-                        yield Role.SLOPE, sign * one * other, factor
+            if len(variable) == 1:
+                yield from _slope(*variable[0])
+
+
+def _slope(sign: int, term: ast.expr) -> Iterator[tuple[Role, int, ast.expr]]:
+    """What multiplies the unknown, if the term is just that product."""
+    if isinstance(term, ast.BinOp) and isinstance(term.op, ast.Mult):
+        for (one, factor), (other, rest) in permutations(map(_signed, (term.left, term.right))):
+            if _is_unknown(rest):
+                yield Role.SLOPE, sign * one * other, factor
 
 
 def _terms(node: ast.expr, sign: int) -> Iterator[tuple[int, ast.expr]]:

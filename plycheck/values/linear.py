@@ -18,13 +18,17 @@ Operand: TypeAlias = "Linear | Number"
 
 
 class SamplePoint:
-    """The point at which the unknown is held, and the interval that is so far free of flips."""
+    """The value at which the unknown is held in one run.
+
+    `interval` is where every comparison so far would have come out as it did at `point`.
+    """
 
     def __init__(self, within: Interval) -> None:
         self.point = within.sample()
         self.interval = within
 
     def flips_at(self, flip: Fraction) -> None:
+        """Note that a comparison changes its outcome at `flip`."""
         if flip == self.point:
             self.interval = Interval.point(flip)
         elif self.interval.holds(flip):
@@ -36,22 +40,24 @@ class SamplePoint:
 class Linear:
     """constant + slope·Y + huge·M, where M outgrows any number: the far end of an open range.
 
-    `==` compares the three terms, as the cross-check needs. Only ordering looks at the site.
+    `==` compares the three terms, as the cross-check needs. Only `<` and `>` use the sample.
     """
 
     constant: Number = 0
     slope: Number = 0
     huge: Number = 0
-    site: SamplePoint | None = field(default=None, compare=False, repr=False)
+    sample: SamplePoint | None = field(default=None, compare=False, repr=False)
 
     def __add__(self, other: Operand) -> Operand:
         if not isinstance(other, Linear):
-            return _made(self.constant + other, self.slope, self.huge, self.site)
+            return _simplest(self.constant + other, self.slope, self.huge, self.sample)
         terms = self.constant + other.constant, self.slope + other.slope, self.huge + other.huge
-        return _made(*terms, self.site or other.site)
+        return _simplest(*terms, self.sample or other.sample)
 
     def __mul__(self, factor: Number) -> Operand:
-        return _made(self.constant * factor, self.slope * factor, self.huge * factor, self.site)
+        return _simplest(
+            self.constant * factor, self.slope * factor, self.huge * factor, self.sample
+        )
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -68,7 +74,7 @@ class Linear:
         return self * Fraction(1, divisor)
 
     def _excess(self, other: "Operand | float") -> Number | float:
-        """Something with the sign of self − other."""
+        """Something with the sign of self − other at the sample point."""
         if isinstance(other, float):
             return -other  # the infinite end of a window, which is beyond even M
         constant, slope, huge = self.constant, self.slope, self.huge
@@ -82,11 +88,11 @@ class Linear:
             constant -= other
         if huge or not slope:
             return huge or constant
-        site = self.site or cast(Linear, other).site
-        assert site is not None
+        sample = self.sample or cast(Linear, other).sample
+        assert sample is not None
         flip = Fraction(-constant, slope)
-        site.flips_at(flip)
-        return 0 if flip == site.point else slope if flip < site.point else -slope
+        sample.flips_at(flip)
+        return 0 if flip == sample.point else slope if flip < sample.point else -slope
 
     def __lt__(self, other: "Operand | float") -> bool:
         return self._excess(other) < 0
@@ -101,18 +107,19 @@ class Linear:
         return self._excess(other) >= 0
 
 
-def _made(constant: Number, slope: Number, huge: Number, site: SamplePoint | None) -> Operand:
+def _simplest(constant: Number, slope: Number, huge: Number, sample: SamplePoint | None) -> Operand:
+    """A plain number wherever one will do."""
     if slope or huge:
-        return Linear(bounded(constant), bounded(slope), bounded(huge), site)
+        return Linear(bounded(constant), bounded(slope), bounded(huge), sample)
     return constant
 
 
-def moved(value: Value, site: SamplePoint) -> Value:
-    """The same value, probed at another site."""
+def moved(value: Value, sample: SamplePoint) -> Value:
+    """The same value, to be compared at another sample point."""
     if isinstance(value, tuple):
-        return tuple(moved(part, site) for part in value)
+        return tuple(moved(part, sample) for part in value)
     if isinstance(value, Linear):
-        return Linear(value.constant, value.slope, value.huge, site)
+        return Linear(value.constant, value.slope, value.huge, sample)
     return value
 
 
@@ -126,9 +133,9 @@ def sweep(
         if not isinstance(task, Interval):
             yield task
             continue
-        site = SamplePoint(task)
-        result = run(site)
-        done = site.interval
+        sample = SamplePoint(task)
+        result = run(sample)
+        done = sample.interval
         above = _rest(done, done.high, task.high, Interval(done.high, task.high))
         below = _rest(done, done.low, task.low, Interval(task.low, done.low))
         pending += [*above, (done, result), *reversed(below)]

@@ -7,8 +7,8 @@ from plycheck.values.numbers import plain_fractions, plain_typography, quote
 from plycheck_spec.errors import InputError
 
 _SYMBOLS = {
-    **dict.fromkeys(("≤", "⩽", "≦", "=<"), "<="),
-    **dict.fromkeys(("≥", "⩾", "≧", "=>"), ">="),
+    **dict.fromkeys("≤⩽≦", "<="),
+    **dict.fromkeys("≥⩾≧", ">="),
     **dict.fromkeys("×·⋅", "*"),
     **{"≠": "!=", "÷": "/", "∞": "inf", "∈": " in ", "~": "≈"},
 }
@@ -21,10 +21,10 @@ def tidy(text: str) -> str:
     text = plain_fractions(plain_typography(text).translate(_FULL_WIDTH))
     for fancy, plain in _SYMBOLS.items():
         text = text.replace(fancy, plain)
-    return " ".join(text.split())
+    return " ".join(re.sub("=([<>])(?!=)", r"\1=", text).split())
 
 
-def _depths(text: str) -> Iterator[int]:
+def depths(text: str) -> Iterator[int]:
     """How many brackets are open after each character. `[0, 3)` opens one and closes it."""
     depth = 0
     for character in text:
@@ -34,7 +34,7 @@ def _depths(text: str) -> Iterator[int]:
 
 def split(text: str, separator: str) -> list[str]:
     """Split where the pattern `separator` stands outside brackets."""
-    before = [0, *_depths(text)]
+    before = [0, *depths(text)]
     found, start = [], 0
     for match in re.finditer(separator, text):
         if not before[match.start()]:
@@ -47,7 +47,7 @@ def enclosed(text: str) -> str | None:
     """What the bracket at the start of the text encloses; None if there is none, or no end."""
     if not text.startswith(("(", "[", "{")):
         return None
-    return next((text[1:end] for end, depth in enumerate(_depths(text)) if not depth), None)
+    return next((text[1:end] for end, depth in enumerate(depths(text)) if not depth), None)
 
 
 def unbracketed(text: str) -> str:

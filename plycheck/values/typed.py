@@ -148,6 +148,20 @@ def _sides(text: str, unknown: str) -> list[str]:
     return [first, *(bound + side for side in rest)]
 
 
+def _ends(form: str) -> tuple[str, str]:
+    """The low and high ends of a range, a bound, `?` or a single value."""
+    if form == "?":
+        return "-inf", "inf"
+    if form.startswith("<="):
+        return "-inf", form[2:]
+    if form.startswith(">="):
+        return form[2:], "inf"
+    ends = split(form, r"\.\.")
+    if len(ends) > 2 or "..." in form:
+        raise Unreadable
+    return ends[0], ends[-1]
+
+
 def _has_decimals(typed: Typed) -> bool:
     return bool(typed.decimals) or any(map(_has_decimals, typed.parts))
 
@@ -179,9 +193,9 @@ class _Reader:
             return Typed(number, places, {(Role.CONSTANT, number): places} if places else {})
         texts = split(unbracketed(_short(text)), ";")
         cases = [self._case(case, alone=len(texts) == 1) for case in texts]
-        decimals = {
-            key: places for case in cases for one in case for key, places in one.decimals().items()
-        }
+        typed = [item for case in cases for one in case for item in one.decimals().items()]
+        # Of a decimal that is typed twice, the longer counts.
+        decimals = dict(sorted(typed, key=lambda item: item[1]))
         value = self._by_cases(cases)
         places = decimals.get((Role.CONSTANT, value)) if isinstance(value, Fraction) else None
         return Typed(value, places, decimals)
@@ -189,13 +203,9 @@ class _Reader:
     def _case(self, text: str, alone: bool) -> tuple[Formula, Formula, Formula]:
         """The low and high ends of a value, and where it holds."""
         form, *where = split(re.sub("(?i) otherwise$", " if always", text), "(?i),? if ")
-        if len(where) > 1 or not (where or alone) or "..." in form:
+        if len(where) > 1 or not (where or alone):
             raise Unreadable
-        form = re.sub("^<=(.*)", r"-inf..\1", re.sub("^>=(.*)", r"\1..inf", form))
-        ends = split("-inf..inf" if form == "?" else form, r"\.\.")
-        if len(ends) > 2:
-            raise Unreadable
-        low, high = (Formula(end, self.unknown, self.thousands) for end in (ends[0], ends[-1]))
+        low, high = (Formula(end, self.unknown, self.thousands) for end in _ends(form))
         return low, high, self.condition(where[0] if where else "always")
 
     def _by_cases(self, cases: list[tuple[Formula, Formula, Formula]]) -> Value:

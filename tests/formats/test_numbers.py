@@ -33,6 +33,8 @@ from plycheck_spec.errors import InputError, LimitError
         ("1e3", 1000),
         ("2.5E-2", F(1, 40)),
         ("⅓", F(1, 3)),
+        ("-½", F(-1, 2)),
+        ("− ¾", F(-3, 4)),
         ("9" * 1000, 10**1000 - 1),
         ("1e-999", F(1, 10**999)),
     ],
@@ -71,6 +73,20 @@ def test_what_is_no_number_is_refused(text, cause):
 def test_the_digit_limit(x):
     with pytest.raises(LimitError, match="1,000 digits"):
         to_number(x)
+
+
+def test_a_number_alone_may_have_a_decimal_comma():
+    texts = ["4,5", " −0,250 ", "12,5%", "1,2500", "1234,567"]
+    assert list(map(to_number, texts)) == [F(9, 2), F(-1, 4), F(1, 8), F(5, 4), F(1234567, 1000)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1,000", "1.000 or 1000"), ("1,000,000", "thousands"), ("1,2.5", "thousands"), ("4,", "not")],
+)
+def test_a_comma_that_may_mean_something_else_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        to_number(text)
 
 
 def test_python_numbers():

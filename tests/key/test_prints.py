@@ -179,6 +179,42 @@ def test_rounding_reaches_the_parts_of_a_value(value, text):
     assert not matches(text, value, rounded=False)
 
 
+@pytest.mark.parametrize(
+    ("value", "texts"),
+    [
+        (F(20, 3), ["6 2/3", "(2+9+9)/3", "6,67", "= 20/3", "20/3 ≈ 6.67"]),
+        (F(7, 2), ["3½"]),
+        (Expression(F(5), F(1, 3), "Y"), ["(15 + Y)/3", "5 + 1/3Y", "5 + y/3", "4 2/2 + Y/3"]),
+        (
+            Condition("Y", (Interval(high=F(4)),)),
+            ["2Y < 8", "(-inf, 4)", "y < 4", "Y < 4 and Y < 5"],
+        ),
+        ([1, 2], ["1) (2"]),
+    ],
+)
+def test_a_print_is_read_more_strictly_than_a_typed_answer(value, texts):
+    for text in texts:
+        with pytest.raises(InputError):
+            matches(text, value, rounded=True)
+
+
+@pytest.mark.parametrize("text", ["Y < 4 or Y < 3", "Y < 4 or 9 < Y < 5"])
+def test_a_printed_condition_has_no_needless_part(text):
+    assert not matches(text, Condition("Y", (Interval(high=F(4)),)), rounded=True)
+
+
+def test_printed_cases_are_rounded_only_one_for_one():
+    value = solve("max(chance(0, 0, X), chance(X, -1))").value
+    assert matches("0.33X if X < 3; 0.5X - 0.5 if X > 3", value, rounded=True)
+    assert not matches("0.5X - 0.5 if X >= 3; 0.33X if X < 3", value, rounded=True)
+    assert not matches("0.3X if X < 2.5; 0.5X - 0.5 if X >= 2.5", value, rounded=True)
+
+
+def test_a_print_may_round_a_short_value():
+    assert matches("0.8", F(3, 4), rounded=True)
+    assert matches("0.8Y", Expression(F(0), F(3, 4), "Y"), rounded=True)
+
+
 def test_a_record_is_never_rounded():
     assert not matches("1/3", Entry(F(1, 2), 3, None), rounded=True)
 

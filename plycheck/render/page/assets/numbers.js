@@ -1,8 +1,12 @@
 // Answers as people type them, compared exactly. No float is used.
+// This reads a part of what plycheck/values/ reads, and must give the same verdicts on it.
 "use strict";
 
 /** Text that has no one reading. The message says how to write it instead. */
 class Unreadable extends Error {}
+
+/** Text that has two readings. The message names both. */
+class Ambiguous extends Unreadable {}
 
 // A number is { top, bottom } in BigInts; a bottom of 0 is an infinity. A typed decimal also has
 // `places`, and may then be a rounding.
@@ -34,86 +38,126 @@ function rounded({ top, bottom }, places) {
 
 function plainly(text) {
   return text
-    .replace(/[¼-¾⅐-⅞]/g, (fraction) => ` ${fraction.normalize("NFKC")}`)
     .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/[−‐-―]/g, "-")
+    .replace(/(\d) ?([¼-¾⅐-⅞])/g, (_, whole, part) => `${whole} ${part.normalize("NFKC")}`)
+    .replace(/[¼-¾⅐-⅞]/g, (part) => `(${part.normalize("NFKC")})`)
+    .replace(/[−‐-—]/g, "-")
     .replace(/[⁄∕÷]/g, "/")
     .replace(/[×·⋅]/g, "*")
-    .replace(/<=|=<|[⩽≦]/g, "≤")
-    .replace(/>=|=>|[⩾≧]/g, "≥")
+    .replace(/<=|=<(?!=)|[⩽≦]/g, "≤")
+    .replace(/>=|=>(?!=)|[⩾≧]/g, "≥")
     .replace(/!=/g, "≠")
+    .replace(/~/g, "≈")
     .replace(/\s+/g, " ")
     .trim();
 }
 
 /** `thousands` is whether the exercise has numbers so large that 1,250 could be one. */
 function readDecimal(text, thousands) {
-  if (thousands && /^[1-9]\d{0,2},\d{3}$/.test(text)) {
-    const [whole, point] = ["", "."].map((mark) => text.replace(",", mark));
-    throw new Unreadable(`${text} can be read in two ways: write ${whole} or ${point}.`);
+  const [, whole, mark, decimals, percent] = /^(\d*)([.,]?)(\d*) ?(%?)$/.exec(text);
+  if (thousands && mark === "," && /^[1-9]\d{0,2}$/.test(whole) && decimals.length === 3) {
+    throw new Ambiguous(`${text} can be read in two ways: write ${whole}${decimals} or ${whole}.${decimals}.`);
   }
-  const [, whole, places = ""] = /^(\d*)(?:[.,](\d*))?$/.exec(text) ?? [];
-  if (!whole && !places) throw new Unreadable("Write a number, such as 7, -2.5, 20/3 or inf.");
-  return { top: BigInt(whole + places), bottom: 10n ** BigInt(places.length), places: places.length };
+  const places = decimals.length + (percent ? 2 : 0);
+  return { top: BigInt(whole + decimals), bottom: 10n ** BigInt(places), places };
 }
 
-function readNumber(text, thousands) {
-  const [, sign, rest] = /^([-+]?) ?(.*)$/.exec(text.trim().replace(/^\((.*)\)$/, "$1").trim());
-  const size = readSize(rest, thousands);
-  return sign === "-" ? negated(size) : size;
+// A line is { constant, slope }, without the term that it lacks. The unknown alone is also `bare`.
+const mapped = ({ constant, slope }, change) =>
+  ({ constant: constant && change(constant), slope: slope && change(slope) });
+const opposite = (line) => ({ ...mapped(line, negated), bare: line.bare });
+
+function added(a, b) {
+  const sum = (one, other) => (one && other ? plus(one, other) : one ?? other);
+  return { constant: sum(a.constant, b.constant), slope: sum(a.slope, b.slope) };
 }
 
-function readSize(text, thousands) {
-  if (/^(∞|inf|infty|infinity|oo)$/i.test(text)) return { top: 1n, bottom: 0n };
-  if (text.endsWith("%")) {
-    const { top, bottom, places } = readDecimal(text.slice(0, -1).trim(), thousands);
-    return { top, bottom: bottom * 100n, places: places && places + 2 };
+/** `b` has no slope. A decimal times the bare unknown is a slope that may be a rounding. */
+function scaled(a, b) {
+  if (a.bare) return { slope: a.slope.top < 0n ? negated(b.constant) : b.constant };
+  return mapped(a, (term) => times(term, b.constant));
+}
+
+// A mixed number, a decimal, a word or a sign.
+const TOKEN = /(?<!\/ ?)\d+ \d+ ?\/ ?\d+(?![\d.,/%])|(?:\d*[.,]\d+|\d+\.?)(?: ?%)?|[\p{L}_][\p{L}\d_]*|\S/gu;
+
+/** An infinity, or arithmetic that is linear in the unknown `name`, as a line. */
+function readLine(text, name, thousands) {
+  const infinite = /^([-+]?) ?(?:∞|inf|infty|infinity|oo)$/i.exec(text);
+  if (infinite) return { constant: { top: infinite[1] === "-" ? -1n : 1n, bottom: 0n } };
+  const [, whole, part] = /(?<![\w.,/])(\d+) ?\( ?(\d+ ?\/ ?\d+) ?\)/.exec(text) ?? [];
+  if (whole) throw new Ambiguous(`That can be read in two ways: write ${whole} + ${part} or ${whole} * ${part}.`);
+
+  const tokens = text.match(TOKEN) ?? [];
+  const take = (...signs) => signs.includes(tokens[0]) && tokens.shift();
+  const isName = (token) => Boolean(name) && token?.toLowerCase() === name.toLowerCase();
+  const refuse = () => {
+    const examples = name ? `or a sum such as 1.5 + 0.25${name}` : "such as 7, -2.5, 20/3 or inf";
+    throw new Unreadable(`Write a number, ${examples}.`);
+  };
+
+  function sum() {
+    let line = product();
+    for (let sign; (sign = take("+", "-")); ) {
+      line = added(line, sign === "-" ? opposite(product()) : product());
+    }
+    return line;
   }
-  const [, whole = "0", above, below] = /^(?:(\d+) (?=\d+ ?\/))?(\S+?) ?\/ ?(\S+)$/.exec(text) ?? [];
-  if (!above) return readDecimal(text, thousands);
-  const fraction = divided(readDecimal(above, thousands), readDecimal(below, thousands));
-  return plus(readDecimal(whole), fraction);
-}
 
-/** a + bY as [a, b], with its terms in any order: 0.3Y, 3/10*Y, (3/10)Y, 3Y/10, Y*0.3. */
-function readLinear(text, name, thousands) {
-  const parts = [null, null];
-  const marked = text.split(name).join("§");
-  const terms = (marked.includes("§") ? marked : text.split(name.toLowerCase()).join("§"))
-    .split(/(?<=[^-+(*\s]) ?(?=[-+])/);
-  for (const term of terms) {
-    const [, sign, factor, by, operand] = /^([-+]?) ?([^§]*?) ?\*? ?§(?: ?([*/])(.+))?$/.exec(term) ?? [];
-    const slot = factor === undefined ? 0 : 1;
-    let number = slot && !factor ? ONE : readTerm(slot ? factor : term, name, thousands);
-    if (by) number = (by === "*" ? times : divided)(number, readTerm(operand, name, thousands));
-    if (sign === "-") number = negated(number);
-    parts[slot] = parts[slot] ? plus(parts[slot], number) : number;
+  function product() {
+    let line = factor();
+    for (let sign; (sign = take("*", "/")) || tokens[0] === "(" || isName(tokens[0]); ) {
+      const next = factor();
+      if (next.slope && (line.slope || sign === "/")) refuse();
+      if (sign === "/") line = mapped(line, (term) => divided(term, next.constant));
+      else line = next.slope ? scaled(next, line) : scaled(line, next);
+    }
+    return line;
   }
-  return parts.map((part) => part ?? ZERO);
-}
 
-function readTerm(text, name, thousands) {
-  if (!/\d/.test(text) || /[\p{L}§*∞]|\(.*\(/u.test(text)) {
-    throw new Unreadable(`Write a number, or a sum such as 1.5 + 0.25${name}.`);
+  function factor() {
+    return take("+", "-") === "-" ? opposite(operand()) : operand();
   }
-  return readNumber(text, thousands);
+
+  function operand() {
+    const token = tokens.shift() ?? "";
+    if (token === "(") {
+      const line = sum();
+      return take(")") ? line : refuse();
+    }
+    if (isName(token)) return { slope: ONE, bare: true };
+    if (!/^[.,]?\d/.test(token)) refuse();
+    if (!token.includes("/")) return { constant: readDecimal(token, thousands) };
+    const [units, top, bottom] = token.match(/\d+/g).map(BigInt);
+    return top < bottom ? { constant: { top: units * bottom + top, bottom } } : refuse();
+  }
+
+  if (/\de[-+]?\d|\.\./i.test(text) || tokens.length > 200) refuse();
+  const line = sum();
+  return tokens.length ? refuse() : line;
 }
 
+const readNumber = (text, thousands) => readLine(text, "", thousands).constant;
+
+/** The number of parts tells which commas are decimal marks. */
 function readTuple(text, size) {
-  const inside = text.replace(/^[([] ?| ?[)\]]$/g, "");
-  const marks = inside.includes(";") ? [";"] : [", ", ",", " "];
-  const parts = marks.map((mark) => inside.split(mark)).find((found) => found.length === size);
-  if (!parts) throw new Unreadable(`Write ${size} values, with a comma and a space between them.`);
+  const inside = text.replace(/^[([](.*)[)\]]$/, "$1").trim();
+  const parts = [";", ",", ", ", " "].map((mark) => inside.split(mark)).find((found) => found.length === size);
+  if (!parts || /[=≈]/.test(text)) {
+    throw new Unreadable(`Write ${size} values, with a comma and a space between them.`);
+  }
   return parts.map((part) => part.trim());
 }
 
 // How well what was typed fits what is expected. The fit of a whole is that of its worst part.
 const [WRONG, ROUNDED, EXACT] = [0, 1, 2];
 
-function fitOf(typed, wanted) {
+/** A value of at most two decimals is never rounded, unless `roundsShort`. */
+function fitOf(typed, wanted, roundsShort) {
   if (equal(typed, wanted)) return EXACT;
-  const near = typed.places && wanted.bottom && equal(typed, rounded(wanted, typed.places));
-  return near ? ROUNDED : WRONG;
+  if (!typed.places || !wanted.bottom) return WRONG;
+  if (!roundsShort && equal(wanted, rounded(wanted, 2))) return WRONG;
+  return equal(typed, rounded(wanted, typed.places)) ? ROUNDED : WRONG;
 }
 
 /**
@@ -121,7 +165,7 @@ function fitOf(typed, wanted) {
  *   { number: "59/10", bound: "≤" }    `bound` has the signs that may stand before it
  *   { linear: ["47/10", "3/10"], name }
  *   { tuple: [answers] }
- *   { condition: "Y < 4", name }
+ *   { condition: "Y < 4", name, domain: "Y >= 0" }    `domain`, if any, is what Y can be
  */
 function fit(written, answer, thousands) {
   const text = plainly(written);
@@ -129,14 +173,23 @@ function fit(written, answer, thousands) {
     const parts = readTuple(text, answer.tuple.length);
     return Math.min(...parts.map((part, index) => fit(part, answer.tuple[index], thousands)));
   }
-  if (answer.condition) return fitOfCondition(text, answer, thousands);
-  // A name may stand first, as in `v ≤ 2`. In `59/10 = 5.9` every side must be right.
-  const [, bound, sides] = /^(?:\p{L} ?(?=[=≈≤≥]))?([≤≥]?) ?[=≈~]? ?(.*)$/u.exec(text);
-  const fits = sides.split(/ ?[=≈] ?/).map((side) => {
-    if (!answer.linear) return fitOf(readNumber(side, thousands), readNumber(answer.number));
-    const parts = readLinear(side, answer.name, thousands);
-    return Math.min(...parts.map((part, index) => fitOf(part, readNumber(answer.linear[index]))));
-  });
-  if (fits.includes(WRONG) || (bound && !answer.bound?.includes(bound))) return WRONG;
-  return Math.max(...fits);
+  return (answer.condition ? fitOfCondition : fitOfValue)(text, answer, thousands);
+}
+
+/** A letter may stand first, as in `v ≤ 2`. In `59/10 = 5.9` every side must be right. */
+function fitOfValue(text, { number, linear = [number, "0"], name, bound = "" }, thousands) {
+  const [, label, sign, rest] = /^(?:(\p{L}) ?(?=[=≈≤≥]))?[=≈]? ?([≤≥]?) ?(.*)$/u.exec(text);
+  const texts = rest.split(/ ?[=≈] ?/);
+  const sides = texts.map((side) => readLine(side, name, thousands));
+  const endless = sides.some(({ constant }) => constant?.bottom === 0n);
+  if ((label && label.toLowerCase() === name?.toLowerCase()) || (sign && endless) || texts.length > 4) {
+    throw new Unreadable("Write the value alone.");
+  }
+  if (texts.some((side) => /^\( ?[-+]?\d+,\d+ ?\)$/.test(side))) {
+    throw new Unreadable("Write one value, without brackets.");
+  }
+  const wanted = linear.map((term) => readNumber(term));
+  const fits = (roundsShort) => sides.map(({ constant = ZERO, slope = ZERO }) =>
+    Math.min(fitOf(constant, wanted[0], roundsShort), fitOf(slope, wanted[1], roundsShort)));
+  return fits(true).includes(WRONG) || !bound.includes(sign) ? WRONG : Math.max(...fits(false));
 }
