@@ -1,6 +1,6 @@
-"""SEMANTICS.md as plain recursion, to be read beside the slides. Clarity comes before speed.
+"""The reference implementation of SEMANTICS.md: plain recursion, as on lecture slides.
 
-Each algorithm is a class whose methods are its steps, so a variant overrides one of them.
+Clarity comes before speed. Each algorithm is a class, so that a variant can override one method.
 """
 
 from plycheck_reference.full import evaluate

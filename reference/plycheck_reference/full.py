@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from plycheck_reference.search import Outcome, Search, State, key
+from plycheck_reference.search import Outcome, Search, State, key, unknown_turn
 from plycheck_spec.game import MAX, MIN, Belief, Found, Game, Kind, Noisy, Number, Player, Value
 from plycheck_spec.steps import Emit
 
 
 class FullSearch(Search):
+    """Depth-first search with no pruning."""
+
     def run(self) -> Found:
         value, move = self.value(self.game.start(), 0)
         return Found(value, move, self.nodes)
@@ -29,17 +31,19 @@ class FullSearch(Search):
                 return self.max_value(state, values)
             case Kind.MIN:
                 return self.min_value(state, values)
+            case Kind.CHANCE:
+                return self.exp_value(state, list(values))
             case Player(index):
                 return self.player_value(state, index, values)
             case Noisy(p):
                 return self.noisy_value(state, p, list(values))
             case Belief(p):
                 return self.belief_value(p, list(values))
-            case _:
-                return self.exp_value(state, list(values))
+            case turn:
+                raise unknown_turn("full search", turn)
 
     def child_values(self, state: State, ply: int) -> Iterator[Value]:
-        """Each child is searched only when its value is asked for."""
+        """The children's values, searched lazily so that each update follows its own child."""
         for child in self.children(state):
             yield self.value(child, ply + 1).value
 
@@ -63,10 +67,11 @@ class FullSearch(Search):
         return Outcome(self.expectation(self.game.weights(state), values))
 
     def player_value(self, state: State, index: int, values: Iterator[Value]) -> Outcome:
-        """Each player is MAX of their own component."""
+        """The value at a player's node: that of the child with the greatest component `index`."""
         return self.max_value(state, values, index)
 
     def belief_value(self, p: Number, values: Sequence[Value]) -> Outcome:
+        """The pair (believed, actual) at a node that is believed to minimise with chance p."""
         believed, actual = zip(*values, strict=True)
         least, greatest = believed[self.best(MIN, believed)], believed[self.best(MAX, believed)]
         move = self.best(MAX, actual)

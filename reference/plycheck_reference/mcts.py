@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from plycheck_reference.scores import compare
-from plycheck_reference.search import ignore
+from plycheck_reference.search import ignore, unknown_turn
 from plycheck_spec.contract import Expand, Pick, Rollout
-from plycheck_spec.game import CHANCE, END, MIN, Number
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.records import Node, Tally
 from plycheck_spec.rules import Credit, Formula, Lesson, Ucb1
 from plycheck_spec.steps import Emit
 
 
 class Uct:
-    """The rules of a search. The game comes with each iteration, as `expand` and `rollout`."""
+    """UCT search. Each iteration is given the game as two functions, `expand` and `rollout`."""
 
     def __init__(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> None:
         self.formula = formula
@@ -25,15 +25,16 @@ class Uct:
         self.back_up(path, result)
 
     def descend(self, root: Node, expand: Expand) -> list[Node]:
-        path = [root]
+        """Selection and expansion: the path from the root to the node that is rolled out."""
+        path = [checked(root)]
         while not self.stops(path):
             node = path[-1]
             j = self.next_child(node, expand)
-            path.append(node.children[j])
+            path.append(checked(node.children[j]))
         return path
 
     def stops(self, path: Sequence[Node]) -> bool:
-        """Descent ends at a finished game, or at a node below the root that has no visit yet."""
+        """Whether descent ends: at a finished game, or at an unvisited node below the root."""
         node = path[-1]
         return node.turn is END or (node.n == 0 and len(path) > 1)
 
@@ -88,7 +89,7 @@ class Uct:
             self.emit(("backup", node.state, node.u, node.n))
 
     def backed_up(self, path: Sequence[Node]) -> Iterable[int]:
-        """The depths of the nodes that learn the result: all, from the last up to the root."""
+        """The depths of the nodes to update: the whole path, from its end up to the root."""
         return reversed(range(len(path)))
 
     def share(self, path: Sequence[Node], depth: int, result: Number) -> Number:
@@ -97,7 +98,7 @@ class Uct:
         return result
 
     def counts_for_min(self, path: Sequence[Node], depth: int) -> bool:
-        """Whether the record at this depth is MIN's. Any other turn counts as MAX."""
+        """Whether the record at this depth is MIN's. CHANCE and END count as MAX."""
         if self.credit.rule == "root":
             return path[0].turn is MIN
         if depth == 0:
@@ -122,6 +123,13 @@ class LessonSearch(Uct):
     def best_child(self, node: Node) -> int:
         best = self.best_children(node)
         return best[self.pick(len(best))] if len(best) > 1 else best[0]
+
+
+def checked(node: Node) -> Node:
+    """The node itself, or InputError if its turn is not one that section 6 allows."""
+    if node.turn not in (MAX, MIN, CHANCE, END):
+        raise unknown_turn("Monte Carlo tree search", node.turn)
+    return node
 
 
 def best_child(node: Node, formula: Formula) -> int:

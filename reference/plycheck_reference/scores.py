@@ -26,7 +26,7 @@ def rate(tally: Tally) -> Fraction:
 
 
 def radicand(tally: Tally, formula: Formula, digits: int) -> Enclosure:
-    """total / (1 + n)² for the lesson, and C² · log N / n for UCB1."""
+    """The term under the root: total / (1 + n)² for the lesson, and C² · log N / n for UCB1."""
     if isinstance(formula, Lesson):
         exact = Fraction(tally.total, (1 + tally.n) ** 2)
         return exact, exact
@@ -66,6 +66,7 @@ def order(a: Enclosure, b: Enclosure) -> int | None:
 
 
 def more(digits: int) -> int:
+    """The next precision to try: twice the digits, up to the limit."""
     if digits >= limits.PRECISION:
         raise LimitError(f"two scores cannot be told apart at {limits.PRECISION:,} digits")
     return min(2 * digits, limits.PRECISION)
@@ -83,7 +84,8 @@ def equal_powers(a: int, x: int, b: int, y: int) -> bool:
         if a < b:
             a, x, b, y = b, y, a, x
         if a % b:
-            return False  # equal powers are powers of one number, so the lesser base would divide
+            # If the powers were equal, a and b would be powers of one number, so b would divide a.
+            return False
         a, y = a // b, y - x
     # One side is now 1, so both must be.
     return (a == 1 or x == 0) and (b == 1 or y == 0)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
+from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Game, Kind, Number, Value
 from plycheck_spec.limits import bounded
 from plycheck_spec.steps import Emit, Step
@@ -25,7 +26,12 @@ def key(value: Value, index: int = 0) -> Value:
 
 
 def ignore(step: Step) -> None:
-    """The `emit` of a search that nobody watches."""
+    """Discard a step. This is the default `emit`."""
+
+
+def unknown_turn(search: str, turn: object) -> InputError:
+    """The error for a turn that the named search has no rule for."""
+    return InputError(f"{search} has no rule for the turn {turn!r}")
 
 
 class Search:
@@ -49,12 +55,12 @@ class Search:
         return Outcome(value)
 
     def children(self, state: State) -> Iterator[State]:
-        """One at a time, so that the move to a skipped child is never played."""
+        """The children in order, made lazily so that a skipped move is never played."""
         for move in self.game.moves(state):
             yield self.game.play(state, move)
 
     def initial(self, turn: Kind) -> Value:
-        """Where v, or a sum, starts."""
+        """The starting value: of v at MAX and MIN, and of the sum at CHANCE."""
         return {MAX: -inf, MIN: inf, CHANCE: 0}[turn]
 
     def better(self, turn: Kind, later: Value, earlier: Value) -> bool:
@@ -70,7 +76,7 @@ class Search:
         return best
 
     def expectation(self, weights: Sequence[Number], values: Sequence[Value]) -> Value:
-        """Σ w·v, each component on its own."""
+        """The expected value Σ w·v. Tuples are averaged component by component."""
         if isinstance(values[0], tuple):
             return tuple(self.weighted_sum(weights, part) for part in zip(*values, strict=True))
         return self.weighted_sum(weights, values)
@@ -87,7 +93,7 @@ class Search:
         return Outcome(self.expectation(weights, values))
 
     def noisy_weights(self, p: Number, values: Sequence[Value]) -> tuple[Number, ...]:
-        """The least child gets p, and all the children share the rest."""
+        """A noisy node's weights: an equal share of 1 − p each, plus p for the least child."""
         weights = [Fraction(1 - p, len(values))] * len(values)
         weights[self.best(MIN, [key(value) for value in values])] += p
         return tuple(weights)

@@ -3,7 +3,8 @@ from fractions import Fraction as F
 import pytest
 
 from plycheck_reference.mcts import back_up, best_child, iterate, iterate_lesson, most_visited
-from plycheck_spec.game import CHANCE, END, MAX, MIN
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Lesson, Ucb1
 
@@ -94,6 +95,24 @@ def test_a_finished_game_gains_no_child(search):
     end = record("a", 2, 2, turn=END)
     search(record("root", 0, 2, end))
     assert (end.u, end.n, end.children) == (3, 3, [])
+
+
+@pytest.mark.parametrize("search", [uct, lesson])
+@pytest.mark.parametrize("turn", ["median", None, Player(0), Belief(F(1, 2)), Noisy(1)])
+@pytest.mark.parametrize("visits", [0, 1])
+def test_another_turn_on_the_path_is_refused_and_nothing_is_backed_up(search, turn, visits):
+    odd = record("a", 0, visits, turn=turn, untried="x")
+    for root in (odd, record("root", 0, visits, odd)):
+        with pytest.raises(InputError) as refusal:
+            search(root)
+        assert str(refusal.value) == f"Monte Carlo tree search has no rule for the turn {turn!r}"
+        assert (root.n, odd.n, odd.children) == (visits, visits, [])
+
+
+@pytest.mark.parametrize("search", [uct, lesson])
+def test_another_turn_off_the_path_is_not_refused(search):
+    root = record("root", 0, 2, record("a", 0, 1, turn="median"), record("b", 1, 1, turn=END))
+    assert search(root)[0] == ("select", "root", 1)
 
 
 def test_a_finished_root_is_rolled_out():

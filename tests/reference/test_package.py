@@ -9,10 +9,11 @@ from math import inf
 import pytest
 
 from plycheck_reference import alphabeta, evaluate
-from plycheck_reference.pruned import AlphaBeta, Window
+from plycheck_reference.pruned import AlphaBeta
+from plycheck_spec.errors import InputError
 from plycheck_spec.game import MAX, Noisy
 from plycheck_spec.rules import Pruning
-from tests.reference.trees import chance, high, leaves, low, node, tree
+from tests.reference.trees import Inner, chance, high, leaves, low, node, tree
 
 
 def test_importing_the_package_loads_no_numerics():
@@ -95,20 +96,40 @@ def test_a_move_is_played_from_its_own_state():
     assert evaluate(Sums(), 2) == alphabeta(Sums(), Pruning(), 2) == (14, 1, 7)
 
 
+@pytest.mark.parametrize("turn", ["median", "chance", None, Noisy])
+def test_an_unknown_turn_is_refused_before_its_children_are_searched(turn):
+    game, steps = tree(high(node(turn, 1, 2))), []
+    with pytest.raises(InputError) as full:
+        evaluate(game, emit=steps.append)
+    with pytest.raises(InputError) as pruned:
+        alphabeta(game, Pruning(), emit=steps.append)
+    assert str(full.value) == f"full search has no rule for the turn {turn!r}"
+    assert str(pruned.value) == f"alpha-beta has no rule for the turn {turn!r}"
+    assert leaves(steps) == []
+
+
+def test_an_unknown_turn_that_is_cut_off_or_pruned_is_not_refused():
+    assert evaluate(tree(high(Inner("median", (1, 2), value=7))), 1) == (7, 0, 2)
+    assert alphabeta(tree(high(2, low(1, node("median", 3)))), Pruning()) == (2, 0, 4)
+
+
 class Shallow(AlphaBeta):
-    def child_window(self, child, ply, window):
-        maximises = self.game.turn(child) is MAX
-        return Window(-inf, window.beta) if maximises else Window(window.alpha, inf)
+    def max_value(self, state, ply, alpha, beta):
+        return super().max_value(state, ply, -inf, beta)
+
+    def min_value(self, state, ply, alpha, beta):
+        return super().min_value(state, ply, alpha, inf)
 
 
 class FreshAtRoot(AlphaBeta):
-    def child_window(self, child, ply, window):
-        return Window() if ply == 1 else super().child_window(child, ply, window)
+    def value(self, state, ply, alpha, beta):
+        window = (-inf, inf) if ply == 1 else (alpha, beta)
+        return super().value(state, ply, *window)
 
 
-class Leaking(AlphaBeta):
-    def child_window(self, child, ply, window):
-        return window
+class NeverCuts(AlphaBeta):
+    def cuts(self, x, y):
+        return False
 
 
 @pytest.mark.parametrize(
@@ -118,10 +139,11 @@ class Leaking(AlphaBeta):
         (Shallow, low(5, high(1, low(high(6, 3), 4))), [5, 1, 6, 3, 4]),
         (FreshAtRoot, high(2, low(1, 3)), [2, 1, 3]),
         (FreshAtRoot, low(2, high(3, 1)), [2, 3, 1]),
-        (Leaking, high(low(1, 2), 3), [1, 2]),
+        (NeverCuts, high(2, low(1, 3)), [2, 1, 3]),
+        (NeverCuts, low(2, high(3, 1)), [2, 3, 1]),
     ],
 )
-def test_a_variant_overrides_one_step(variant, root, read):
+def test_a_variant_overrides_a_method(variant, root, read):
     steps = []
     variant(tree(root), Pruning(), emit=steps.append).run()
     assert leaves(steps) == read
