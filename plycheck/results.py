@@ -30,7 +30,7 @@ class Presented:
         """The marking in words, or nothing if there is none."""
         if self.marking is None:
             return ""
-        from plycheck.slips.text import marking_text
+        from plycheck.slips.report import marking_text
 
         return marking_text(self.marking)
 

@@ -21,7 +21,14 @@ FLAGS = doctest.ELLIPSIS | doctest.DONT_ACCEPT_BLANKLINE | doctest.DONT_ACCEPT_T
 # By exit status, how a line starts that shows an example to be meant to fail.
 FAILURES = {
     2: ("error:", "Error:"),
-    1: ("Your answer is", "The program disagrees", "The program throws away", "Guess ", "FAILED"),
+    1: (
+        "Your answer is",
+        "What you gave",
+        "The program disagrees",
+        "The program throws away",
+        "Guess ",
+        "FAILED",
+    ),
 }
 RIGHT = "Your answer is right."
 

@@ -19,7 +19,7 @@ def command(name: str | None, as_json: bool) -> None:
     With a NAME, it explains that slip on a small tree, the right answer beside the wrong one.
     """
     from plycheck.slips import CATALOGUE, slip_named
-    from plycheck.slips.text import catalogue_text, slip_text
+    from plycheck.slips.report import catalogue_text, slip_text
 
     if name is None:
         if as_json:

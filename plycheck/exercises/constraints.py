@@ -1,4 +1,4 @@
-"""What a draft must meet to become an exercise. The cheap and the rare come first."""
+"""Constraints on an exercise, checked cheapest first."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,31 +9,26 @@ from plycheck.answers.tree.solve import under_other_rule
 from plycheck.answers.tree.transforms import inner_nodes
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.required_slips import traps
-from plycheck.slips import CATALOGUE, Report, Slip, report
+from plycheck.exercises.required_slips import PRUNED, exposure, traps
+from plycheck.slips import CATALOGUE
 
 # What is demanded, as it follows "a tree that", and whether it holds.
 Demands = Iterator[tuple[str, bool]]
 
 
 def demands(result: Solution | UctResult, recipe: Recipe) -> Demands:
-    right, won = report(result), None
+    won = None
     if isinstance(result, UctResult):
         won = "win" if result.iterations[0].result else "loss"
         yield from _of_records(result)
     else:
         yield from _of_tree(result, recipe)
     if recipe.deep_cut is False:
-        yield "has no deep cut-off", not exposes(right, CATALOGUE["deep-cuts-missed"], "pruned")
-    for slip, field in traps(recipe, won).items():
-        yield f"exposes the slip {slip.name}", exposes(right, slip, field)
+        yield "has no deep cut-off", not exposure(result, CATALOGUE["deep-cuts-missed"], PRUNED)
+    for slip, where in traps(recipe, won).items():
+        yield f"exposes the slip {slip.name}", bool(exposure(result, slip, where))
     if isinstance(result, UctResult):
         yield "can be worked to two decimals", _labels_suffice(result)
-
-
-def exposes(right: Report, slip: Slip, field: str) -> bool:
-    slipped = right.with_slips([slip])
-    return slipped is not None and getattr(slipped, field) != getattr(right, field)
 
 
 def _of_tree(solution: Solution, recipe: Recipe) -> Demands:

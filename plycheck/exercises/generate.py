@@ -8,7 +8,7 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.exercises.constraints import demands
 from plycheck.exercises.drafts import draft
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.required_slips import traps
+from plycheck.exercises.required_slips import Where, traps
 from plycheck.exercises.rng import StableRandom
 from plycheck.formats import write_records, write_tree
 from plycheck.slips import Slip
@@ -29,7 +29,7 @@ class Exercise:
     # The options of `solve` or `uct`.
     options: dict[str, Any]
     result: Solution | UctResult
-    traps: dict[Slip, str]
+    traps: dict[Slip, Where]
 
     def to_json(self) -> dict[str, Any]:
         slips = [slip.name for slip in self.traps]

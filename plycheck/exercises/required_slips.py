@@ -1,79 +1,89 @@
-"""The slips that each kind of exercise must expose, and the part of the answer that shows them.
+"""The slips that each kind of exercise must expose, and the cell that shows each.
 
-The part is the headline wherever a slip can change that, so that marking it alone catches the slip.
+That cell is the headline answer wherever a slip can change it, so that marking the headline
+alone catches the slip.
 """
 
-from plycheck.exercises.recipe import DEEP, Recipe
-from plycheck.slips import CATALOGUE, Slip
+from collections.abc import Iterator
+from typing import TypeAlias
 
+from plycheck.answers.answer import Answer
+from plycheck.answers.worksheet import Cell, Slot
+from plycheck.exercises.recipe import DEEP, Recipe
+from plycheck.slips import CATALOGUE, Slip, replay
+
+# One cell, or a slot at any node.
+Where: TypeAlias = Cell | Slot
+Required: TypeAlias = Iterator[tuple[Where, str]]
+
+VALUE, PRUNED, CONDITION = Cell((), "value"), Cell(None, "pruned"), Cell(None, "condition")
 SIDES = "min-taken-for-max players-swapped min-averaged"
 
 
-def traps(recipe: Recipe, result: str | None = None) -> dict[Slip, str]:
-    """Each slip that the recipe leaves room for, with its field of a `slips.Report`."""
+def traps(recipe: Recipe, result: str | None = None) -> dict[Slip, Where]:
+    """Each slip that the recipe leaves room for, and where it must show."""
+    return {
+        CATALOGUE[name]: where
+        for where, names in _required(recipe, result)
+        for name in names.split()
+    }
+
+
+def exposure(right: Answer, slip: Slip, where: Where) -> tuple[Answer, Cell] | None:
+    """The slip's answer and the first cell that it changes there; None if it changes none."""
+    if (wrong := replay(right, [slip])) is None:
+        return None
+    sheet = right.worksheet
+    cells = [where] if isinstance(where, Cell) else [c for c in sheet.cells if c.slot == where]
+    return next(((wrong, cell) for cell in cells if sheet.differs(wrong.worksheet, cell)), None)
+
+
+def _required(recipe: Recipe, result: str | None) -> Required:
     plies = len(recipe.levels)
     match recipe.kind:
         case "minimax":
-            fields = {"value": [SIDES]}
+            yield VALUE, SIDES
         case "alphabeta":
-            fields = _alphabeta(plies, recipe.deep_cut is not False)
+            yield from _alphabeta(plies, deep=recipe.deep_cut is not False)
         case "expectiminimax":
-            fields = _expectiminimax(plies)
+            yield from _expectiminimax(plies)
         case "players":
-            fields = {"value": ["others-minimise first-component-for-all tuples-mixed"]}
+            yield VALUE, "others-minimise first-component-for-all tuples-mixed"
         case "belief":
-            wide = any(level[-1] > 2 for level in recipe.levels[::-2])
-            ours = "chosen-by-actual-value tuples-mixed players-swapped terms-rounded-down"
-            fields = {"value": [ours, "all-children-averaged" * wide]}
+            yield VALUE, "chosen-by-actual-value tuples-mixed players-swapped terms-rounded-down"
+            if any(level[-1] > 2 for level in recipe.levels[::-2]):
+                yield VALUE, "all-children-averaged"
         case _:
-            fields = _uct(recipe.credit == "parent", result == "win")
-    return {
-        CATALOGUE[name]: field
-        for field, names in fields.items()
-        for name in " ".join(names).split()
-    }
+            yield from _uct(parent=recipe.credit == "parent", win=result == "win")
 
 
-def _alphabeta(plies: int, deep: bool) -> dict[str, list[str]]:
-    return {
-        "pruned": [
-            "deep-cuts-missed" * (deep and plies >= DEEP),
-            "beta-never-updated alpha-passed-up" * (plies > 2),
-            "alpha-never-updated beta-passed-up fresh-window-at-root",
-            "never-cuts evidence-cut-too right-to-left",
-        ],
-        "value": [SIDES],
-        "named": ["bound-taken-for-value"],
-    }
+def _alphabeta(plies: int, *, deep: bool) -> Required:
+    if deep and plies >= DEEP:
+        yield PRUNED, "deep-cuts-missed"
+    if plies > 2:
+        yield PRUNED, "beta-never-updated alpha-passed-up"
+    yield PRUNED, "alpha-never-updated beta-passed-up fresh-window-at-root"
+    yield PRUNED, "never-cuts evidence-cut-too right-to-left"
+    yield VALUE, SIDES
 
 
-def _expectiminimax(plies: int) -> dict[str, list[str]]:
-    return {
-        "condition": [
-            "min-at-chance max-at-chance weights-ignored outcomes-added-up likeliest-outcome",
-            "missing-weight-left-out tie-counted-as-win inequality-reversed",
-            f"{SIDES} layers-swapped" if plies > 2 else "players-swapped",
-        ],
-        # Dividing every chance node by the same count leaves the condition as it is.
-        "named": ["sum-divided-by-count"],
-    }
+def _expectiminimax(plies: int) -> Required:
+    yield CONDITION, "min-at-chance max-at-chance weights-ignored outcomes-added-up"
+    yield CONDITION, "likeliest-outcome missing-weight-left-out"
+    yield CONDITION, "tie-counted-as-win inequality-reversed"
+    yield CONDITION, f"{SIDES} layers-swapped" if plies > 2 else "players-swapped"
+    # Dividing every chance node by the same count leaves the condition as it is.
+    yield "value", "sum-divided-by-count"
 
 
-def _uct(parent: bool, win: bool) -> dict[str, list[str]]:
-    return {
-        "selected": [
-            "descends-past-open-node selected-by-win-rate wins-not-divided log-of-own-visits"
-        ],
-        "directions": [
-            "win-assumed-to-raise" if win else "loss-assumed-to-lower",
-            "siblings-forgotten new-nodes-siblings-forgotten",
-        ],
-        "records": [
-            "root-credited-throughout" if parent else "parent-credited",
-            "wrong-side-credited root-not-updated new-node-not-updated ancestors-not-updated",
-        ],
-        "labels": [
-            "log-base-10 log-base-2 c-is-one c-is-two log-of-root-visits",
-            "rate-flipped-for-opponent root-given-a-score",
-        ],
-    }
+def _uct(*, parent: bool, win: bool) -> Required:
+    selected = Cell(None, "selected")
+    yield selected, "descends-past-open-node selected-by-win-rate"
+    yield selected, "wins-not-divided log-of-own-visits"
+    yield "change", "win-assumed-to-raise" if win else "loss-assumed-to-lower"
+    yield "change", "siblings-forgotten new-nodes-siblings-forgotten"
+    yield "record", "root-credited-throughout" if parent else "parent-credited"
+    yield "record", "wrong-side-credited root-not-updated"
+    yield "record", "new-node-not-updated ancestors-not-updated"
+    yield "score_before", "log-base-10 log-base-2 c-is-one c-is-two log-of-root-visits"
+    yield "score_before", "rate-flipped-for-opponent root-given-a-score"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
+from plycheck.exercises.required_slips import Where
 from plycheck.exercises.tasks import TITLES, Task, task
 from plycheck.exercises.wrong_answers import wrong_answers
 from plycheck.render.figure import figure
@@ -48,7 +49,7 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 class Entry(NamedTuple):
     id: str
     result: Solution | UctResult
-    traps: Mapping[Slip, str]
+    traps: Mapping[Slip, Where]
 
 
 def sheet_latex(kind: str, entries: Sequence[Entry], command: str, *, solved: bool) -> str:

@@ -1,57 +1,38 @@
 """What each slip gives on an exercise, in a few words, for whoever marks it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.uct.result import UctNode, UctResult
-from plycheck.exercises.tasks import DASH, called, known_text, nodes_text, tabled
+from plycheck.answers.answer import Answer
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.worksheet import Cell
+from plycheck.exercises.required_slips import Where, exposure
+from plycheck.exercises.tasks import nodes_text
 from plycheck.render.figure import signs
-from plycheck.render.outline import record_text
-from plycheck.render.wording import value_text
-from plycheck.slips import Slip, SolveReport, UctReport, report
+from plycheck.slips import Slip
+from plycheck.slips.report import cell_text
+
+CHANGES = {"same": "stays the same", "up": "goes up", "down": "goes down"}
 
 
-def wrong_answers(result: Solution | UctResult, traps: Mapping[Slip, str]) -> list[tuple[str, str]]:
-    """`traps` gives each slip with the field of the report that it changes."""
-    right, found = report(result), []
-    for slip, field in traps.items():
-        match right, right.with_slips([slip]):
-            case SolveReport(solution), SolveReport(slipped):
-                found.append((slip.title, _of_tree(solution, slipped, field)))
-            case UctReport(trial), UctReport(other):
-                found.append((slip.title, _of_records(trial, other, field)))
-    return found
+def wrong_answers(right: Answer, required: Mapping[Slip, Where]) -> list[tuple[str, str]]:
+    """Each slip's title, and what it puts in the first cell that shows it."""
+    exposed = ((slip, exposure(right, slip, where)) for slip, where in required.items())
+    return [(slip.title, _gives(*found)) for slip, found in exposed if found]
 
 
-def _of_tree(right: Solution, slipped: Solution, field: str) -> str:
-    if field == "value":
-        return f"{right.root.address} = {value_text(slipped.value)}"
-    if field == "condition":
-        return signs(slipped.condition)
-    if field == "pruned":
-        return f"prunes {nodes_text(right.tree, sorted(slipped.pruned_nodes or ()))}"
-    places = ((place, SolvedNode(slipped, place.node)) for place in tabled(right))
-    wrong = next(theirs for ours, theirs in places if ours.value != theirs.value)
-    return f"{wrong.address} = {known_text(wrong)}"
-
-
-def _score(row: UctNode) -> str:
-    score = row.before and row.before.ucb
-    return f"scores {score.label(row.trial.digits) if score else DASH}"
-
-
-CELLS: dict[str, Callable[[UctNode], str]] = {
-    "labels": _score,
-    "records": lambda row: f"becomes {record_text(row.trial.after, row.node)}",
-    "directions": lambda row: "stays the same" if row.change == "same" else f"goes {row.change}",
-}
-
-
-def _of_records(right: UctResult, slipped: UctResult, field: str) -> str:
-    if field == "selected":
-        return f"selects {slipped.after.address(slipped.descent[-1])}"
-    cell = CELLS[field]
-    ours = {called(row): cell(row) for row in right.nodes}
-    rows = sorted(slipped.nodes, key=lambda row: len(row.path))
-    wrong = next(row for row in rows if cell(row) != ours[called(row)])
-    return f"{called(wrong) if wrong.before else 'the new node'} {cell(wrong)}"
+def _gives(wrong: Answer, cell: Cell) -> str:
+    text = signs(cell_text(wrong, cell))
+    if isinstance(wrong, Solution) and cell.slot == "pruned":
+        return f"prunes {nodes_text(wrong.tree, sorted(wrong.pruned_nodes or ()))}"
+    if cell.path is None:
+        return f"selects {text}" if cell.slot == "selected" else text
+    node = wrong.shape.find(cell.path)
+    name = wrong.shape.names.get(node, "the new node")
+    match cell.slot:
+        case "score_before":
+            return f"{name} scores {text}"
+        case "record":
+            return f"{name} becomes {text}"
+        case "change":
+            return f"{name} {CHANGES[text]}"
+    return f"{name} = {text}"

@@ -1,165 +1,216 @@
-"""Is an answer right and, if not, which slips give it?"""
+"""Is an answer right? If not, where does it first go wrong, and which slips give it?"""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import combinations
-from time import process_time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from plycheck.answers.tree.question import Address, Written
+from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.worksheet import TreeWorksheet
 from plycheck.answers.uct.result import UctResult
-from plycheck.slips import claims, uct_claims
-from plycheck.slips.catalogue import CATALOGUE
-from plycheck.slips.claims import Claim, Items, Move, Nodes
-from plycheck.slips.reports import Report, SolveReport, UctReport
-from plycheck.slips.slip import DEAD_ENDS, Slip
+from plycheck.answers.worksheet import Cell, Remark
+from plycheck.slips.diagnosis import Cause, Diagnosis, Said, Untried, WrongStep, can_be_diagnosed
+from plycheck.slips.statements import Items, Statement, read_cell, read_items
+from plycheck.values.numbers import quote
+from plycheck.values.typed import Fit
 from plycheck_spec.errors import InputError
-from plycheck_spec.shape import Shape
 
-# Each slip is a search of its own, by the recursive reference.
-MOST_NODES = 20_000
-DEEPEST = 100
-SECONDS = 3
+Verdict: TypeAlias = Literal["right", "incomplete", "convention", "slip", "unexplained"]
+# What there is to say of a part: why it is accepted, or that it is the score `before` a back-up.
+Note: TypeAlias = Remark | Literal["rounded", "from-rounded", "before"]
 
-Verdict: TypeAlias = Literal["right", "convention", "slip", "unexplained"]
-# How far the search for an explanation got, if it had to stop short.
-Untried: TypeAlias = Literal["all", "some", "pairs"]
-Explanation: TypeAlias = tuple[Slip, ...]
+
+class UnclearRoundingError(InputError):
+    """A decimal is both a rounding of the right answer and just what a slip gives."""
+
+    def __init__(self, message: str, cell: Cell) -> None:
+        super().__init__(message)
+        self.cell = cell
 
 
 class Part(NamedTuple):
-    """One thing that was said, and whether it is right."""
+    """One thing that was said. A wrong one `follows` if the student's earlier cells give it."""
 
+    cell: Cell
     what: str
     node: str | None
     said: str
     right: bool
+    follows: bool = False
+    note: Note | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        fields = self._asdict() | {"cell": None, "follows": self.follows or None}
+        return {name: value for name, value in fields.items() if value is not None}
 
 
 @dataclass(frozen=True)
 class Marking:
-    """Each explanation is a slip, or else a pair of slips, that gives all that was said."""
-
+    answer: Answer = field(repr=False, compare=False)
     parts: tuple[Part, ...]
-    explanations: tuple[Explanation, ...] = ()
+    # Each of these gives all that was said, the likeliest first.
+    explanations: tuple[Cause, ...] = ()
+    # In the order of the search.
+    wrong_steps: tuple[WrongStep, ...] = ()
+    # What the question asks for and the answer lacks.
+    missing: tuple[str, ...] = ()
     untried: Untried | None = None
 
     @property
     def verdict(self) -> Verdict:
         if all(part.right for part in self.parts):
-            return "right"
-        return "convention" if self.conventions else "slip" if self.explanations else "unexplained"
+            return "incomplete" if self.missing else "right"
+        if self.conventions:
+            return "convention"
+        explained = self.explanations or all(step.causes for step in self.wrong_steps)
+        return "slip" if explained else "unexplained"
+
+    @property
+    def first_wrong(self) -> Part | None:
+        """The part that holds the first wrong step."""
+        return self.part_of(self.wrong_steps[0]) if self.wrong_steps else None
+
+    def part_of(self, step: WrongStep) -> Part:
+        parts = {part.cell: part for part in self.parts if not part.right}
+        return parts.get(step.cell) or parts[Cell(None, "pruned")]
 
     @property
     def conventions(self) -> list[str]:
         """The options under which the answer is right; each entry is enough alone."""
-        found = filter(is_convention, self.explanations)
-        return [" ".join(slip.convention or "" for slip in slips) for slips in found]
+        found = (cause for cause in self.explanations if cause.is_convention)
+        return [" ".join(slip.convention or "" for slip in cause.slips) for cause in found]
 
     @property
     def slips(self) -> list[str]:
-        """The names of the entries that explain the answer alone."""
-        return [slips[0].name for slips in self.explanations if len(slips) == 1]
+        """The slips that give the answer or, failing that, one of its wrong steps."""
+        causes = self.explanations or [
+            *(cause for step in self.wrong_steps for cause in step.causes[:1]),
+            *(cause for step in self.wrong_steps for cause in step.causes[1:]),
+        ]
+        return list(dict.fromkeys(cause.slips[0].name for cause in causes if len(cause.slips) == 1))
 
     @property
     def pairs(self) -> list[list[str]]:
-        return [[slip.name for slip in slips] for slips in self.explanations if len(slips) == 2]
+        pairs = (cause.slips for cause in self.explanations if len(cause.slips) == 2)
+        return [[slip.name for slip in pair] for pair in pairs]
 
     def to_json(self) -> dict[str, Any]:
-        parts = [{k: v for k, v in part._asdict().items() if v is not None} for part in self.parts]
         fields = {
             "verdict": self.verdict,
-            "parts": parts,
+            "parts": [part.to_json() for part in self.parts],
+            "first_wrong": self.first_wrong and self.first_wrong.to_json(),
             "conventions": self.conventions,
             "slips": self.slips,
             "pairs": self.pairs,
+            "missing": list(self.missing),
             "untried": self.untried,
         }
         return {name: value for name, value in fields.items() if value}
 
 
-def is_convention(explanation: Explanation) -> bool:
-    return all(slip.convention for slip in explanation)
+def mark(answer: Answer, said: Mapping[Cell, str]) -> Marking:
+    """Mark what was written in some cells of the answer's worksheet."""
+    return mark_statements(answer, [read_cell(answer, cell, text) for cell, text in said.items()])
 
 
 def mark_solution(
     solution: Solution,
     *,
-    answer: Written | tuple[Written, ...] | None = None,
-    pruned: Nodes | None = None,
-    move: Move | None = None,
-    best: Nodes | None = None,
+    answer: Items | None = None,
+    pruned: Any = None,
+    move: Any = None,
+    best: Any = None,
     values: Items | None = None,
 ) -> Marking:
-    """Mark a value or condition, the pruned nodes, the move, all best moves, and nodes' values."""
-    said = [] if answer is None else list(claims.answer_claims(solution, answer))
-    said += [] if values is None else claims.value_claims(solution, values)
-    said += [] if move is None else [claims.move_claim(solution, move)]
-    said += [] if best is None else [claims.best_claim(solution, best)]
-    said += [] if pruned is None else [claims.pruned_claim(solution, pruned)]
-    return _mark(said, SolveReport(solution), solution.written)
+    """Mark the answer or any cells, the pruned nodes, the move, and the list of all best moves."""
+    said = [one for items in (answer, values) for one in read_items(solution, items)]
+    said += _whole(solution, move=move, best_moves=best, pruned=pruned)
+    cells = {statement.cell for statement in said}
+    asked = (Cell(None, "condition"), Cell(None, "can_prune"))
+    missing = [c.slot for c in asked if c not in cells and solution.worksheet[c] is not None]
+    return mark_statements(solution, said, missing)
 
 
-def mark_uct(
-    trial: UctResult,
-    *,
-    answer: Address | None = None,
-    play: Move | None = None,
-    labels: Items | None = None,
-    directions: Items | None = None,
-    records: Items | None = None,
+def mark_uct(result: UctResult, *, answer: Items | None = None, play: Any = None) -> Marking:
+    """Mark the selected node or any cells, and the move to play."""
+    return mark_statements(result, [*read_items(result, answer), *_whole(result, play=play)])
+
+
+def _whole(answer: Answer, **slots: Any) -> list[Statement]:
+    given: dict[Any, Any] = {slot: said for slot, said in slots.items() if said is not None}
+    return [read_cell(answer, Cell(None, slot), said) for slot, said in given.items()]
+
+
+def mark_statements(
+    answer: Answer, statements: Sequence[Statement], missing: Sequence[str] = ()
 ) -> Marking:
-    """Mark the selected node, the move, and `NODE=WHAT` items, which `answer` may hold too."""
-    said = [] if answer is None else list(uct_claims.answer_claims(trial, answer))
-    said += [] if play is None else [uct_claims.play_claim(trial, play)]
-    for given in labels, directions, records:
-        said += [] if given is None else uct_claims.node_claims(trial, given)
-    return _mark(said, UctReport(trial), trial.after)
-
-
-def _mark(said: Sequence[Claim], right: Report, shape: Shape) -> Marking:
-    if not said:
+    """Raises `UnclearRoundingError` where a rounding cannot be told from a slip."""
+    if not statements:
         raise InputError("there is no answer to mark")
-    parts = tuple(Part(claim.what, claim.node, claim.said, claim.holds(right)) for claim in said)
-    if all(part.right for part in parts):
-        return Marking(parts)
-    if len(shape) > MOST_NODES or max(shape.depths) > DEEPEST:
-        return Marking(parts, untried="all")
-    search = _Search(said, right)
-    found = search.among((slip,) for slip in CATALOGUE.values())
-    if found or search.stopped:
-        return Marking(parts, found, "some" if search.stopped else None)
-    # Nearly any small number is the result of some two bugs, so pairs keep to slips on paper.
-    possible = [slips[0] for slips in search.possible if slips[0].by_hand]
-    found = search.among(combinations(possible, 2))
-    return Marking(parts, found, "pairs" if search.stopped else None)
+    _insist_once(statements)
+    parts = [_judged(answer, statement) for statement in statements]
+    rounded = [p for p in parts if p.note == "rounded" and answer.command == "solve"]
+    if all(part.right for part in parts) and not (rounded and can_be_diagnosed(answer)):
+        return Marking(answer, tuple(parts), missing=tuple(missing))
+    if not can_be_diagnosed(answer):
+        wrong = sorted((part.cell for part in parts if not part.right), key=answer.worksheet.rank)
+        return Marking(
+            answer, tuple(parts), (), tuple(map(WrongStep, wrong)), tuple(missing), "all"
+        )
+    diagnosis = Diagnosis(answer, _cells(answer, statements))
+    for part in rounded:
+        _insist_clear(part, diagnosis)
+    parts = [_carried(part, diagnosis, statements) for part in parts]
+    causes, steps = diagnosis.explain() if diagnosis.wrong_cells else ([], [])
+    untried = diagnosis.untried if steps else None
+    return Marking(answer, tuple(parts), tuple(causes), tuple(steps), tuple(missing), untried)
 
 
-class _Search:
-    """Tries explanations until the time is up."""
+def _insist_once(statements: Sequence[Statement]) -> None:
+    seen: dict[Cell, str] = {}
+    for statement in statements:
+        if (first := seen.setdefault(statement.cell, statement.text)) != statement.text:
+            subject = statement.node or f"the {statement.what}"
+            raise InputError(
+                f"{subject} is given twice: {quote(first)} and {quote(statement.text)}"
+            )
 
-    def __init__(self, said: Sequence[Claim], right: Report) -> None:
-        self.said, self.right = said, right
-        self.deadline, self.stopped = process_time() + SECONDS, False
-        self.possible: list[Explanation] = []
 
-    def among(self, explanations: Iterable[Explanation]) -> tuple[Explanation, ...]:
-        """Those that give all that was said, the likeliest first."""
-        ranks = {}
-        for slips in sorted(explanations, key=is_convention, reverse=True):
-            self.stopped = process_time() > self.deadline
-            if self.stopped:
-                break
-            with suppress(*DEAD_ENDS):
-                if slipped := self.right.with_slips(slips):
-                    self.possible.append(slips)
-                    if all(claim.holds(slipped) for claim in self.said):
-                        ranks[slips] = self._rank(slips, slipped)
-        return tuple(sorted(ranks, key=ranks.__getitem__))
+def _judged(answer: Answer, statement: Statement) -> Part:
+    cell, said, sheet = statement.cell, statement.value, answer.worksheet
+    accepted = sheet.accepts(cell, said)
+    note: Note | None = accepted.remark or ("rounded" if accepted.fit is Fit.ROUNDED else None)
+    if not accepted and cell.slot == "score" and said is not None:
+        note = "before" if sheet.accepts(cell._replace(slot="score_before"), said) else None
+    return Part(cell, statement.what, statement.node, statement.text, bool(accepted), note=note)
 
-    def _rank(self, slips: Explanation, slipped: Report) -> tuple[bool, bool, int]:
-        """Conventions, then slips made on paper; among these, what gets least else wrong."""
-        in_code = not all(slip.by_hand for slip in slips)
-        return not is_convention(slips), in_code, len(list(self.right.differences(slipped)))
+
+def _cells(answer: Answer, statements: Sequence[Statement]) -> Said:
+    """A list of pruned nodes says of each leaf whether it is cut, at that leaf's turn."""
+    said = {statement.cell: statement.value for statement in statements}
+    sheet = answer.worksheet
+    if (pruned := said.pop(Cell(None, "pruned"), None)) is None:
+        return said
+    assert isinstance(sheet, TreeWorksheet)
+    skipped = sheet.leaves(map(sheet.shape.find, pruned))
+    return {sheet.at(leaf, "cut"): leaf in skipped for leaf in sheet.leaves([0])} | said
+
+
+def _insist_clear(part: Part, diagnosis: Diagnosis) -> None:
+    if slip := diagnosis.slip_rounded_to(part.cell):
+        raise UnclearRoundingError(
+            f"{quote(part.said)} could be a rounding, or just what the slip {slip.name} gives; "
+            "write a fraction, or more decimals",
+            part.cell,
+        )
+
+
+def _carried(part: Part, diagnosis: Diagnosis, statements: Sequence[Statement]) -> Part:
+    if part.right:
+        return part
+    if part.cell in diagnosis.from_rounded:
+        return part._replace(right=True, note="from-rounded")
+    wrong = set(diagnosis.wrong_cells)
+    if part.cell.slot == "pruned":
+        return part._replace(follows=wrong <= {statement.cell for statement in statements})
+    return part._replace(follows=part.cell not in wrong)

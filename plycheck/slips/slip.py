@@ -1,6 +1,7 @@
 """What a slip is, and the result that someone who makes it gets."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
@@ -42,6 +43,11 @@ class Slip:
     # The option under which it is right.
     convention: str | None = None
 
+    # False for a slip in the working that makes no sense at one node alone.
+    local: bool = True
+    # Does it fit so much by chance that it is named only on the evidence of cuts or windows?
+    far_fetched: bool = False
+
     # How it is made: where all of `needs` hold, by any of the four means after it.
     needs: tuple[Test, ...] = ()
     rewrite: Callable[[Tree], Tree] | None = None
@@ -53,17 +59,19 @@ class Slip:
         """The solution with this slip in it, or None where it cannot be made."""
         return solve_with([self], tree, question or Question())
 
-    def uct(self, records: Records, question: UctQuestion | None = None) -> UctResult | None:
-        """The trial with this slip in it, or None where it cannot be made."""
-        return uct_with([self], records, question or UctQuestion())
+    @property
+    def can_be_local(self) -> bool:
+        """Can it be made at one node of a game tree, with the rest done right?"""
+        in_the_working = bool(self.rewrite or self.step) and not self.reading
+        return self.by_hand and self.local and in_the_working
 
     def on_witness(self) -> tuple[Solution, Solution] | tuple[UctResult, UctResult]:
         """The right result and the slipped one."""
         if self.command == "uct":
             records, asked = formats.parse_records(self.witness), UctQuestion(**self.options)
-            trial = self.uct(records, asked)
-            assert trial is not None
-            return uct(records, asked), trial
+            result = uct_with([self], records, asked)
+            assert result is not None
+            return uct(records, asked), result
         tree, question = formats.parse_tree(self.witness), Question(**self.options)
         solution = self.solve(tree, question)
         assert solution is not None
@@ -88,39 +96,49 @@ class Slip:
 
 
 def solve_with(slips: Sequence[Slip], tree: Tree, question: Question) -> Solution | None:
-    """The solution of someone who makes all of these slips."""
-    try:
-        for slip in slips:
-            if slip.command != "solve" or not all(need(tree, question) for need in slip.needs):
-                return None
-            if slip.rewrite:
-                tree, written = slip.rewrite(tree), tree
-                if tree == written:
-                    return None
-            if slip.rules:
-                question = replace(question, **slip.rules(question))
-        solution = solve(tree, replace(question, only=_implementation(slips)))
-        for slip in slips:
-            solution = slip.reading(solution) if slip.reading else solution
-    except DEAD_ENDS:
-        return None
-    return solution
+    """The solution of someone who makes all of these slips, wherever they can be made."""
+    with suppress(*DEAD_ENDS):
+        if posed := posed_with(slips, tree, question):
+            return read_with(slips, solve(posed[0], replace(posed[1], only=slipped(slips))))
+    return None
 
 
 def uct_with(slips: Sequence[Slip], records: Records, question: UctQuestion) -> UctResult | None:
-    """The trial of someone who makes all of these slips."""
-    try:
-        for slip in slips:
-            if slip.command != "uct" or not all(need(records, question) for need in slip.needs):
+    """The result of someone who makes all of these slips, wherever they can be made."""
+    with suppress(*DEAD_ENDS):
+        if posed := posed_with(slips, records, question):
+            who = slipped(slips)
+            return misread(uct(records, replace(posed[1], only=who)), who.variant)
+    return None
+
+
+def posed_with(slips: Sequence[Slip], tree: Any, question: Any) -> tuple[Any, Any] | None:
+    """The tree and the question as these slips take them; None if one cannot be made."""
+    command, given = "solve" if isinstance(tree, Tree) else "uct", tree
+    for slip in slips:
+        if slip.command != command or not all(need(tree, question) for need in slip.needs):
+            return None
+        if slip.rewrite:
+            tree, written = slip.rewrite(tree), tree
+            if tree == written:
                 return None
-            if slip.rules:
-                question = replace(question, **slip.rules(question))
-        who = _implementation(slips)
-        return misread(uct(records, replace(question, only=who)), who.habits)
-    except DEAD_ENDS:
+        if slip.rules:
+            question = replace(question, **slip.rules(question))
+    # One slip may change the rules that another one needs.
+    needs = (need for slip in slips if not slip.rules for need in slip.needs)
+    if len(slips) > 1 and not all(need(given, question) for need in needs):
         return None
+    return tree, question
 
 
-def _implementation(slips: Sequence[Slip]) -> Slipped:
-    name = " + ".join(slip.name for slip in slips)
+def read_with(slips: Sequence[Slip], solution: Solution) -> Solution:
+    """What these slips make of a finished solution."""
+    for slip in slips:
+        solution = slip.reading(solution) if slip.reading else solution
+    return solution
+
+
+def slipped(slips: Sequence[Slip]) -> Slipped:
+    """The implementation that has these slips in its steps."""
+    name = " + ".join(slip.name for slip in slips) or "reference"
     return Slipped(name, tuple(slip.step for slip in slips if slip.step))

@@ -1,17 +1,18 @@
 """The reference with some of its steps overridden, as an implementation that answers can run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from plycheck.crosscheck import ORACLE
 from plycheck.slips.uct_variant import UctVariant
 from plycheck_reference.full import FullSearch
 from plycheck_reference.mcts import LessonSearch
 from plycheck_reference.pruned import AlphaBeta
+from plycheck_reference.search import Outcome, Search, State
 from plycheck_spec.contract import Expand, Pick, Rollout, Scores
-from plycheck_spec.game import Found, Game, Number
+from plycheck_spec.game import Found, Game, Number, Value
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Formula, Pruning, Ucb1
 from plycheck_spec.steps import Emit
@@ -20,11 +21,25 @@ from plycheck_spec.steps import Emit
 @cache
 def _mixed(steps: tuple[type, ...], base: type, unfit: type | tuple[()] = ()) -> Any:
     """`base` with these overrides, less those that are meant for another algorithm."""
-    return type("Slipped", (*(step for step in steps if not issubclass(step, unfit)), base), {})
+    fit = dict.fromkeys(step for step in steps if not issubclass(step, unfit))
+    return type("Slipped", (*fit, base), {})
 
 
 class LessonVariant(UctVariant, LessonSearch):
-    pass
+    """The lesson's MCTS, with the steps that a slip may override."""
+
+
+class AtOneNode(Search):
+    """One of two searches that share a tree: `wrong` works out one node, and `right` the rest."""
+
+    node: int
+    right: Search
+    wrong: Search
+
+    def inner_value(self, state: State, ply: int, *window: Value) -> Outcome:
+        search = self.wrong if state == self.node else self.right
+        outcome: Outcome = cast(Any, super(AtOneNode, search)).inner_value(state, ply, *window)
+        return outcome
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,11 @@ class Slipped:
 
     name: str
     steps: tuple[type, ...]
+    # The one node of a game tree at which the steps are overridden; None for all of them.
+    node: int | None = None
+    # Overrides that hold everywhere, and the attributes that they need.
+    pinned: tuple[type, ...] = ()
+    attributes: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def searches(self) -> Self:
@@ -49,8 +69,7 @@ class Slipped:
     def evaluate(
         self, game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
     ) -> Found:
-        search: FullSearch = _mixed(self.steps, FullSearch, AlphaBeta)(game, depth, emit)
-        return search.run()
+        return self._run(FullSearch, AlphaBeta, game, depth, emit)
 
     def alphabeta(
         self,
@@ -59,15 +78,30 @@ class Slipped:
         depth: int | None = None,
         emit: Emit | None = None,
     ) -> Found:
-        search: AlphaBeta = _mixed(self.steps, AlphaBeta, FullSearch)(game, pruning, depth, emit)
-        return search.run()
+        return self._run(AlphaBeta, FullSearch, game, pruning, depth, emit)
 
-    def habits(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> UctVariant:
-        habits: UctVariant = _mixed(self.steps, UctVariant)(formula, credit, emit)
-        return habits
+    def _run(self, base: type, unfit: type, *arguments: Any) -> Found:
+        def made(*steps: type) -> Any:
+            return self._made(_mixed((*steps, *self.pinned), base, unfit), *arguments)
+
+        if self.node is None:
+            return cast(Found, made(*self.steps).run())
+        right, wrong = made(AtOneNode), made(AtOneNode, *self.steps)
+        for search in right, wrong:
+            search.node, search.right, search.wrong = self.node, right, wrong
+        return cast(Found, right.run())
+
+    def _made(self, kind: Any, *arguments: Any) -> Any:
+        search = kind(*arguments)
+        vars(search).update(self.attributes)
+        return search
+
+    def variant(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> UctVariant:
+        kind = _mixed((*self.pinned, *self.steps), UctVariant)
+        return cast(UctVariant, self._made(kind, formula, credit, emit))
 
     def best_child(self, node: Node, formula: Formula) -> int:
-        return self.habits(formula, Credit()).at(node).best_child(node)
+        return self.variant(formula, Credit()).at(node).best_child(node)
 
     def iterate(
         self,
@@ -78,7 +112,7 @@ class Slipped:
         rollout: Rollout,
         emit: Emit | None = None,
     ) -> None:
-        self.habits(formula, credit, emit).at(root).iterate(root, expand, rollout)
+        self.variant(formula, credit, emit).at(root).iterate(root, expand, rollout)
 
     def iterate_lesson(
         self,
@@ -89,15 +123,14 @@ class Slipped:
         pick: Pick,
         emit: Emit | None = None,
     ) -> None:
-        _mixed(self.steps, LessonVariant)(credit, pick, emit).at(root).iterate(
-            root, expand, rollout
-        )
+        kind = _mixed((*self.pinned, *self.steps), LessonVariant)
+        self._made(kind, credit, pick, emit).at(root).iterate(root, expand, rollout)
 
     def back_up(
         self, path: Sequence[Node], result: Number, credit: Credit, emit: Emit | None = None
     ) -> None:
-        self.habits(Ucb1(), credit, emit).back_up(path, result)
+        self.variant(Ucb1(), credit, emit).back_up(path, result)
 
     def most_visited(self, root: Node) -> int:
-        """Right as it stands: a slip in the choice of move reads the finished trial."""
+        """Never slipped: a slip in the choice of move reads the finished result."""
         return ORACLE.mcts.most_visited(root)

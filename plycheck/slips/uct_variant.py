@@ -1,4 +1,4 @@
-"""The steps of a UCT exercise that a slip may override, and a trial that is read through them."""
+"""The steps of a UCT exercise that a slip may override, and a result that is read through them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -14,7 +14,7 @@ from plycheck_spec.records import Node, Records, Tally
 from plycheck_spec.rules import Credit, Formula
 
 
-class Setting(NamedTuple):
+class Situation(NamedTuple):
     """What else a wrong score may be made from."""
 
     root_visits: int
@@ -35,33 +35,33 @@ class UctVariant(Uct):
         return ORACLE.scores.compare(a, b, self.formula)
 
     def tally(self, parent: Node, child: Node) -> Tally:
-        return self.scored(super().tally(parent, child), Setting(self.root.n, parent.turn is MIN))
+        return self.scored(super().tally(parent, child), Situation(self.root.n, parent.turn is MIN))
 
-    def scored(self, tally: Tally, setting: Setting) -> Tally:
+    def scored(self, tally: Tally, situation: Situation) -> Tally:
         """What goes into the formula, both to select and to label."""
         return tally
 
-    def record(self, trial: UctResult, records: Records, node: int) -> Record:
-        record = UctResult.record(trial, records, node)
+    def record(self, result: UctResult, records: Records, node: int) -> Record:
+        record = UctResult.record(result, records, node)
         if record.ucb is None:
             return record
-        setting = Setting(records.n[0], records.depths[node] % 2 == 0)
-        tally = self.scored(record.ucb.tally, setting)
-        return record._replace(ucb=Score(tally, trial.formula, trial.only))
+        situation = Situation(records.n[0], records.depths[node] % 2 == 0)
+        tally = self.scored(record.ucb.tally, situation)
+        return record._replace(ucb=Score(tally, result.formula, result.only))
 
-    def change(self, row: UctNode) -> str | None:
-        return row.change
+    def change(self, node: UctNode) -> str | None:
+        return node.change
 
-    def play(self, trial: UctResult) -> int | None:
-        return trial.play
+    def play(self, result: UctResult) -> int | None:
+        return result.play
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class MisreadResult(UctResult):
-    habits: UctVariant
+    variant: UctVariant
 
     def record(self, records: Records, node: int) -> Record:
-        return self.habits.record(self, records, node)
+        return self.variant.record(self, records, node)
 
     @property
     def root(self) -> UctNode:
@@ -81,15 +81,15 @@ class MisreadNode(UctNode):
 
     @property
     def children(self) -> list[UctNode]:
-        return [MisreadNode(self.trial, row.node) for row in super().children]
+        return [MisreadNode(self.trial, node.node) for node in super().children]
 
     @property
     def change(self) -> str | None:
-        return self.trial.habits.change(UctNode(self.trial, self.node))
+        return self.trial.variant.change(UctNode(self.trial, self.node))
 
 
-def misread(trial: UctResult, habits_of: Callable[[Formula, Credit], UctVariant]) -> UctResult:
-    habits = habits_of(trial.formula, Credit(trial.credit or "root", trial.low, trial.high))
-    parts = {part.name: getattr(trial, part.name) for part in fields(UctResult)}
-    read = MisreadResult(**parts, habits=habits)
-    return read if trial.play is None else replace(read, play=habits.play(read))
+def misread(result: UctResult, variant_of: Callable[[Formula, Credit], UctVariant]) -> UctResult:
+    variant = variant_of(result.formula, Credit(result.credit or "root", result.low, result.high))
+    parts = {part.name: getattr(result, part.name) for part in fields(UctResult)}
+    read = MisreadResult(**parts, variant=variant)
+    return read if result.play is None else replace(read, play=variant.play(read))

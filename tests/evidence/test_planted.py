@@ -36,12 +36,12 @@ MISREADINGS = {
         ["pruning_keeps_the_root_value", "pruned_leaf_can_be_changed", "holds_its_true_value"],
     ),
     "MIN never cuts on equality": (
-        [("pruned", "self.cuts(window.alpha, v)", "window.alpha > v")],
+        [("pruned", "self.cuts(alpha, v)", "alpha > v")],
         [("pruned_search", "alpha > held if strict else alpha >= held", "alpha > held")],
         ["swapping_sides"],
     ),
     "MAX cuts one point early": (
-        [("pruned", "self.cuts(v, window.beta)", "self.cuts(v + 1, window.beta)")],
+        [("pruned", "self.cuts(v, beta)", "self.cuts(v + 1, beta)")],
         [
             (
                 "pruned_search",

@@ -61,7 +61,8 @@ def test_exercises_differ_and_both_implementations_answer(kind):
 # These need a tie, which no exercise has, or concern a question that is not asked.
 BESIDE_THE_POINT = {
     "minimax": set(),
-    "alphabeta": set(),
+    # In three plies, a missed deep cut changes only a window.
+    "alphabeta": {"bound-taken-for-value", "deep-cuts-missed"},
     "players": {"last-best-move", "right-to-left"},
     "belief": {"last-best-move", "right-to-left"},
     "expectiminimax": {"right-to-left", "chance-cut-like-min"},

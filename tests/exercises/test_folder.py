@@ -59,7 +59,7 @@ def test_the_words_of_an_exercise():
     gives = dict(wrong_answers(exercise.result, exercise.traps))
     assert gives["Nothing is ever cut"] == "prunes nothing"
     assert gives["The opponent maximises too"] == "A = 4"
-    assert gives["A bound is written as the node's value"] == f"C = {c}"
+    assert "A bound is written as the node's value" not in gives
 
 
 def test_the_command_at_the_head_of_a_sheet_gives_the_same_bytes_in_another_process(cli, tmp_path):

@@ -10,8 +10,8 @@ from plycheck.answers.tree.solve import solve
 from plycheck.answers.uct.question import UctQuestion
 from plycheck.answers.uct.solve import uct
 from plycheck.formats import parse_records, parse_tree
-from plycheck.slips import CATALOGUE, TOPICS, report
-from plycheck.slips.text import slip_text, witness_command
+from plycheck.slips import CATALOGUE, TOPICS, uct_with
+from plycheck.slips.report import slip_text, witness_command
 
 TREES = [
     ("3", {}),
@@ -42,14 +42,15 @@ FIGURES = [
 def test_every_slip_gives_a_whole_result_or_none(text, options):
     if "result" in options:
         asked = parse_records(text), UctQuestion(**options)
-        right, found = uct(*asked), [slip.uct(*asked) for slip in CATALOGUE.values()]
+        right, found = uct(*asked), [uct_with([slip], *asked) for slip in CATALOGUE.values()]
     else:
         asked = parse_tree(text), Question(**options)
         right, found = solve(*asked), [slip.solve(*asked) for slip in CATALOGUE.values()]
     assert any(found)
     for slipped in filter(None, found):
         assert slipped.to_json()["checked_by"][0] in CATALOGUE
-        assert set(report(right).differences(report(slipped))) <= set(report(right).FIELDS)
+        cells = right.worksheet.cells.keys() | slipped.worksheet.cells.keys()
+        assert set(right.worksheet.differences(slipped.worksheet)) <= cells
 
 
 def test_names_are_distinct_and_in_kebab_case():

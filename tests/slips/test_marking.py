@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 import plycheck
-from plycheck.slips import mark_solution, mark_uct, marking, slips_that_matter
-from plycheck.slips.text import marking_text
+from plycheck.slips import diagnosis, mark_solution, mark_uct, slips_that_matter
+from plycheck.slips.report import marking_text
 from plycheck_spec.errors import InputError
 
 THIRDS = "chance(8, 24, -12)"
@@ -24,10 +24,10 @@ def is_right(tree, answer, **options):
     [
         (THIRDS, ["20/3", "6.67", "6,7", " 6.667 ", "40/6", "(8+24-12)/3", 6.67], ["7", "6.66"]),
         (THIRDS, ["20/3 ≈ 6.6667", "20/3 = 6,67"], ["20/3 = 6.5", "19/3 ≈ 6.67"]),
-        ("chance(1, 0, 0)", ["33.3%", "≈ 0.33", "= 1/3"], ["33.4%", "33%"]),
-        ("max(0.51..5, 0)", ["0.51..5", "0.5..5"], ["1/2..5"]),
+        ("chance(1, 0, 0)", ["33.3%", "≈ 0.33", "= 1/3", "33%"], ["33.4%", "34%"]),
+        ("max(0.51..5, 0)", ["0.51..5"], ["1/2..5", "0.5..5"]),
         ("chance(9, 10)", ["9.5", "9,50", "19/2", Fraction(19, 2), "9.5e0"], ["10", 9, "1.0e1"]),
-        ("chance(-1, 0, 0, 0)", ["−0.25", "-0.3", "-1/4", "-25%"], ["0.25", "-0.2", "0", 0]),
+        ("chance(-1, 0, 0, 0)", ["−0.25", "-1/4", "-25%"], ["0.25", "-0.3", "-0.2", "0", 0]),
         ("belief(1, 4)", ["(2.5, 4)", "2.5,4", "[5/2, 4]", "(2,5; 4)", (2.5, 4)], ["(3, 4)"]),
         ("max(4, 0..inf)", ["4..inf", ">= 4", "≥4", "4..∞"], ["4", "<= 4", "?"]),
         ("chance(1, 2, Y)", ["1 + Y/3", "(y + 3)/3", "1 + 0.33Y", "(1/3)Y + 1"], ["1 + 0.4Y", "1"]),
@@ -68,7 +68,7 @@ def test_conditions_as_typed():
         (THIRDS, {}, {"answer": "seven"}, "cannot read 'seven' as a value"),
         (THIRDS, {}, {"answer": ""}, "cannot read"),
         (THIRDS, {}, {"answer": "1/0"}, "cannot read"),
-        (THIRDS, {}, {"answer": "6 2/3"}, "cannot read"),
+        (THIRDS, {}, {"answer": "6 (2/3)"}, "could be"),
         (THIRDS, {}, {"answer": "(" * 400}, "cannot read"),
         (THIRDS, {}, {"answer": "9**9**9"}, "cannot read"),
         (THIRDS, {}, {"answer": "1,000"}, "could be 1.000 or 1000"),
@@ -104,10 +104,10 @@ def test_any_best_move_is_right(prune):
     assert verdicts == ["right", "right", "slip"]
 
 
-def test_a_cut_node_has_its_bound_and_its_true_value():
+def test_a_cut_node_has_its_bound_and_not_the_value_of_leaves_never_read():
     solution = plycheck.solve("min(1, B=max(2, 9))", prune="equal")
     verdicts = [mark_solution(solution, values={"B": said}).verdict for said in ("≥ 2", 9, 2)]
-    assert verdicts == ["right", "right", "slip"]
+    assert verdicts == ["right", "slip", "right"]
 
 
 @pytest.mark.parametrize(
@@ -128,8 +128,8 @@ def test_the_bound_that_a_node_passes_up(tree, options, said, verdict):
 
 
 def test_values_beside_a_condition():
-    right = ["X=0.3, Y < 4", "Y < 4, X = 3/10", "X=0,3, Y<4,0", "X=0.3 B=2.2"]
-    wrong = ["X=0.4, Y < 4", "X=0.3, Y <= 4", "X=0.3, Y = 4", "4 = Y"]
+    right = ["X=0.3, Y < 4", "Y < 4, X = 3/10", "X=0,3, Y<4,0", "X=0.3 Y<4", "x=.3 4>Y B=2.2"]
+    wrong = ["X=0.4, Y < 4", "X=0.3, Y <= 4", "X=0.3, Y = 4", "4 = Y", "X=0.3 B=2.2"]
     assert [said for said in right + wrong if is_right(EXERCISE, said, chooses="D")] == right
 
 
@@ -153,7 +153,7 @@ def test_two_slips_together():
 
 def test_two_conventions_together():
     # √(lg 5) = 0.836
-    found = mark_uct(plycheck.uct("2/5(3/4, 0/1)"), labels="2=0.836")
+    found = mark_uct(plycheck.uct("2/5(3/4, 0/1)"), answer="2=0.836")
     assert (found.verdict, found.conventions) == ("convention", ["--log 10 --c 1"])
 
 
@@ -163,7 +163,7 @@ def test_the_exercise_on_uct():
     assert mark_uct(trial, answer=said, play="1").verdict == "right"
     assert mark_uct(trial, play="2").verdict == "right"  # five visits each
     assert "descends-past-open-node" in mark_uct(trial, answer="2.1.1").slips
-    found = mark_uct(trial, directions={"1": "up", "2.1.1": "same", "2.1.2": "new"})
+    found = mark_uct(trial, answer={"1": "up", "2.1.1": "same", "2.1.2": "new"})
     assert found.slips[0] == "new-nodes-siblings-forgotten"
 
 
@@ -190,8 +190,8 @@ def test_on_a_large_tree_the_slips_are_not_tried():
     assert "no known slip" not in marking_text(found)
 
 
-def test_the_search_stops_when_its_time_is_up(monkeypatch):
-    monkeypatch.setattr(marking, "SECONDS", -1)
+def test_the_search_stops_when_its_work_is_used_up(monkeypatch):
+    monkeypatch.setattr(diagnosis, "NODES_SEARCHED", 8)
     assert mark_solution(plycheck.solve(THIRDS), answer="24").untried == "some"
 
 

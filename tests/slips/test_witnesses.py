@@ -2,7 +2,7 @@
 
 import pytest
 
-from plycheck.slips import CATALOGUE, mark_solution, mark_uct, report, slips_that_matter
+from plycheck.slips import CATALOGUE, mark_solution, mark_uct, slips_that_matter
 
 # name: what is said, the right answer, the slipped answer
 WORKED = {
@@ -65,36 +65,36 @@ WORKED = {
     "alpha-passed-up": ("answer", "5", "9"),
     "window-swapped": ("answer", "3", "5"),
     # Child 2 of 2/5(3/4, 0/1) scores C·√(log 5), with ln 5 = 1.6094, lg 5 = 0.6990, lb 5 = 2.3219.
-    "log-base-10": ("labels", "2=1.79", "2=1.18"),
-    "log-base-2": ("labels", "2=1.79", "2=2.15"),
-    "natural-log": ("labels", "2=2.15", "2=1.79"),
-    "c-is-one": ("labels", "2=1.79", "2=1.27"),
-    "c-is-two": ("labels", "2=1.79", "2=2.54"),
-    "c-is-root-two": ("labels", "2=2.54", "2=1.79"),
+    "log-base-10": ("answer", "2=1.79", "2=1.18"),
+    "log-base-2": ("answer", "2=1.79", "2=2.15"),
+    "natural-log": ("answer", "2=2.15", "2=1.79"),
+    "c-is-one": ("answer", "2=1.79", "2=1.27"),
+    "c-is-two": ("answer", "2=1.79", "2=2.54"),
+    "c-is-root-two": ("answer", "2=2.54", "2=1.79"),
     "last-best-child": ("answer", "1", "2"),
     "selected-by-win-rate": ("answer", "2", "1"),
-    "log-of-own-visits": ("labels", "1=1.65 2=1.79", "1=1.58 2=0"),  # 3/4 + √(2 ln 4 / 4)
+    "log-of-own-visits": ("answer", "1=1.65 2=1.79", "1=1.58 2=0"),  # 3/4 + √(2 ln 4 / 4)
     "log-of-root-visits": ("answer", "1.1", "1.2"),  # 1.90 > 1.79, but 2.22 < 2.45
-    "wins-not-divided": ("labels", "1=1.65", "1=3.90"),
-    "root-two-twice": ("labels", "1=1.65", "1=2.02"),  # 3/4 + 2·√(ln 5 / 4)
+    "wins-not-divided": ("answer", "1=1.65", "1=3.90"),
+    "root-two-twice": ("answer", "1=1.65", "1=2.02"),  # 3/4 + 2·√(ln 5 / 4)
     "unvisited-scores-zero": ("answer", "2 2=inf", "1 2=0"),
     "rate-flipped-for-opponent": ("answer", "1.1", "1.2"),
-    "root-given-a-score": ("labels", "root=none", "root=1.20"),  # 2/5 + √(2 ln 5 / 5)
+    "root-given-a-score": ("answer", "root=none", "root=1.20"),  # 2/5 + √(2 ln 5 / 5)
     "descends-past-open-node": ("answer", "1", "1.1"),
-    "finished-game-expanded": ("records", "1=3/3", "1=3/3 1.1=0/1"),
-    "unvisited-node-expanded": ("records", "2=1/1", "2=1/1 2.1=0/1"),
+    "finished-game-expanded": ("answer", "1=3/3", "1=3/3 1.1=0/1"),
+    "unvisited-node-expanded": ("answer", "2=1/1", "2=1/1 2.1=0/1"),
     # In 2/3(2/2(1/1, ...), 0/1), node 1 is selected (2.05 > 1.48) and gains the child 1.2.
-    "root-credited-throughout": ("records", "root=2/4 1.2=0/1", "root=3/4 1.2=1/1"),
-    "parent-credited": ("records", "root=3/4 1.2=1/1", "root=2/4 1.2=0/1"),
-    "wrong-side-credited": ("records", "1=3/3 1.2=0/1", "1=2/3 1.2=1/1"),
-    "draw-counted-as-loss": ("records", "1=2.5/3", "1=2/3"),
-    "root-not-updated": ("records", "root=3/4 1=3/3", "root=2/3 1=3/3"),
-    "new-node-not-updated": ("records", "1.2=1/1", "1.2=0/0"),
-    "ancestors-not-updated": ("records", "1=3/3 1.2=1/1", "1=2/2 1.2=1/1"),
-    "siblings-forgotten": ("directions", "1.1=up 2=up", "1.1=same 2=same"),
-    "new-nodes-siblings-forgotten": ("directions", "1.1=up 2=up", "1.1=same 2=up"),
-    "win-assumed-to-raise": ("directions", "1=down", "1=up"),  # 2.05 to 1.96
-    "loss-assumed-to-lower": ("directions", "1=down 2=up", "1=down 2=down"),
+    "root-credited-throughout": ("answer", "root=2/4 1.2=0/1", "root=3/4 1.2=1/1"),
+    "parent-credited": ("answer", "root=3/4 1.2=1/1", "root=2/4 1.2=0/1"),
+    "wrong-side-credited": ("answer", "1=3/3 1.2=0/1", "1=2/3 1.2=1/1"),
+    "draw-counted-as-loss": ("answer", "1=2.5/3", "1=2/3"),
+    "root-not-updated": ("answer", "root=3/4 1=3/3", "root=2/3 1=3/3"),
+    "new-node-not-updated": ("answer", "1.2=1/1", "1.2=0/0"),
+    "ancestors-not-updated": ("answer", "1=3/3 1.2=1/1", "1=2/2 1.2=1/1"),
+    "siblings-forgotten": ("answer", "1.1=up 2=up", "1.1=same 2=same"),
+    "new-nodes-siblings-forgotten": ("answer", "1.1=up 2=up", "1.1=same 2=up"),
+    "win-assumed-to-raise": ("answer", "1=down", "1=up"),  # 2.05 to 1.96
+    "loss-assumed-to-lower": ("answer", "1=down 2=up", "1=down 2=down"),
     "best-mean-played": ("play", "1", "2"),
     "best-score-played": ("play", "1", "2"),
     "most-wins-played": ("play", "1", "2"),
@@ -112,6 +112,9 @@ def test_the_wrong_answer_is_traced_to_its_slip(name):
     mark = mark_uct if slip.command == "uct" else mark_solution
     assert mark(result, **{what: right}).verdict == "right"
     marking = mark(result, **{what: wrong})
+    if name == "bound-taken-for-value":  # many courses ask for just that
+        assert (marking.verdict, marking.parts[0].note) == ("right", "returned")
+        return
     assert name in marking.slips
     assert marking.verdict != "right"
     assert not slip.convention or slip.convention in marking.conventions
@@ -120,6 +123,6 @@ def test_the_wrong_answer_is_traced_to_its_slip(name):
 @pytest.mark.parametrize("name", WORKED)
 def test_a_slip_matters_on_its_witness(name):
     right, wrong = CATALOGUE[name].on_witness()
-    assert any(report(right).differences(report(wrong)))
+    assert any(right.worksheet.differences(wrong.worksheet))
     assert CATALOGUE[name] in slips_that_matter(right)
     assert wrong.checked_by == (name,)

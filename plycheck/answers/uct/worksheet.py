@@ -86,6 +86,11 @@ class UctWorksheet(Worksheet):
             return Acceptance(Fit.ROUNDED, "terms-rounded")
         return Acceptance(Fit.WRONG)
 
+    def differences(self, other: Worksheet) -> Iterator[Cell]:
+        """A slip may also grow a node that this tree lacks."""
+        cells = {**self.cells, **other.cells}
+        return (cell for cell in cells if self.differs(other, cell))
+
     def _comparable(self, value: Value) -> Any:
         return value.label(self.result.digits) if isinstance(value, Real) else value
 

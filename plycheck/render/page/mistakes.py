@@ -13,7 +13,7 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.render.page.model import Step, Voice, Walk
 from plycheck.render.page.tree_walk import tree_walk
 from plycheck.render.page.uct_walk import uct_walk
-from plycheck.slips import CATALOGUE, Slip
+from plycheck.slips import CATALOGUE, Slip, uct_with
 from plycheck.slips.slip import DEAD_ENDS
 
 # What someone would write on the tree, as against what only shows how far they have come.
@@ -64,7 +64,7 @@ def _set_beside(slip: Slip, found: Walk, told: list[Step], alike: list[Step]) ->
 def _made(slip: Slip, result: Solution | UctResult) -> Solution | UctResult | None:
     if isinstance(result, Solution):
         return slip.solve(result.written, result.question)
-    return slip.uct(result.before, result.question)
+    return uct_with([slip], result.before, result.question)
 
 
 def _counterpart(slip: Slip, result: Solution | UctResult) -> Solution | UctResult:

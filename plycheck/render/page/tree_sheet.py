@@ -12,7 +12,6 @@ from plycheck.render.page.model import WHOLE, Ask, Blank, Json, Sheet, present
 from plycheck.render.page.tree_board import cards, givens
 from plycheck.render.solution import search_text
 from plycheck.render.wording import address, value_text
-from plycheck.slips import report
 from plycheck.values.forms import Expression, Span
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Value
 from plycheck_spec.tree import Tree
@@ -97,7 +96,7 @@ def answers(solution: Solution, *, bounds: bool) -> dict[Blank, Json]:
 def with_tied_moves(solution: Solution, found: dict[Blank, Json]) -> dict[Blank, Json]:
     """Alpha-beta keeps the first best move, but one that is truly as good is no mistake."""
     if solution.pruning and solution.move is not None:
-        tied = report(solution).best_moves or [solution.move]
+        tied = solution.full.best_moves or [solution.move]
         return found | {(WHOLE, "move"): [str(move) for move in tied]}
     return found
 

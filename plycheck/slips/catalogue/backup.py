@@ -8,7 +8,7 @@ from plycheck.answers.uct.result import Record, UctNode, UctResult
 from plycheck.slips.catalogue.selection import UCT
 from plycheck.slips.preconditions import backed_up
 from plycheck.slips.slip import Slip
-from plycheck.slips.uct_variant import Setting, UctVariant
+from plycheck.slips.uct_variant import Situation, UctVariant
 from plycheck_spec.game import Number
 from plycheck_spec.records import Node, Records, Tally
 
@@ -40,9 +40,11 @@ def updating(learns: Callable[[int, int], bool]) -> type[UctVariant]:
                 else:  # the steps must still show the whole path
                     self.emit(("backup", path[depth].state, path[depth].u, path[depth].n))
 
-        def scored(self, tally: Tally, setting: Setting) -> Tally:
+        def scored(self, tally: Tally, situation: Situation) -> Tally:
             # A parent may now be left at 0 visits, which has no logarithm.
-            return super().scored(tally._replace(total=max(tally.total, min(tally.n, 1))), setting)
+            return super().scored(
+                tally._replace(total=max(tally.total, min(tally.n, 1))), situation
+            )
 
     return Skips
 
@@ -51,17 +53,17 @@ def keeping_scores(stale: Callable[[UctResult, int], bool]) -> type[UctVariant]:
     """A reading in which the `stale` nodes off the path keep the scores that they had."""
 
     class Keeps(UctVariant):
-        def record(self, trial: UctResult, records: Records, node: int) -> Record:
-            origin = trial.origins[node] if records is trial.after else None
-            if origin is not None and node not in trial.on_path and stale(trial, node):
-                records, node = trial.before, origin
-            return super().record(trial, records, node)
+        def record(self, result: UctResult, records: Records, node: int) -> Record:
+            origin = result.origins[node] if records is result.after else None
+            if origin is not None and node not in result.on_path and stale(result, node):
+                records, node = result.before, origin
+            return super().record(result, records, node)
 
     return Keeps
 
 
-def _beside_new_node(trial: UctResult, node: int) -> bool:
-    return any(iteration.expanded == trial.after.parents[node] for iteration in trial.iterations)
+def _beside_new_node(result: UctResult, node: int) -> bool:
+    return any(iteration.expanded == result.after.parents[node] for iteration in result.iterations)
 
 
 def assuming(direction: str, reasons: tuple[str, ...]) -> type[UctVariant]:
@@ -69,9 +71,9 @@ def assuming(direction: str, reasons: tuple[str, ...]) -> type[UctVariant]:
 
     class Assumes(UctVariant):
         def change(self, row: UctNode) -> str | None:
-            change, trial = super().change(row), row.trial
-            result = trial.high if direction == "up" else trial.low
-            suits = all(iteration.result == result for iteration in trial.iterations)
+            change, result = super().change(row), row.trial
+            extreme = result.high if direction == "up" else result.low
+            suits = all(iteration.result == extreme for iteration in result.iterations)
             moved = change not in (None, "new") and row.reason in reasons
             return direction if suits and moved else change
 
@@ -80,8 +82,8 @@ def assuming(direction: str, reasons: tuple[str, ...]) -> type[UctVariant]:
 
 def playing(merit: Callable[[Record], Any]) -> type[UctVariant]:
     class Plays(UctVariant):
-        def play(self, trial: UctResult) -> int:
-            merits = [merit(trial.record(trial.after, row.node)) for row in trial.children]
+        def play(self, result: UctResult) -> int:
+            merits = [merit(result.record(result.after, row.node)) for row in result.children]
             return max(range(len(merits)), key=merits.__getitem__)
 
     return Plays
@@ -167,7 +169,7 @@ SLIPS = [
         "term grows, and its score rises.",
         SMALL,
         WIN,
-        step=keeping_scores(lambda trial, node: True),
+        step=keeping_scores(lambda result, node: True),
     ),
     BackupSlip(
         "new-nodes-siblings-forgotten",

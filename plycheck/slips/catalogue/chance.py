@@ -167,6 +167,7 @@ SLIPS = [
         "It averages where it should minimise, and minimises where it should average. The least "
         "of the means is not the mean of the least values, so keep the layers in their order.",
         "max(chance(min(2, 8), min(4, 6)), 1)",
+        local=False,
         rewrite=_layers_swapped,
     ),
     Slip(
@@ -176,6 +177,7 @@ SLIPS = [
         "and chooses anew after each.",
         "chance(max(0, 10), max(8, 2))",
         needs=(*SUMMED, known),
+        local=False,
         step=MovesBeforeRoll,
     ),
     Slip(

@@ -1,6 +1,7 @@
 """Alpha-beta: other conventions, wrong cuts, and bounds that are taken for more than they are."""
 
 from dataclasses import dataclass, fields, replace
+from fractions import Fraction
 
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.solution import Solution
@@ -8,9 +9,9 @@ from plycheck.slips.catalogue.values import TiesGoRight
 from plycheck.slips.preconditions import has, known, numbers, pruned
 from plycheck.slips.slip import Slip
 from plycheck.values.forms import settled
-from plycheck_reference.pruned import AlphaBeta, Window
+from plycheck_reference.pruned import AlphaBeta
 from plycheck_reference.search import Outcome, State
-from plycheck_spec.game import CHANCE, Kind, Number, Value
+from plycheck_spec.game import CHANCE, Number, Value
 
 ALPHABETA = ("alphabeta",)
 EQUAL = {"prune": "equal"}
@@ -29,10 +30,12 @@ class CutsEvidence(AlphaBeta):
 
 
 class CutsChanceLikeMin(AlphaBeta):
-    def chance_cut(self, state: State, window: Window, total: Value, rest: Number) -> Value | None:
-        bound = super().chance_cut(state, window, total, rest)
-        if bound is None and rest < 1 and self.stops(Kind.MIN, total / (1 - rest), window):
-            return total / (1 - rest)
+    def chance_cut(
+        self, state: State, alpha: Value, beta: Value, total: Value, rest: Number
+    ) -> Value | None:
+        bound = super().chance_cut(state, alpha, beta, total, rest)
+        if bound is None and rest < 1 and self.cuts(alpha, mean := total / Fraction(1 - rest)):
+            return mean
         return bound
 
 
@@ -53,7 +56,7 @@ class BoundsAsValues(PrunedAnalysis):
 def _bounds_as_values(solution: Solution) -> Solution:
     cuts = solution.search
     assert isinstance(cuts, PrunedAnalysis)
-    again = BoundsAsValues(cuts.tree, cuts.pruning, cuts.only, cuts.name, cuts.asked)
+    again = BoundsAsValues(cuts.tree, cuts.pruning, cuts.only, cuts.name, cuts.asked, cuts.allowed)
     return replace(solution, search=again)
 
 
@@ -136,6 +139,7 @@ SLIPS = [
         EQUAL,
         tasks=ALPHABETA,
         convention="--order reverse",
+        far_fetched=True,
         needs=(lambda _, question: question.order is None,),
         rules=lambda _: {"order": "reverse"},
     ),
@@ -186,7 +190,7 @@ SLIPS = [
         "bound-taken-for-value",
         "A bound is written as the node's value",
         "After a cut the search knows only that the node is worth at least, or at most, what it "
-        "returned. Write ≥ or ≤ there. The root's value is exact.",
+        "returned. Marking takes the bare number too, as many courses ask for it.",
         "min(1, B=max(2, 9))",
         EQUAL,
         needs=(pruned,),
@@ -210,6 +214,7 @@ SLIPS = [
         "max(chance(3, 12, 9), chance(2, 4, 6))",
         {"prune": "equal", "bounds": "0,10"},
         needs=(lambda _, question: question.bounds is not None,),
+        local=False,
         step=BoundsCoverReadLeaves,
     ),
 ]

@@ -7,7 +7,7 @@ from plycheck.answers.uct.result import Record, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.slips.preconditions import ucb1
 from plycheck.slips.slip import Slip
-from plycheck.slips.uct_variant import Setting, UctVariant
+from plycheck.slips.uct_variant import Situation, UctVariant
 from plycheck_spec.contract import Expand
 from plycheck_spec.game import END, MAX, MIN
 from plycheck_spec.records import Node, Records, Tally
@@ -18,28 +18,28 @@ CLOSE = "2/5(3/4, 0/1)"
 UctSlip = partial(Slip, command="uct", needs=(ucb1,))
 
 
-def scoring(wrong: Callable[[Tally, Setting], Tally]) -> type[UctVariant]:
+def scoring(wrong: Callable[[Tally, Situation], Tally]) -> type[UctVariant]:
     class Scores(UctVariant):
-        def scored(self, tally: Tally, setting: Setting) -> Tally:
-            return wrong(super().scored(tally, setting), setting)
+        def scored(self, tally: Tally, situation: Situation) -> Tally:
+            return wrong(super().scored(tally, situation), situation)
 
     return Scores
 
 
 class FlipsForOpponent(UctVariant):
-    def scored(self, tally: Tally, setting: Setting) -> Tally:
-        tally = super().scored(tally, setting)
+    def scored(self, tally: Tally, situation: Situation) -> Tally:
+        tally = super().scored(tally, situation)
         flipped = (self.credit.low + self.credit.high) * tally.n - tally.u
-        return tally._replace(u=flipped) if setting.opponent_chooses else tally
+        return tally._replace(u=flipped) if situation.opponent_chooses else tally
 
 
 class ScoresRoot(UctVariant):
-    def record(self, trial: UctResult, records: Records, node: int) -> Record:
-        record = super().record(trial, records, node)
+    def record(self, result: UctResult, records: Records, node: int) -> Record:
+        record = super().record(result, records, node)
         if node:
             return record
         tally = Tally(record.u, record.n, record.n)
-        return record._replace(ucb=Score(tally, trial.formula, trial.only))
+        return record._replace(ucb=Score(tally, result.formula, result.only))
 
 
 class TiesGoRight(UctVariant):
@@ -163,7 +163,7 @@ SLIPS = [
         "visits of its own parent.",
         "12/20(4/5(4/4, 0/1), 0/15)",
         tasks=UCT,
-        step=scoring(lambda tally, setting: tally._replace(total=max(setting.root_visits, 1))),
+        step=scoring(lambda tally, situation: tally._replace(total=max(situation.root_visits, 1))),
     ),
     UctSlip(
         "wins-not-divided",

@@ -71,6 +71,7 @@ SLIPS = [
         "move is the least one.",
         "min(max(1, 4), max(2, 6))",
         tasks=SEARCHES,
+        local=False,
         rewrite=relabelled(lambda turn, depth: MAX if turn is MIN and not depth else turn),
     ),
     Slip(

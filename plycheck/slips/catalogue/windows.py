@@ -1,64 +1,87 @@
 """Alpha-beta: slips in keeping α and β, and in handing them on."""
 
+from math import inf
+
 from plycheck.slips.catalogue.pruning import ALPHABETA, EQUAL
 from plycheck.slips.preconditions import minimax, pruned
 from plycheck.slips.slip import Slip
-from plycheck_reference.pruned import AlphaBeta, Window
+from plycheck_reference.pruned import AlphaBeta
 from plycheck_reference.search import Outcome, State
-from plycheck_spec.game import MAX, MIN, Kind, Turn, Value
+from plycheck_spec.game import MAX, MIN, Kind, Value
 from plycheck_spec.tree import Tree
 
 
 class ShallowCuts(AlphaBeta):
     game: Tree
 
-    def child_window(self, child: State, ply: int, window: Window) -> Window:
-        window = super().child_window(child, ply, window)
-        parent = self.game.turn(self.game.parents[child])
-        return Window(alpha=window.alpha) if parent is MAX else Window(beta=window.beta)
+    def value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        if ply and self.game.turn(self.game.parents[state]) is MAX:
+            beta = inf
+        elif ply and self.game.turn(self.game.parents[state]) is MIN:
+            alpha = -inf
+        return super().value(state, ply, alpha, beta)
 
 
 class FreshAtRoot(AlphaBeta):
-    def child_window(self, child: State, ply: int, window: Window) -> Window:
-        return Window() if ply == 1 else super().child_window(child, ply, window)
+    def value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        if ply == 1:
+            alpha, beta = -inf, inf
+        return super().value(state, ply, alpha, beta)
 
 
-class StopsWhenEmpty(AlphaBeta):
-    """Also stops on α ≽ β, as most programs do. That differs only once a window has gone wrong."""
+class WrongWindow(AlphaBeta):
+    """The reference's loop, for slips in keeping a node's own α and β."""
 
-    def stops(self, turn: Kind, v: Value, window: Window) -> bool:
-        return super().stops(turn, v, window) or self.cuts(window.alpha, window.beta)
+    # The side that never narrows its window, and the side whose nodes narrow their parent's too.
+    frozen: Kind | None = None
+    leaking: Kind | None = None
+
+    def max_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        return self._choose(MAX, state, ply, alpha, beta)
+
+    def min_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        return self._choose(MIN, state, ply, alpha, beta)
+
+    def _choose(self, turn: Kind, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        edge = alpha if turn is MAX else beta
+        v, move = edge if self.pruning.hard else self.initial(turn), None
+        for j, child in enumerate(self.children(state)):
+            value = self.value(child, ply + 1, alpha, beta).value
+            if self.better(turn, value, v):
+                v, move = value, j
+            if self.game.turn(child) is self.leaking:
+                alpha, beta = _narrowed(self.game.turn(child), value, alpha, beta)
+            passes = self.cuts(v, beta) if turn is MAX else self.cuts(alpha, v)
+            # Most programs stop on α ≽ β, which differs only once a window has gone wrong.
+            if passes or self.cuts(alpha, beta):
+                return self.cut(state, j, v, alpha, beta, move)
+            if turn is not self.frozen:
+                alpha, beta = _narrowed(turn, v, alpha, beta)
+            self.emit(("narrow", state, v, alpha, beta))
+        return Outcome(v, move)
 
 
-class SwapsWindow(StopsWhenEmpty):
-    def child_window(self, child: State, ply: int, window: Window) -> Window:
-        return Window(window.beta, window.alpha)
+def _narrowed(side: object, v: Value, alpha: Value, beta: Value) -> tuple[Value, Value]:
+    return (max(alpha, v), beta) if side is MAX else (alpha, min(beta, v))
+
+
+class SwapsWindow(WrongWindow):
+    def value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        if ply:
+            alpha, beta = beta, alpha
+        return super().value(state, ply, alpha, beta)
 
 
 def never_narrowed_by(side: Kind) -> type[AlphaBeta]:
-    class Stuck(AlphaBeta):
-        def narrow(self, turn: Kind, v: Value, window: Window) -> None:
-            if turn is not side:
-                super().narrow(turn, v, window)
+    class Frozen(WrongWindow):
+        frozen = side
 
-    return Stuck
+    return Frozen
 
 
 def leaking_from(side: Kind) -> type[AlphaBeta]:
-    """A search in which a node of this side narrows its parent's window as well as its own."""
-
-    class Leaks(StopsWhenEmpty):
-        latest: tuple[Turn, Value]
-
-        def value(self, state: State, ply: int, window: Window) -> Outcome:
-            outcome = super().value(state, ply, window)
-            self.latest = self.game.turn(state), outcome.value
-            return outcome
-
-        def stops(self, turn: Kind, v: Value, window: Window) -> bool:
-            if self.latest[0] is side:
-                self.narrow(side, self.latest[1], window)
-            return super().stops(turn, v, window)
+    class Leaks(WrongWindow):
+        leaking = side
 
     return Leaks
 

@@ -1,0 +1,198 @@
+"""Pins: a student's own cells, held fast while the rest of the working is done right.
+
+What the working then gives for a later cell is what follows from the student's earlier ones.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeAlias, cast
+
+from plycheck.answers.reals import Real
+from plycheck.answers.tree.transforms import with_leaves
+from plycheck.answers.uct.result import Record, UctNode, UctResult
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Cell
+from plycheck.crosscheck import ORACLE
+from plycheck.slips.uct_variant import UctVariant
+from plycheck.values.forms import Span
+from plycheck_reference.search import Outcome, Search, State
+from plycheck_spec.contract import Expand
+from plycheck_spec.game import Value
+from plycheck_spec.records import Node, Records
+from plycheck_spec.tree import Tree
+
+Pins: TypeAlias = Mapping[Cell, Value]
+
+
+def with_weights(tree: Tree, pins: Pins) -> Tree:
+    """The tree with each pinned weight on every arc that has the same unknown."""
+    arcs = dict(tree.arcs)
+    for (path, slot), weight in pins.items():
+        if slot == "weight" and path and isinstance(weight, Fraction):
+            name = tree.arc_names.get(tree.find(path))
+            for child in (child for child, on in tree.arc_names.items() if on == name):
+                parent, position = tree.parents[child], tree.positions[child]
+                arcs[parent] = (*arcs[parent][:position], weight, *arcs[parent][position + 1 :])
+    return replace(tree, arcs=arcs)
+
+
+def with_values(tree: Tree, pins: Pins) -> Tree:
+    """The tree with each pinned node made a leaf, for where there is no single search to steer."""
+    values = {
+        tree.find(path): value
+        for (path, slot), value in pins.items()
+        if slot == "value" and path and value is not None and not isinstance(value, float)
+    }
+    return with_leaves(tree, values.items())
+
+
+@dataclass
+class SearchPins:
+    """Pins by node number, in the form that one search needs."""
+
+    values: dict[int, Value] = field(default_factory=dict)
+    alphas: dict[int, Value] = field(default_factory=dict)
+    betas: dict[int, Value] = field(default_factory=dict)
+    # By child, whether its parent stops after it.
+    stops: dict[int, bool] = field(default_factory=dict)
+
+    @staticmethod
+    def of(tree: Tree, pins: Pins) -> "SearchPins":
+        found = SearchPins()
+        for (path, slot), value in pins.items():
+            if path is not None and slot != "weight":
+                found._add(tree, tree.find(path), slot, value)
+        return found
+
+    def _add(self, tree: Tree, node: int, slot: str, value: Value) -> None:
+        skipped = value if slot == "cut" else value is None
+        arcs = list(pairwise(tree.lineage(node)))
+        if skipped:
+            # A first child is skipped only together with its parent.
+            while arcs and tree.moves(arcs[-1][0])[0] == arcs[-1][1]:
+                arcs.pop()
+        earlier = [c for up, down in arcs for c in tree.moves(up)[: tree.moves(up).index(down)]]
+        if skipped:
+            self.stops |= dict.fromkeys(earlier[-1:], True)
+            return
+        self.stops |= dict.fromkeys(earlier, False)
+        if slot == "value" and (number := _passed_up(value)) is not None:
+            self.values[node] = number
+        elif slot in ("alpha", "beta") and isinstance(value, Fraction | float):
+            (self.alphas if slot == "alpha" else self.betas)[node] = value
+
+
+def _passed_up(value: Value) -> Value:
+    """The number or tuple that a written value hands to the parent; None if there is none."""
+    if isinstance(value, Span):
+        ends = [end for end in (value.low, value.high) if isinstance(end, Fraction)]
+        return ends[0] if len(ends) == 1 else None
+    parts = value if isinstance(value, tuple) else (value,)
+    return value if all(isinstance(part, Fraction) for part in parts) else None
+
+
+class PinnedSearch(Search):
+    """A full search or an alpha-beta that keeps to its pins. `window` is empty for the first."""
+
+    pins: SearchPins
+    # The child that was finished last, and what each child returned.
+    last: State = None
+
+    @cached_property
+    def returned(self) -> dict[State, Value]:
+        return {}
+
+    def value(self, state: State, ply: int, *window: Value) -> Outcome:
+        if window:
+            window = self.pins.alphas.get(state, window[0]), self.pins.betas.get(state, window[1])
+        outcome: Outcome = cast(Any, super()).value(state, ply, *window)
+        self.last, self.returned[state] = state, outcome.value
+        return outcome
+
+    def inner_value(self, state: State, ply: int, *window: Value) -> Outcome:
+        outcome: Outcome = cast(Any, super()).inner_value(state, ply, *window)
+        return self._pinned(state, outcome)
+
+    def leaf_value(self, state: State) -> Outcome:
+        return self._pinned(state, super().leaf_value(state))
+
+    def _pinned(self, state: State, outcome: Outcome) -> Outcome:
+        """The move goes to the first child that gives the pinned value, if one does."""
+        value = self.pins.values.get(state, outcome.value)
+        if value == outcome.value:
+            return outcome
+        returns = [self.returned.get(child) for child in self.game.moves(state)]
+        chooses = outcome.move is not None and value in returns
+        return Outcome(value, returns.index(value) if chooses else outcome.move)
+
+    def cuts(self, x: Value, y: Value) -> bool:
+        if self.last in self.pins.stops:
+            return self.pins.stops[self.last]
+        return bool(cast(Any, super()).cuts(x, y))
+
+
+def with_records(result: UctResult, pins: Pins) -> UctResult:
+    """The result with the pinned records in its final tree, and the move that they make."""
+    after = replace(result.after, u=result.after.u.copy(), n=result.after.n.copy())
+    for node in result.nodes:
+        u, n = pins.get(Cell(node.path, "record")) or (0, 0)
+        if n > 0:
+            after.u[node.node], after.n[node.node] = u, n
+    visits = [after.n[child] for child in after.children(0)]
+    return replace(result, after=after, play=visits.index(max(visits)) if visits else None)
+
+
+class PinnedUct(UctVariant):
+    """UCT that keeps to its pins. Selection is pinned in the first iteration only."""
+
+    pins: Pins
+    given: Records
+    # The moves that are left on the way to the pinned node.
+    way: list[int] | None = None
+
+    def descend(self, root: Node, expand: Expand) -> list[Node]:
+        selected = self.pins.get(Cell(None, "selected"))
+        self.way = list(selected) if selected is not None and self._is_first() else None
+        return super().descend(root, expand)
+
+    def _is_first(self) -> bool:
+        return self.root.n == self.given.n[0]
+
+    def next_child(self, node: Node, expand: Expand) -> int:
+        if self.way is None:
+            return super().next_child(node, expand)
+        if self.way:
+            self.emit(("select", node.state, self.way[0]))
+            return self.way.pop(0)
+        self.way, node.untried = None, node.untried or [None]
+        return super().next_child(node, expand)
+
+    def best_children(self, node: Node) -> list[int]:
+        given = self.given
+        if node.state >= len(given) or not self._is_first():
+            return super().best_children(node)
+        path = given.path(node.state)
+        scores = [
+            self._pinned(Cell((*path, j), "score_before"))
+            or Score(self.tally(node, child), self.formula, ORACLE)
+            for j, child in enumerate(node.children)
+        ]
+        best = max(scores)
+        return [j for j, score in enumerate(scores) if score is best or score == best]
+
+    def _pinned(self, cell: Cell) -> Real | None:
+        score = self.pins.get(cell)
+        return Real.of(score, ORACLE) if isinstance(score, Fraction | Real) else None
+
+    def record(self, result: UctResult, records: Records, node: int) -> Record:
+        record = super().record(result, records, node)
+        slot: Any = "score_before" if records is result.before else "score"
+        pinned = self._pinned(Cell(records.path(node), slot))
+        return record._replace(ucb=cast(Score, pinned)) if pinned and node else record
+
+    def change(self, node: UctNode) -> str | None:
+        cell = Cell(node.path, "change")
+        return self.pins[cell] if cell in self.pins else super().change(node)

@@ -1,0 +1,218 @@
+"""A marked answer, and the catalogue of slips, as text."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from plycheck.answers.answer import Answer
+from plycheck.answers.reals import Real
+from plycheck.answers.worksheet import Cell, Slot
+from plycheck.render.wording import listed, relation, table_text, value_text
+from plycheck.slips.catalogue import TOPICS
+from plycheck.slips.diagnosis import Cause, WrongStep
+from plycheck.slips.marking import Marking, Note, Part
+from plycheck.slips.slip import Slip
+from plycheck.values.forms import Span
+from plycheck_spec.game import Value
+from plycheck_spec.shape import Path
+
+WIDTH = 88
+MOST_EXPLAINED = 3
+SUBJECTS: dict[Slot, str] = {
+    "alpha": "α",
+    "beta": "β",
+    "cut": "pruning",
+    "weight": "value",
+    "can_prune": "can be pruned",
+    "best_moves": "best moves",
+    "line": "line of play",
+    "visited": "leaves read",
+    "pruned": "pruned nodes",
+    "play": "move to play",
+    "selected": "selected node",
+    "score": "label",
+    "score_before": "label",
+    "change": "direction",
+}
+NOTES: dict[Note, str] = {
+    "rounded": "as a rounding of {right}",
+    "from-rounded": "from your own roundings; exactly, it is {right}",
+    "returned": "as the number that is returned; the search knows {right}",
+    "on-leaving": "as the node is left; it is entered with {right}",
+    "terms-rounded": "with each term rounded before adding; the score is {right}",
+    "before": "that is the score before the back-up, which is written {node}.before",
+}
+MISSING = {"condition": "the condition", "can_prune": "the yes or no"}
+UNTRIED = {
+    "all": "The tree is too large for the slips to be tried on it.",
+    "some": "The tree is large, so only some of the slips were tried.",
+    "pairs": "The tree is large, so not every pair of slips was tried.",
+}
+
+
+def marking_text(marking: Marking) -> str:
+    lines = [headline(marking)]
+    if len(marking.parts) > 1 or marking.parts[0].note:
+        rows = [("", _subject(p), p.said, outcome_text(marking, p)) for p in marking.parts]
+        lines.append(table_text(rows))
+    if marking.missing and marking.verdict != "incomplete":
+        lines.append(f"Also, {_missing(marking)} was not given.")
+    for number, step in enumerate(marking.wrong_steps[:MOST_EXPLAINED]):
+        lines += _wrong_step(marking, step, first=number == 0)
+    if marking.untried:
+        lines.append(UNTRIED[marking.untried])
+    return "\n".join(lines)
+
+
+def headline(marking: Marking) -> str:
+    match marking.verdict:
+        case "right":
+            return "Your answer is right."
+        case "incomplete":
+            return f"What you gave is right, but {_missing(marking)} was not given."
+        case "convention":
+            options = ", or ".join(marking.conventions)
+            return f"Your answer is right under another convention: {options}."
+        case "slip" if marking.pairs:
+            return "Your answer is wrong, and two slips together give it."
+        case "slip" if marking.explanations or len(marking.wrong_steps) == 1:
+            return "Your answer is wrong, and a known slip gives it."
+        case "slip":
+            return "Your answer is wrong, and a known slip gives each wrong step."
+    if marking.slips or marking.untried in ("all", "some"):
+        return "Your answer is wrong."
+    return "Your answer is wrong, and no known slip gives it."
+
+
+def _missing(marking: Marking) -> str:
+    return " and ".join(MISSING[slot] for slot in marking.missing)
+
+
+def _subject(part: Part) -> str:
+    subject = SUBJECTS.get(part.cell.slot, part.cell.slot)
+    return f"{subject} of {part.node}" if part.node else subject
+
+
+def outcome_text(marking: Marking, part: Part) -> str:
+    """`right` or `wrong`, and what there is to add."""
+    outcome = "right" if part.right else "differs" if marking.conventions else "wrong"
+    if part.note:
+        right = cell_text(marking.answer, part.cell)
+        return f"{outcome}, {NOTES[part.note].format(right=right, node=part.node)}"
+    if part.follows and not marking.conventions:
+        return f"{outcome}, but it follows from your earlier answers"
+    return outcome
+
+
+def _wrong_step(marking: Marking, step: WrongStep, *, first: bool) -> Iterator[str]:
+    """Where one slip gives every wrong step, only the first is told."""
+    if marking.explanations and not first:
+        return
+    if not marking.conventions and (len(marking.parts) > 1 or _is_about_pruning(marking, step)):
+        opening = "The first wrong step" if first else "Another wrong step"
+        yield from ("", f"{opening}: {step_text(marking.answer, step.cell)}.")
+    yield from _causes(marking.answer, step.causes, MOST_EXPLAINED if first else 1)
+
+
+def _is_about_pruning(marking: Marking, step: WrongStep) -> bool:
+    return step.cell.slot == "cut" or marking.answer.worksheet[step.cell] is None
+
+
+def step_text(answer: Answer, cell: Cell) -> str:
+    """What should stand in a cell: `K is never entered`, `the value of B is 7.5`."""
+    subject, right = SUBJECTS.get(cell.slot, cell.slot), answer.worksheet[cell]
+    if cell.path is None:
+        return f"the {subject} should be {cell_text(answer, cell)}"
+    node = _address(answer, cell.path)
+    if cell.slot == "cut":
+        return f"the search {'never reaches' if right else 'does reach'} {node}"
+    if right is None and answer.command == "solve":
+        return f"{node} is never entered"
+    if cell.slot == "weight":
+        return f"the probability of {node} is {cell_text(answer, cell)}"
+    return f"the {subject} of {node} is {cell_text(answer, cell)}"
+
+
+def _causes(answer: Answer, causes: Sequence[Cause], most: int) -> Iterator[str]:
+    for number, cause in enumerate(causes[:most]):
+        yield ""
+        opening = "Or: " if number else ""
+        if number and causes[0].is_convention and not cause.is_convention:
+            opening = "Or a slip: "
+        where = "" if cause.node is None else f", at {answer.shape.address(cause.node)}"
+        for slip in cause.slips:
+            yield f"{opening}{slip.title} ({slip.name}){where}"
+            yield _wrapped(slip.explanation, "  ")
+            opening = "and: "
+    if rest := causes[most:]:
+        names = listed(rest, lambda cause: " with ".join(slip.name for slip in cause.slips))
+        yield from ("", _wrapped(f"Also: {names}."))
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def cell_text(answer: Answer, cell: Cell) -> str:
+    """What belongs in a cell, as someone would type it."""
+    value: Value = answer.worksheet[cell]
+    if value is None or (isinstance(value, list) and not value):
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Real):
+        return value.label(getattr(answer, "digits", 4))
+    match cell.slot:
+        case "move" | "play" | "selected" | "line":
+            return _address(answer, value)
+        case "best_moves" | "pruned" | "visited":
+            return listed(value, lambda path: _address(answer, path))
+        case "record":
+            return f"{value_text(value[0])}/{value[1]}"
+    return relation(value) if isinstance(value, Span) else value_text(value)
+
+
+def _address(answer: Answer, path: Path) -> str:
+    """A node that only a slip grows has no name, so positions do for any."""
+    names = {answer.shape.path(node): name for node, name in answer.shape.names.items()}
+    return names.get(path) or ".".join(str(position + 1) for position in path) or "root"
+
+
+def catalogue_text() -> str:
+    width = max(len(slip.name) for slips in TOPICS.values() for slip in slips)
+    lines = []
+    for topic, slips in TOPICS.items():
+        lines += [topic, *(f"  {slip.name:{width}}  {_titled(slip)}" for slip in slips), ""]
+    return "\n".join([*lines, "To see one at work: plycheck slips NAME"])
+
+
+def _titled(slip: Slip) -> str:
+    return f"{slip.title} ({slip.convention})" if slip.convention else slip.title
+
+
+def slip_text(slip: Slip) -> str:
+    """One slip, with what it changes on its witness."""
+    heads = ("", "", "as asked", "this way") if slip.convention else ("", "", "right", "wrong")
+    rows = [heads, *(("", *row) for row in _contrasts(*slip.on_witness()))]
+    blocks = [f"{slip.title} ({slip.name})", _wrapped(slip.explanation)]
+    if slip.convention:
+        blocks.append(f"This is no error, but another convention: {slip.convention}.")
+    return "\n\n".join([*blocks, f"  {witness_command(slip)}", table_text(rows)])
+
+
+def witness_command(slip: Slip) -> str:
+    options = [word for name, value in slip.options.items() for word in (f"--{name}", value)]
+    words = [word.replace("_", "-") for word in options]
+    return f'plycheck {slip.command} "{slip.witness}" {shlex.join(words)}'.rstrip()
+
+
+def _contrasts(right: Answer, wrong: Answer) -> Iterator[tuple[str, str, str]]:
+    """Each cell that differs, less those that the pruned nodes or the final scores tell."""
+    for cell in right.worksheet.differences(wrong.worksheet):
+        told = cell.slot == "score_before" and cell._replace(slot="score") in right.worksheet.cells
+        if cell.slot not in ("cut", "line") and not told:
+            subject = SUBJECTS.get(cell.slot, cell.slot)
+            head = subject if cell.path is None else f"{subject} of {_address(right, cell.path)}"
+            yield head, cell_text(right, cell), cell_text(wrong, cell)
