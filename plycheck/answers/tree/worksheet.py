@@ -77,6 +77,10 @@ class TreeWorksheet(Worksheet):
         return set(self.solution.pruned_nodes or ())
 
     def _skipped(self, node: int) -> bool:
+        solution = self.solution
+        if solution.pruning and solution.pruned_nodes is None:
+            # The cuts depend on the unknown, but this node may be skipped whatever it is.
+            return solution.value is not None and solution.node(node).reached is False
         return bool(self._pruned) and not self._pruned.isdisjoint(self.tree.lineage(node))
 
     def forms(self, cell: Cell) -> Iterator[Form]:

@@ -116,7 +116,8 @@ class UctWorksheet(Worksheet):
         if result.play is not None:
             yield Cell(None, "play")
 
-    def events(self) -> Iterator[Event]:
+    def events(self, *, scores: bool = True) -> Iterator[Event]:
+        """Without `scores`, no label is worked out, which on a large tree is most of the work."""
         result = self.result
         # The records as they stand, on the final tree.
         given, origins = result.before, result.origins
@@ -125,14 +126,16 @@ class UctWorksheet(Worksheet):
             u=[0 if origin is None else given.u[origin] for origin in origins],
             n=[0 if origin is None else given.n[origin] for origin in origins],
         )
-        for node in self._top_down:
+        for node in self._top_down if scores else ():
             if node.before and node.before.ucb is not None:
                 yield self._scored(node.node, 0, node.before.ucb)
         yield from (Select(*arc) for arc in pairwise(() if result.marked else result.descent))
         yield Stop(result.descent[-1], self._stop_reason())
         for number in range(len(result.iterations)):
+            if scores and number:
+                yield from self._scores_between(number, records)
             yield from self._iteration(number, records)
-        for node in self._top_down if result.iterations else ():
+        for node in self._top_down if scores and result.iterations else ():
             yield from self._rescored(node)
         if result.play is not None:
             yield Play(result.after.children(0)[result.play])
@@ -157,9 +160,7 @@ class UctWorksheet(Worksheet):
         """It updates `records`. The first iteration's selection has been told already."""
         result = self.result
         steps: list[Any] = result.iterations[number].steps
-        if number:
-            yield from self._scores_between(number, records)
-        elif not result.marked:
+        if not number and not result.marked:
             steps = steps[len(result.descent) - 1 :]
         for name, node, *numbers in steps:
             if name == "rollout":
