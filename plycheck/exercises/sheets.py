@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from plycheck.answers.tree.solution import Solution
-from plycheck.answers.uct.result import UctResult
+from plycheck.answers.answer import Answer
 from plycheck.exercises.required_slips import Where
-from plycheck.exercises.tasks import TITLES, Task, task
+from plycheck.exercises.tasks import TITLES, Assignment, Blank, task
 from plycheck.exercises.wrong_answers import wrong_answers
 from plycheck.render.figure import figure
 from plycheck.render.latex import POINTS, STYLES, fitted, forest
@@ -17,6 +16,7 @@ from plycheck.slips import Slip
 
 # A figure wider than this, in points, would shrink too far on an upright page.
 UPRIGHT = 760
+# The most nodes in one table, and the most where no entry is longer than NARROW_CELL characters.
 COLUMNS, NARROW_COLUMNS, NARROW_CELL = 7, 10, 5
 
 PREAMBLE = r"""\documentclass[11pt]{article}
@@ -37,8 +37,9 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \newcommand\exercise[2]{\clearpage
   {\sffamily\Large\bfseries Exercise #1}\hfill{\sffamily\small\color{plysoft}#2}\par}
 \newcommand\heading[1]{\par\medskip{\sffamily\bfseries #1}\par\nobreak}
-\newcommand\blank{\par\nobreak\vspace{9pt}\dotfill}
-\newcommand\answer[1]{\par\nobreak\vspace{-3pt}{\bfseries\boldmath\color{plyaccent}#1}}
+% A line of answers, after the room that it needs above it.
+\newcommand\answers[2]{\par\nobreak\vspace{#1}#2}
+\newcommand\answer[1]{{\bfseries\boldmath\color{plyaccent}#1}}
 \newcommand\step[2]{{\leftskip=#1em\hangindent=1.5em\relax#2\par}}
 % A table: how many nodes, the share of the line for each, and the height of a row.
 \newenvironment{nodes}[3]{\par\small\renewcommand\arraystretch{#3}\setlength\tabcolsep{1pt}%
@@ -48,13 +49,13 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 
 class Entry(NamedTuple):
     id: str
-    result: Solution | UctResult
+    result: Answer
     traps: Mapping[Slip, Where]
 
 
-def sheet_latex(kind: str, entries: Sequence[Entry], command: str, *, solved: bool) -> str:
+def sheet_latex(kind: str, exercises: Sequence[Entry], command: str, *, solved: bool) -> str:
     """`command` makes the set again. It heads the file as a comment."""
-    figures = [figure(entry.result, not solved, windows=False) for entry in entries]
+    figures = [figure(exercise.result, not solved, windows=False) for exercise in exercises]
     wide = max(lay_out(drawn).width for drawn in figures) * POINTS > UPRIGHT
     preamble = PREAMBLE
     for name, text in {
@@ -65,54 +66,61 @@ def sheet_latex(kind: str, entries: Sequence[Entry], command: str, *, solved: bo
     }.items():
         preamble = preamble.replace(f"@{name}@", text)
     blocks = [f"% {command}\n{preamble}"]
-    for number, (entry, drawn) in enumerate(zip(entries, figures, strict=True), 1):
-        words = task(kind, entry.result)
+    for number, (exercise, drawn) in enumerate(zip(exercises, figures, strict=True), 1):
+        words = task(kind, exercise.result)
         drawing = fitted(forest(drawn), r".5\textheight" if wide else r".36\textheight")
         # An id holds the seed, from which a student could make the solutions.
-        blocks.append(rf"\exercise{{{number}}}{{{tex(entry.id) * solved}}}")
+        blocks.append(rf"\exercise{{{number}}}{{{tex(exercise.id) if solved else ''}}}")
         blocks += [] if solved else [tex(words.rules)]
         blocks += [f"\\begin{{center}}\n{drawing}\n\\end{{center}}", _parts(words, solved, wide)]
-        blocks += _working(words, entry) if solved else [r"\heading{Working}"]
+        blocks += _working(words, exercise) if solved else [r"\heading{Working}"]
     return "\n\n".join([*blocks, "\\end{document}\n"])
 
 
-def _parts(words: Task, solved: bool, wide: bool) -> str:
+def _parts(words: Assignment, solved: bool, wide: bool) -> str:
     lines = [r"\begin{enumerate}"]
-    for question, answer in words.parts:
-        lines.append(rf"\item {tex(question)}")
-        if answer is None:
-            lines += _tables(words.table, solved, wide)
-        else:
-            lines.append(rf"\answer{{{tex(answer)}}}" if solved else r"\blank")
+    for part in words.parts:
+        lines.append(rf"\item {tex(part.text)}")
+        lines += _tables(part.table, solved, wide) if part.table else [_blanks(part.blanks, solved)]
     return "\n".join([*lines, r"\end{enumerate}"])
 
 
-def _tables(rows: list[list[str]], solved: bool, wide: bool) -> Iterator[str]:
+def _blanks(blanks: Sequence[Blank], solved: bool) -> str:
+    fields = []
+    for blank in blanks:
+        field = rf"\answer{{{tex(blank.text)}}}" if solved else r"\dotfill"
+        fields.append(f"{tex(blank.label)} {field}" if blank.label else field)
+    line = r"\qquad ".join(fields)
+    return rf"\answers{{{'-3pt' if solved else '9pt'}}}{{{line}}}"
+
+
+def _tables(table: Mapping[str, Sequence[Blank]], solved: bool, wide: bool) -> Iterator[str]:
     """A column for each node, in as many tables as the page's width needs."""
-    nodes, longest = len(rows[0]) - 1, max(len(cell) for row in rows for cell in row[1:])
+    names = [blank.label for blank in next(iter(table.values()))]
+    answers = {heading: [blank.text for blank in row] for heading, row in table.items()}
+    longest = max(len(text) for row in (names, *answers.values()) for text in row)
     most = NARROW_COLUMNS if longest <= NARROW_CELL else COLUMNS
-    most += most // 2 * wide
-    columns = ceil(nodes / ceil(nodes / most))
+    if wide:
+        most += most // 2
+    columns = ceil(len(names) / ceil(len(names) / most))
     share = f"{0.85 / max(columns, most - 2):.3f}"
-    for start in range(1, nodes + 1, columns):
-        names = rows[0][start : start + columns]
-        yield rf"\begin{{nodes}}{{{len(names)}}}{{{share}}}{{{1.2 if solved else 1.7}}}"
-        for row in rows:
-            cells = [
-                tex(text) * (solved or row is rows[0]) for text in row[start : start + columns]
-            ]
-            yield " & ".join([tex(row[0]), *cells]) + r" \\\hline"
+    rows = {"node": names} | (answers if solved else dict.fromkeys(answers, [""] * len(names)))
+    for start in range(0, len(names), columns):
+        count = min(columns, len(names) - start)
+        yield rf"\begin{{nodes}}{{{count}}}{{{share}}}{{{1.2 if solved else 1.7}}}"
+        for heading, row in rows.items():
+            yield " & ".join(map(tex, [heading, *row[start : start + count]])) + r" \\\hline"
         yield r"\end{nodes}"
 
 
-def _working(words: Task, entry: Entry) -> Iterator[str]:
+def _working(words: Assignment, exercise: Entry) -> Iterator[str]:
     steps = [
         rf"\step{{{(len(line) - len(line.lstrip())) / 3:.1f}}}{{{tex(line.strip())}}}"
         for line in words.working
     ]
     slips = [
         rf"\step{{0}}{{{tex(title)}: \textbf{{\boldmath {tex(gives)}}}}}"
-        for title, gives in wrong_answers(entry.result, entry.traps)
+        for title, gives in wrong_answers(exercise.result, exercise.traps)
     ]
     for heading, lines in ("Working", steps), ("What each common slip gives", slips):
         look = r"\raggedright\setlength\parskip{1pt plus 1pt minus 1pt}"

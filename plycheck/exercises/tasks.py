@@ -1,18 +1,17 @@
 """The words of an exercise: its rules, its questions, their answers and the working."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from plycheck.answers.answer import Answer
+from plycheck.answers.events import Rescored, Scored, Select, Stop
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.tree.transforms import inner_nodes
 from plycheck.answers.uct.result import UctNode, UctResult
-from plycheck.render.figure import signs
-from plycheck.render.outline import record_text
-from plycheck.render.uct import REASONS, score_text
-from plycheck.render.wording import relation, value_text
-from plycheck.render.working import working_lines
-from plycheck.values.forms import Span
+from plycheck.answers.worksheet import Cell, Slot
+from plycheck.render.narration import score_text, tree_working
+from plycheck.render.wording import known_text, record_value, value_text
+from plycheck_spec.game import END
+from plycheck_spec.shape import Path, Shape
 from plycheck_spec.tree import Tree
 
 TITLES = {
@@ -64,133 +63,200 @@ WINS = {
     "the root counts those of the player who is not to move there.",
 }
 DASH = "–"
+# By slot, the heading of its row in a table.
+ROWS: dict[Slot, str] = {
+    "alpha": "α",
+    "beta": "β",
+    "value": "value",
+    "record": "record",
+    "change": "change",
+}
+AFTERWARDS = {"path": "on the path", "sibling": "each sibling of the path"}
 
 
-class Part(NamedTuple):
-    question: str
-    # None where the answer is the table.
-    answer: str | None = None
+class Blank(NamedTuple):
+    """A place to write: its label, the worksheet's cell, and what the solution sheet prints."""
+
+    label: str
+    cell: Cell
+    text: str
 
 
-class Task(NamedTuple):
+class Subquestion(NamedTuple):
+    """Its answers go on a line of `blanks`, or in a `table`, by the heading of each row."""
+
+    text: str
+    blanks: Sequence[Blank] = ()
+    table: Mapping[str, Sequence[Blank]] = {}
+
+
+class Assignment(NamedTuple):
+    """All the words of one exercise."""
+
     title: str
     rules: str
-    parts: list[Part]
-    # Each row starts with its heading. The first row names the nodes; the rest are answers.
-    table: list[list[str]]
+    parts: list[Subquestion]
     working: list[str]
 
+    @property
+    def blanks(self) -> list[Blank]:
+        rows = (row for part in self.parts for row in (part.blanks, *part.table.values()))
+        return [blank for row in rows for blank in row]
 
-def task(kind: str, result: Solution | UctResult) -> Task:
-    if isinstance(result, UctResult):
-        rules = f"{RULES[kind]} {WINS[result.credit or 'root']}"
-        return Task(TITLES[kind], rules, _uct_parts(result), _changes(result), [*_scores(result)])
-    working = [signs(line) for line in working_lines(result)]
-    if result.pruning:
+
+def task(kind: str, answer: Answer) -> Assignment:
+    if isinstance(answer, UctResult):
+        rules = f"{RULES[kind]} {WINS[answer.credit or 'root']}"
+        return Assignment(TITLES[kind], rules, [*_uct_parts(answer)], [*_uct_working(answer)])
+    assert isinstance(answer, Solution)
+    working = tree_working(answer)
+    if answer.pruning:
         working.insert(0, "[2.1] is the first child of the root's second child, and so on.")
-    return Task(TITLES[kind], RULES[kind], [*_parts(result)], _values(result), working)
+    return Assignment(TITLES[kind], RULES[kind], [*_tree_parts(answer)], working)
 
 
-def nodes_text(tree: Tree, nodes: Sequence[int]) -> str:
-    """No two leaves of an exercise are alike, so each is called by its number."""
-    called = (tree.names.get(node) or f"leaf {value_text(tree.values[node])}" for node in nodes)
-    return ", ".join(called) or "nothing"
+def printed(answer: Answer, cell: Cell) -> str:
+    """What belongs in a cell, as a sheet prints it. It can be typed back to be marked."""
+    value, shape = answer.worksheet[cell], answer.shape
+    if value is None or (cell.slot == "change" and value == "new"):
+        return DASH
+    match cell.slot:
+        case "move" | "selected":
+            return _called(shape, value)
+        case "line":
+            return _way_down(shape, value)
+        case "pruned":
+            return ", ".join(_called(shape, path) for path in value) or "nothing"
+        case "record":
+            return record_value(value)
+        case "score_before":
+            assert isinstance(answer, UctResult)
+            return str(value.label(answer.digits))
+    return known_text(value)
 
 
-def _parts(solution: Solution) -> Iterator[Part]:
-    tree, root = solution.tree, solution.root.address
+def _called(shape: Shape, path: Path) -> str:
+    """No two leaves of an exercise are alike, so each is called by its value."""
+    node = shape.find(path)
+    if isinstance(shape, Tree) and shape.turns[node] is END and node not in shape.names:
+        return f"leaf {value_text(shape.values[node])}"
+    return shape.address(node)
+
+
+def _way_down(shape: Shape, path: Path) -> str:
+    return " → ".join(_called(shape, path[:depth]) for depth in range(len(path) + 1))
+
+
+def _blank(answer: Answer, cell: Cell, label: str = "") -> Blank:
+    return Blank(label, cell, printed(answer, cell))
+
+
+def _table(answer: Answer, nodes: Mapping[str, Path], *slots: Slot) -> dict[str, list[Blank]]:
+    """A row for each slot, and a column for each node."""
+    return {
+        ROWS[slot]: [_blank(answer, Cell(path, slot), name) for name, path in nodes.items()]
+        for slot in slots
+    }
+
+
+# Game trees
+
+
+def _tree_parts(solution: Solution) -> Iterator[Subquestion]:
+    root, nodes = solution.root.address, {node.address: node.path for node in tabled(solution)}
+
+    def whole(slot: Slot, label: str = "") -> Blank:
+        return _blank(solution, Cell(None, slot), label)
+
     if solution.condition:
-        yield Part("Find X.", f"X = {value_text(tree.solved['X'])}")
-        yield Part("Fill in the value of each node, in terms of Y where it depends on Y.")
-        asked = f"For which values of Y is {solution.question.chooses} strictly the best move at"
-        yield Part(f"{asked} {root}?", signs(solution.condition))
+        for child, unknown in solution.tree.arc_names.items():
+            weight = _blank(solution, solution.worksheet.at(child, "weight"), f"{unknown} =")
+            yield Subquestion(f"Find {unknown}.", [weight])
+        yield Subquestion(
+            "Fill in the value of each node, in terms of Y where it depends on Y.",
+            table=_table(solution, nodes, "value"),
+        )
+        best = f"{solution.question.chooses} strictly the best move at {root}"
+        yield Subquestion(f"For which values of Y is {best}?", [whole("condition")])
         return
     if solution.pruning:
-        yield Part(
-            "Fill in α and β as each node is entered, and what the search then learns of its "
-            "value. Write a bound as a bound, with ≤ or ≥, and a dash for a node never entered."
+        yield Subquestion(
+            "Fill in α and β as each node is entered, and its value. Where only a bound is known, "
+            "write the bound, with ≤ or ≥, or just the number that the node returns. "
+            "Write a dash for a node that is never entered.",
+            table=_table(solution, nodes, "alpha", "beta", "value"),
         )
-        pruned = nodes_text(tree, solution.pruned_nodes or ())
-        yield Part("Cross out each arc that is pruned. Where do these arcs lead?", pruned)
+        yield Subquestion(
+            "Cross out each arc that is pruned. Where do these arcs lead?", [whole("pruned")]
+        )
     else:
-        yield Part("Fill in the value of each node.")
-    move = nodes_text(tree, solution.line_nodes[1:2])
-    yield Part(
+        yield Subquestion("Fill in the value of each node.", table=_table(solution, nodes, "value"))
+    yield Subquestion(
         f"What is the value of {root}, and which move is made there?",
-        f"{value_text(solution.value)}, by moving to {move}",
+        [_blank(solution, Cell((), "value"), "Value:"), whole("move", "Move to:")],
     )
     if not solution.pruning:
-        line = " → ".join(nodes_text(tree, [node]) for node in solution.line_nodes)
-        yield Part("Mark the line of play, from the root to a leaf.", line)
+        yield Subquestion("Mark the line of play, from the root to a leaf.", [whole("line")])
 
 
 def tabled(solution: Solution) -> list[SolvedNode]:
-    """The inner nodes in reading order, less a root whose value falls into cases."""
-    nodes = sorted(inner_nodes(solution.tree), key=solution.tree.depths.__getitem__)
-    return [SolvedNode(solution, node) for node in nodes[bool(solution.condition) :]]
+    """The inner nodes in reading order. A root whose value falls into cases is left out."""
+    tree = solution.tree
+    inner = [node for node, turn in enumerate(tree.turns) if turn is not END]
+    nodes = sorted(inner[1:] if solution.condition else inner, key=tree.depths.__getitem__)
+    return [solution.node(node) for node in nodes]
 
 
-def known_text(place: SolvedNode) -> str:
-    value = place.value
-    return DASH if value is None else (relation if isinstance(value, Span) else value_text)(value)
+# UCT
 
 
-def _values(solution: Solution) -> list[list[str]]:
-    places = tabled(solution)
-    rows = [["node", *(place.address for place in places)]]
-    if solution.pruning:
-        windows = {step[1]: step[2:] for step in solution.steps or () if step[0] == "open"}
-        for end, heading in enumerate("αβ"):
-            ends = (windows.get(place.node, (DASH, DASH))[end] for place in places)
-            rows.append([heading, *map(value_text, ends)])
-    return [*rows, ["value", *map(known_text, places)]]
+def _uct_parts(result: UctResult) -> Iterator[Subquestion]:
+    selected = Cell(None, "selected")
+    way_down = _way_down(result.shape, result.worksheet[selected])
+    yield Subquestion(
+        "Which node is selected? Show the scores that you compare, to two decimals.",
+        [_blank(result, selected, "Selected:"), Blank("The way down:", selected, way_down)],
+    )
+    outcome = "wins" if result.iterations[0].result else "loses"
+    nodes = {called(node): node.path for node in _in_reading_order(result)}
+    yield Subquestion(
+        f"The player who moves at the root {outcome} the rollout. Fill in each record after "
+        "the back-up, and whether the node's score goes up, goes down or stays the same. "
+        "Write a dash where a node has no score to compare.",
+        table=_table(result, nodes, "record", "change"),
+    )
 
 
-def _uct_parts(trial: UctResult) -> list[Part]:
-    outcome = "wins" if trial.iterations[0].result else "loses"
-    descent = " → ".join(map(trial.after.address, trial.descent))
-    return [
-        Part(
-            "Which node is selected? Show the scores that you compare, to two decimals.",
-            f"{trial.after.address(trial.descent[-1])}, by way of {descent}",
-        ),
-        Part(
-            f"The player who moves at the root {outcome} the rollout. Fill in each record after "
-            "the back-up, and whether the node's score goes up, goes down or stays the same. "
-            "Write a dash where a node has no score to compare."
-        ),
-    ]
+def called(node: UctNode) -> str:
+    """The node that the iteration grows has no name."""
+    return "new" if node.before is None else node.address
 
 
-def called(row: UctNode) -> str:
-    return "new" if row.before is None else row.address
+def _in_reading_order(result: UctResult) -> list[UctNode]:
+    """From the top down, and the new node last."""
+    return sorted(result.nodes, key=lambda node: (node.before is None, len(node.path)))
 
 
-def _in_reading_order(trial: UctResult) -> list[UctNode]:
-    return sorted(trial.nodes, key=lambda row: (row.before is None, len(row.path)))
+def _uct_working(result: UctResult) -> Iterator[str]:
+    """Only the scores that selection compares, and those that the back-up changes."""
+    shape, events = result.shape, list(result.worksheet.events())
+    before = {event.node: event for event in events if isinstance(event, Scored)}
+    after = {event.node: event for event in events if isinstance(event, Rescored)}
 
+    def score_line(event: Scored | Rescored) -> str:
+        return f"  {called(UctNode(result, event.node))}: {score_text(event.score, result.digits)}"
 
-def _changes(trial: UctResult) -> list[list[str]]:
-    rows = _in_reading_order(trial)
-    return [
-        ["node", *map(called, rows)],
-        ["record", *(record_text(trial.after, row.node) for row in rows)],
-        ["change", *(row.change if row.change and row.before else DASH for row in rows)],
-    ]
-
-
-def _scores(trial: UctResult) -> Iterator[str]:
-    name = trial.after.address
-    for parent, child in pairwise(trial.descent):
-        yield f"At {name(parent)}, selection takes {name(child)}:"
-        for row in UctNode(trial, parent).children:
-            if row.before and row.before.ucb:
-                yield f"  {row.address}: {score_text(row.before.ucb, trial.digits)}"
-    yield f"{name(trial.descent[-1])} has an untried move, so it gets a new child."
-    for reason in "path", "sibling":
-        yield f"Afterwards, {REASONS[reason].replace('sibling', 'each sibling')}:"
-        for row in _in_reading_order(trial):
-            if row.reason == reason and row.after and row.after.ucb:
-                change = f", {row.change}" if row.before else ""
-                yield f"  {called(row)}: {score_text(row.after.ucb, trial.digits)}{change}"
+    for event in events:
+        match event:
+            case Select(node, child):
+                yield f"At {shape.address(node)}, selection takes {shape.address(child)}:"
+                yield from (score_line(before[n]) for n in shape.children(node) if n in before)
+            case Stop(node):
+                yield f"{shape.address(node)} has an untried move, so it gets a new child."
+    rescored = [after[node.node] for node in _in_reading_order(result) if node.node in after]
+    for reason, where in AFTERWARDS.items():
+        yield f"Afterwards, {where}:"
+        for event in rescored:
+            if event.reason == reason:
+                yield score_line(event) + ("" if event.before is None else f", {event.change}")
     yield "No other score changes, as no other node's u, n or N does."

@@ -3,14 +3,20 @@
 from collections.abc import Mapping
 
 from plycheck.answers.answer import Answer
-from plycheck.answers.tree.solution import Solution
-from plycheck.answers.worksheet import Cell
+from plycheck.answers.worksheet import Cell, Slot
 from plycheck.exercises.required_slips import Where, exposure
-from plycheck.exercises.tasks import nodes_text
-from plycheck.render.figure import signs
+from plycheck.exercises.tasks import printed
 from plycheck.slips import Slip
-from plycheck.slips.report import cell_text
 
+PHRASES: dict[Slot, str] = {
+    "value": "{node} = {text}",
+    "pruned": "prunes {text}",
+    "condition": "{text}",
+    "selected": "selects {text}",
+    "score_before": "{node} scores {text}",
+    "record": "{node} becomes {text}",
+    "change": "{node} {text}",
+}
 CHANGES = {"same": "stays the same", "up": "goes up", "down": "goes down"}
 
 
@@ -21,18 +27,8 @@ def wrong_answers(right: Answer, required: Mapping[Slip, Where]) -> list[tuple[s
 
 
 def _gives(wrong: Answer, cell: Cell) -> str:
-    text = signs(cell_text(wrong, cell))
-    if isinstance(wrong, Solution) and cell.slot == "pruned":
-        return f"prunes {nodes_text(wrong.tree, sorted(wrong.pruned_nodes or ()))}"
-    if cell.path is None:
-        return f"selects {text}" if cell.slot == "selected" else text
-    node = wrong.shape.find(cell.path)
-    name = wrong.shape.names.get(node, "the new node")
-    match cell.slot:
-        case "score_before":
-            return f"{name} scores {text}"
-        case "record":
-            return f"{name} becomes {text}"
-        case "change":
-            return f"{name} {CHANGES[text]}"
-    return f"{name} = {text}"
+    text = printed(wrong, cell)
+    name = wrong.shape.names.get(wrong.shape.find(cell.path or ()), "the new node")
+    if cell.slot == "change":
+        text = CHANGES[wrong.worksheet[cell]]
+    return PHRASES[cell.slot].format(node=name, text=text)

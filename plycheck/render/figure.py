@@ -197,9 +197,13 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
         yield f"When {asked}: {signs(solution.condition)}."
     if solution.can_prune is not None:
         yield f"These leaves cut all that can be cut{'' if solution.can_prune else ': not enough'}."
+    if solution.earlier:
+        depth = counted(question.depth or 0, "ply", "plies")
+        yield f"The last pass of deepening, to {depth}, ordered by the pass before it."
     if pruning:
+        order = "in that order" if solution.earlier else ORDERS[question.order]
         rule = "strictly" if pruning.strict else "on equality"
-        yield f"Alpha-beta, {ORDERS[question.order]}, cutting {rule}."
+        yield f"Alpha-beta, {order}, cutting {rule}."
         if (pruning.low, pruning.high) != (-inf, inf):
             yield f"Unread leaves lie in {value_text(pruning.low)}..{value_text(pruning.high)}."
     if windows:

@@ -49,13 +49,15 @@ def test_the_words_of_an_exercise():
     # Of the trees with a cut, all have this form: the third leaf is below the first two.
     a, b, c, d = (leaf.written for leaf in exercise.result.leaves)
     words, least = task("alphabeta", exercise.result), min(a, b)
-    assert words.table == [
-        ["node", "A", "B", "C"],
-        ["α", "-∞", "-∞", f"{least}"],
-        ["β", "+∞", "+∞", "+∞"],
-        ["value", f"{least}", f"{least}", f"≤ {c}"],
-    ]
-    assert [part.answer for part in words.parts] == [None, f"leaf {d}", f"{least}, by moving to B"]
+    table, *others = words.parts
+    assert {head: [(b.label, b.text) for b in row] for head, row in table.table.items()} == {
+        "α": [("A", "-∞"), ("B", "-∞"), ("C", f"{least}")],
+        "β": [("A", "+∞"), ("B", "+∞"), ("C", "+∞")],
+        "value": [("A", f"{least}"), ("B", f"{least}"), ("C", f"≤ {c}")],
+    }
+    assert "or just the number that the node returns" in table.text
+    answers = [[blank.text for blank in part.blanks] for part in others]
+    assert answers == [[f"leaf {d}"], [f"{least}", "B"]]
     gives = dict(wrong_answers(exercise.result, exercise.traps))
     assert gives["Nothing is ever cut"] == "prunes nothing"
     assert gives["The opponent maximises too"] == "A = 4"
