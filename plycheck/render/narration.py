@@ -32,9 +32,9 @@ from plycheck.answers.events import (
     Window,
 )
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.uct.result import UctResult
+from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
-from plycheck.answers.worksheet import Cell
+from plycheck.answers.worksheet import Cell, Slot
 from plycheck.kinds import kind_of
 from plycheck.render.wording import (
     address,
@@ -339,9 +339,9 @@ def _uct_clause(result: UctResult, event: Event) -> str:
     match event:
         case Rescored(before=Score() as before, change=str(change)):
             compared = f"{CHANGES[change]} {before.label(result.digits)}"
-            return f"{_score_line(result, event)}, which is {compared}"
+            return f"{_score_line(result, event.node, event.score)}, which is {compared}"
         case Scored() | Rescored():
-            return _score_line(result, event)
+            return _score_line(result, event.node, event.score)
         case Select():
             return f"Select: at {name}, the best score is that of {address(shape, event.child)}"
         case Stop():
@@ -377,8 +377,8 @@ def play_text(result: UctResult) -> str | None:
     return f"{called} ({record_value(sheet[Cell(move, 'record')])}): {why}"
 
 
-def _score_line(result: UctResult, event: Scored | Rescored) -> str:
-    return f"[{address(result.shape, event.node)}] {score_text(event.score, result.digits)}"
+def _score_line(result: UctResult, node: int, score: Score) -> str:
+    return f"[{address(result.shape, node)}] {score_text(score, result.digits)}"
 
 
 def formula_text(formula: Formula) -> str:
@@ -416,15 +416,15 @@ def _terms(score: Score, digits: int) -> str:
 
 
 def uct_working(result: UctResult) -> Iterator[str]:
-    """The lines of `uct --steps`."""
-    events = list(result.worksheet.events())
-    before = (event for event in events if isinstance(event, Scored) and event.iteration == 0)
-    yield from _scores("Scores", result, before)
-    for number, iteration in enumerate(islice(_iterations(events), MOST_ITERATIONS), 1):
+    """The lines of `uct --steps`. Scores come from cells, so that only those shown are rounded."""
+    nodes = [UctNode(result, node) for node in range(min(len(result.shape), MOST_LINES + 1))]
+    yield from _scores("Scores", result, nodes, "score_before")
+    iterations = _iterations(result.worksheet.events(scores=False))
+    for number, iteration in enumerate(islice(iterations, MOST_ITERATIONS), 1):
         yield f"Iteration {number}"
         yield from ("  " + sentence(result, event) for event in iteration[:MOST_LINES])
-    after = (event for event in events if isinstance(event, Rescored))
-    yield from _scores("Scores afterwards", result, (e for e in after if e.reason != "untouched"))
+    touched = [node for node in nodes if node.reason != "untouched"]
+    yield from _scores("Scores afterwards", result, touched, "score")
 
 
 def _iterations(events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -438,10 +438,13 @@ def _iterations(events: Iterable[Event]) -> Iterator[list[Event]]:
             phases = []
 
 
-def _scores(title: str, result: UctResult, events: Iterable[Scored | Rescored]) -> list[str]:
-    """In the order of the outline."""
-    shown = sorted((event for event in events if event.node <= MOST_LINES), key=lambda e: e.node)
-    return [title, *("  " + _score_line(result, event) for event in shown)] if shown else []
+def _scores(title: str, result: UctResult, nodes: Iterable[UctNode], slot: Slot) -> list[str]:
+    lines = [
+        "  " + _score_line(result, node.node, score)
+        for node in nodes
+        if (score := result.worksheet[Cell(node.path, slot)]) is not None
+    ]
+    return [title, *lines] if lines else []
 
 
 # What render/page still reads, until it reads events.

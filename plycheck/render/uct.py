@@ -137,4 +137,5 @@ def narrate_step(result: UctResult, step: Sequence[object]) -> str:
 
 
 def selected_text(result: UctResult) -> str:
-    return next(stop_text(result, e) for e in result.worksheet.events() if isinstance(e, Stop))
+    events = result.worksheet.events(scores=False)
+    return next(stop_text(result, event) for event in events if isinstance(event, Stop))
