@@ -181,9 +181,8 @@ def _tree_parts(solution: Solution) -> Iterator[Subquestion]:
         return
     if solution.pruning:
         yield Subquestion(
-            "Fill in α and β as each node is entered, and its value. Where only a bound is known, "
-            "write the bound, with ≤ or ≥, or just the number that the node returns. "
-            "Write a dash for a node that is never entered.",
+            "Fill in α and β as each node is entered, and its value. Write a bound with ≤ or ≥, "
+            "or as just the number that the node returns. Write a dash for a node never entered.",
             table=_table(solution, nodes, "alpha", "beta", "value"),
         )
         yield Subquestion(

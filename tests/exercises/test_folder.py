@@ -55,7 +55,7 @@ def test_the_words_of_an_exercise():
         "β": [("A", "+∞"), ("B", "+∞"), ("C", "+∞")],
         "value": [("A", f"{least}"), ("B", f"{least}"), ("C", f"≤ {c}")],
     }
-    assert "or just the number that the node returns" in table.text
+    assert "or as just the number that the node returns" in table.text
     answers = [[blank.text for blank in part.blanks] for part in others]
     assert answers == [[f"leaf {d}"], [f"{least}", "B"]]
     gives = dict(wrong_answers(exercise.result, exercise.traps))
