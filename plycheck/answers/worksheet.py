@@ -95,10 +95,13 @@ class Worksheet(ABC):
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
+        self._known: dict[Cell, Value] = {}
 
-    @abstractmethod
     def __getitem__(self, cell: Cell) -> Value:
         """One cell's value, without working out the others."""
+        if cell not in self._known:
+            self._known[cell] = self._value(cell)
+        return self._known[cell]
 
     @cached_property
     def given(self) -> Mapping[Cell, Value]:
@@ -181,6 +184,10 @@ class Worksheet(ABC):
                 if cell in settled and self.differs(other, cell):
                     return Parting(settled[cell], index)
         return None
+
+    @abstractmethod
+    def _value(self, cell: Cell) -> Value:
+        """Work out one cell."""
 
     @abstractmethod
     def _given(self) -> Iterable[tuple[Cell, Value]]:

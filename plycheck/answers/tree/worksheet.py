@@ -44,7 +44,7 @@ class TreeWorksheet(Worksheet):
         """Is there one alpha-beta search, so that each node has its α and β?"""
         return bool(self.solution.pruning and self.solution.working)
 
-    def __getitem__(self, cell: Cell) -> Value:
+    def _value(self, cell: Cell) -> Value:
         if cell.path is None:
             return self._of_whole_tree(cell.slot)
         node = self.tree.find(cell.path)

@@ -40,7 +40,7 @@ class UctWorksheet(Worksheet):
         super().__init__(result.after)
         self.result = result
 
-    def __getitem__(self, cell: Cell) -> Value:
+    def _value(self, cell: Cell) -> Value:
         result = self.result
         if cell.slot == "selected":
             return result.selected
