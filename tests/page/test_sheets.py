@@ -9,14 +9,17 @@ from tests.page.pages import CLASSIC, DEEP, RECORDS, UNKNOWNS, data_of
 
 def test_alpha_beta_answers():
     answers = data_of(DEEP, prune="equal").answers()
-    assert answers["β on entering 1.2"] == {"number": "10"}
-    assert answers["α on entering 1.2"] == {"number": "-inf"}
-    assert answers["α on entering 2.1"] == {"number": "10"}
-    assert answers["The value of 1.2"] == {"number": "100", "bound": "≥"}
-    assert answers["The value of root"] == {"number": "10"}
-    assert answers["The value of 2.2"] is None
-    cuts = [label for label, answer in answers.items() if answer is True]
-    assert cuts == ["Cut the edge to 1.2.2", "Cut the edge to 2.2"]
+    assert answers["β on entering 1.2"] == [{"number": "10"}]
+    assert answers["α on entering 1.2"][0] == {"number": "-inf"}
+    assert answers["α on entering 2.1"] == [{"number": "10"}]
+    assert answers["The value of 1.2"] == [
+        {"number": "100", "bound": "≥"},
+        {"number": "100", "remark": "returned"},
+    ]
+    assert answers["The value of root"][0] == {"number": "10"}
+    assert answers["The value of 2.2"] == []
+    cuts = [label.split()[-1] for label, answer in answers.items() if answer == [True]]
+    assert cuts == ["1.2.2", "2.2", "2.2.1", "2.2.2"]
 
 
 def test_questions_come_in_the_order_of_the_search():
@@ -31,9 +34,9 @@ def test_only_a_true_tie_is_another_right_move(last, moves):
 
 def test_unknowns():
     answers = data_of(UNKNOWNS, chooses="D").answers()
-    assert answers["The weight X"] == {"number": "3/10"}
-    assert answers["The value of C"] == {"linear": ["47/10", "3/10"], "name": "Y"}
-    assert answers["The condition under which D is strictly best"]["condition"] == "Y < 4"
+    assert answers["The weight X"] == [{"number": "3/10"}]
+    assert answers["The value of C"] == [{"linear": ["47/10", "3/10"], "name": "Y"}]
+    assert answers["The condition under which D is strictly best"][0]["condition"] == "Y < 4"
 
 
 def test_uct_answers():
@@ -41,14 +44,18 @@ def test_uct_answers():
     answers, [selected] = data.answers(), data.answers()["The selected node"]
     [question] = [one for one in data.sheet()["questions"] if one["type"] == "node"]
     assert dict(question["options"])[selected] == "2.1"
-    assert round(Fraction(answers["The score of 2"]["number"]), 7) == Fraction("1.6324640")
+    assert round(Fraction(answers["The score of 2"][0]["score"]), 7) == Fraction("1.6324640")
     assert answers["The change at 2.1.1"] == ["up"]
     assert answers["The move to play afterwards"] == ["0", "1"]
 
 
 def visible(sheet, *, givens):
     questions = [
-        {name: part for name, part in one.items() if name not in ("answer", "why", "step")}
+        {
+            name: part
+            for name, part in one.items()
+            if name not in ("answer", "heading", "why", "step")
+        }
         for one in sheet["questions"]
     ]
     assert {slot for _, slot, _ in sheet["set"]} == {givens}
@@ -89,16 +96,8 @@ def test_the_missing_weight_is_not_shown():
         ("7", {}),
     ],
 )
-def test_every_question_that_can_be_wrong_has_its_step(source, options):
+def test_every_question_has_its_step_and_its_reason(source, options):
     data = data_of(source, **options)
     for setting in data.view["runs"]:
         questions, count = data.sheet(setting)["questions"], len(data.run(setting)["steps"])
-        skipped = set()
-        for question in questions:
-            node = question.get("node")
-            parent = node and data.sheet(setting)["figure"]["nodes"][node].get("parent")
-            if question["answer"] is None or parent in skipped:
-                skipped.add(node)
-            else:
-                assert question["step"] < count, question
-                skipped |= {node} if question["answer"] is True else set()
+        assert all(0 < one["step"] < count and one["why"] for one in questions)

@@ -91,7 +91,7 @@ def test_a_slip_parts_at_its_first_wrong_step():
     sentences, parts = data.sentences(slip), slip["parts"]
     assert sentences[:parts] == data.sentences(data.run())[:parts]
     assert sentences[parts] == "[1] is given 24, from 3, 12, 9 with the weights 1/3, 1/3, 1/3."
-    assert data.pool[slip["instead"]].endswith("= 1 + 4 + 3 = 8.")
+    assert data.sentences(data.run())[slip["leaves"]].endswith("= 1 + 4 + 3 = 8.")
     assert set(data.board(slip, "off")) == {"root", "1", "2", "3"}
 
 
@@ -99,7 +99,7 @@ def test_a_misread_tree_is_set_beside_the_same_node():
     data = data_of(UNKNOWNS)
     slip = data.slip("min-at-chance")
     assert data.sentences(slip)[slip["parts"]] == "B = min(5, 1) = 1."
-    assert data.pool[slip["instead"]].startswith("B = 0.3 × 5")
+    assert data.sentences(data.run())[slip["leaves"]].startswith("B = 0.3 × 5")
 
 
 def test_a_slipped_selection_claims_no_rule(exercise_5):
@@ -159,3 +159,27 @@ def test_each_iteration_starts_from_the_scores_that_the_last_one_left(variant):
     shown = sorted(text for _, slot, text in third["set"] if slot == "score")
     rows = answer("1/2(1/1, 0/1)", result=["win", "loss"], **options).nodes[1:]
     assert shown == sorted(row.after.ucb.label(4) for row in rows)
+
+
+def test_a_comparison_under_pruning_has_its_numbers():
+    data = data_of(UNKNOWNS, chooses="D", prune="equal")
+    assert "D > B needs 5.9 > 2.2." in data.sentences(data.run())
+
+
+@pytest.mark.parametrize("name", ["chance-cut-like-min", "min-at-chance", "weights-ignored"])
+def test_a_slip_is_set_beside_the_same_node_of_the_working_on_screen(name):
+    data = data_of(UNKNOWNS, chooses="D")
+    slip = data.slip(name)
+    ours, theirs = data.steps(data.run())[slip["leaves"]], data.steps(slip)[slip["parts"]]
+    assert ours["node"] == theirs["node"]
+    assert ours["say"] != theirs["say"]
+
+
+@pytest.mark.parametrize(
+    ("name", "node"), [("alpha-never-updated", "root"), ("bound-taken-for-value", "2")]
+)
+def test_the_wrong_node_is_marked(name, node):
+    data = data_of(CLASSIC, prune="equal")
+    marked = data.board(data.slip(name), "off")
+    assert node in marked
+    assert "1.1" not in marked

@@ -19,6 +19,10 @@ RIGHT = {
     "The value of root": "6/2",
     "The move": "child 1",
 }
+HEADINGS = {
+    "Cut the edge to 2.2": "The edge to 2.2 is cut",
+    "Cut the edge to 1.2": "The edge to 1.2 is not cut",
+}
 
 
 def reply(page, replies):
@@ -54,7 +58,8 @@ def test_a_right_sheet(view):
 def test_the_first_wrong_step_is_pointed_at(view, wrong, why):
     page, first = view(SMALL, "--prune", "equal", "--practice"), next(iter(wrong))
     feedback = reply(page, RIGHT | wrong)
-    expect(feedback).to_contain_text(f"First wrong step: {first}")
+    heading = HEADINGS.get(first, first)
+    expect(feedback).to_contain_text(f"First wrong step: {heading}")
     expect(feedback).to_contain_text(why)
     expect(page.get_by_label(first, exact=True)).to_be_focused()
 
@@ -75,6 +80,20 @@ def test_a_rounding_that_a_slip_gives_exactly_is_not_passed(view):
     page = view("chance(0.51: 2, 0.49: 3)", "--practice")
     expect(reply(page, {"The value of root": "2.5"})).to_contain_text("more decimals")
     expect(reply(page, {"The value of root": "2.49"})).to_contain_text("All right")
+
+
+def test_an_accepted_rounding_gets_a_note(view):
+    feedback = reply(view("chance(2, 9, 9)", "--practice"), {"The value of root": "6.67"})
+    expect(feedback).to_contain_text("All right")
+    expect(feedback).to_contain_text("6.67 is accepted as a rounding")
+
+
+def test_switching_a_slip_off_shows_the_step_that_was_named(view):
+    page = view("fai8-ex3")
+    page.get_by_role("button", name="A chance node takes its greatest child").click()
+    named = page.locator("#parting .sides p").first.inner_text()
+    page.get_by_role("button", name="None: the right working").click()
+    expect(page.locator("#sentence")).to_have_text(named)
 
 
 def test_unknowns(view):

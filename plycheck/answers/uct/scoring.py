@@ -1,7 +1,10 @@
 """A node's selection score, with certified labels and exact comparisons."""
 
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from math import inf
+from functools import cached_property, lru_cache
+from math import inf, trunc
+from typing import Any, TypeVar
 
 from plycheck.answers.reals import Operand, Real
 from plycheck.crosscheck import Implementation, Only, check
@@ -11,11 +14,30 @@ from plycheck_spec.records import Tally
 from plycheck_spec.rules import Formula, Ucb1
 
 
+T = TypeVar("T")
+
+PLACES = 24
+
+
+@lru_cache(maxsize=4096)
+def _findings(_tally: Tally, _formula: Formula, _who: Hashable) -> dict[Hashable, Any]:
+    """What is known of one score. The variants and slips of one tree share most of their scores."""
+    return {}
+
+
 class Score(Real):
     def __init__(self, tally: Tally, formula: Formula, only: Only = None) -> None:
         super().__init__(self._enclose, only)
         self.tally, self.formula = tally, formula
-        self._labels: dict[int, str] = {}
+        # What one implementation finds alone never passes for cross-checked.
+        who: Any = only if only is None or isinstance(only, str) else only.scores
+        self._found = _findings(tally, formula, who)
+
+    def _once(self, question: Hashable, find: Callable[[], T]) -> T:
+        if question not in self._found:
+            self._found[question] = find()
+        found: T = self._found[question]
+        return found
 
     def _enclose(self, who: Implementation, digits: int) -> Enclosure:
         if self.infinite:
@@ -31,23 +53,35 @@ class Score(Real):
         """The first term: the mean result, or 0 before any visit."""
         return Fraction(self.tally.u, self.tally.n or 1)
 
-    @property
+    @cached_property
     def exploration(self) -> "Score":
         """The second term."""
         return Score(self.tally._replace(u=0), self.formula, self.only)
 
     def label(self, places: int) -> str:
-        if places not in self._labels:
-            self._labels[places] = "inf" if self.infinite else super().label(places)
-        return self._labels[places]
+        return "inf" if self.infinite else self._once(places, lambda: Real.label(self, places))
+
+    @property
+    def truncated(self) -> str:
+        """As a fraction. An irrational score is cut off, so that any shorter rounding is right."""
+
+        def find() -> str:
+            if self.infinite or self.exact() is not None:
+                return str(self)
+            scale = 10**PLACES
+            return str(self.certain(lambda end: Fraction(trunc(end * scale), scale), PLACES + 8))
+
+        return self._once("truncated", find)
 
     def compare(self, other: Operand) -> int:
         if isinstance(other, Score) and other.formula == self.formula:
-            return check(
-                lambda who, _emit: who.scores.compare(self.tally, other.tally, self.formula),
-                only=self.only,
-            ).result
+            return self._once(other.tally, lambda: self._compare_tally(other.tally))
         return 1 if self.infinite else super().compare(other)
+
+    def _compare_tally(self, other: Tally) -> int:
+        return check(
+            lambda who, _emit: who.scores.compare(self.tally, other, self.formula), only=self.only
+        ).result
 
     def __str__(self) -> str:
         return "inf" if self.infinite else super().__str__()

@@ -5,12 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil
+from typing import TypeAlias
 
 from plycheck.render import glyphs
-from plycheck.render.figure import Line, Style
+from plycheck.render.figure import Label, Style
 from plycheck.render.layout import text_width
-from plycheck.render.page.model import Cell, Json, present
+from plycheck.render.page.pool import Json, present
 from plycheck.render.tidy import tidy
+
+# A card, one of its slots, and what the slot now holds. board.js shows the slots.
+Writing: TypeAlias = tuple[int, str, str]
 
 MARGIN, GAP, PADDING = 14, 9, 8
 HEAD, LINE, BOX_LINE, FOOT = 16, 20, 32, 2
@@ -47,13 +51,13 @@ class Card:
 
 @lru_cache(maxsize=4096)
 def _measure(text: str, style: Style) -> float:
-    return text_width([Line(text[:60], style)])
+    return text_width([Label(text[:60], style)])
 
 
-def _needs(cells: Iterable[Cell]) -> dict[tuple[int, str], float]:
+def _needs(writings: Iterable[Writing]) -> dict[tuple[int, str], float]:
     """The width of the widest text that each slot ever holds."""
     needs: dict[tuple[int, str], float] = defaultdict(float)
-    for node, slot, text in set(cells):
+    for node, slot, text in set(writings):
         shown = f"α {text}" if slot in ("alpha", "beta") else text
         style: Style = "strong" if slot in ("value", "record") else "small"
         needs[node, slot] = max(needs[node, slot], _measure(shown, style) + PADDING)
@@ -79,10 +83,10 @@ def _across(parents: tuple[int, ...], halves: tuple[float, ...]) -> list[int]:
 
 
 def board(
-    cards: Sequence[Card], cells: Iterable[Cell], *, boxes: bool = False, cuts: bool = False
+    cards: Sequence[Card], writings: Iterable[Writing], *, boxes: bool = False, cuts: bool = False
 ) -> Json:
-    """The figure for cards in preorder, with room for all these cells, and for controls."""
-    needs, places = _needs(cells), {card.id: place for place, card in enumerate(cards)}
+    """The figure for cards in preorder, with room for all these writings, and for controls."""
+    needs, places = _needs(writings), {card.id: place for place, card in enumerate(cards)}
     parents = [-1 if card.parent is None else places[card.parent] for card in cards]
     labelled = any(slot == "arc" for _, slot in needs)
     # How far down an edge its label and its cut stand.

@@ -9,11 +9,10 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from plycheck.answers.tree.solution import Solution
-from plycheck.answers.uct.result import UctResult
+from plycheck.answers.answer import Answer
 from plycheck.render.glyphs import GLYPHS, glyph_path
-from plycheck.render.page.model import Json, Pool, compact, present
-from plycheck.render.page.variants import view
+from plycheck.render.page.pool import Json, Pool, compact, present
+from plycheck.render.page.views import view
 
 STYLES = ("page.css", "board.css", "narrow.css")
 SCRIPTS = ("dom", "numbers", "conditions", "marking", "board", "player", "practice", "key", "app")
@@ -27,7 +26,7 @@ class Exhibit:
 
     id: str
     title: str
-    result: Solution | UctResult
+    result: Answer
     text: str | None = None
 
 

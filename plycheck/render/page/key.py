@@ -14,8 +14,8 @@ from plycheck.key.report.verdicts import BASES, apart, asides, headline, value_t
 from plycheck.key.verdicts import Finding
 from plycheck.key.verify import Report
 from plycheck.render.page.document import document
-from plycheck.render.page.model import Json, Pool, present
-from plycheck.render.page.variants import setting, view
+from plycheck.render.page.pool import Json, Pool, present
+from plycheck.render.page.views import setting, view
 from plycheck.version import __version__
 from plycheck_spec.errors import InputError
 

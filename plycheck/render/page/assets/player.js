@@ -48,8 +48,7 @@ class Player {
     this.list = html("ol", { class: "steps" });
     this.outcome = html("div", { id: "outcome" });
     this.changes = html("div", { id: "changes" });
-    // The same step stays on show when a slip is switched off, so that the two can be compared.
-    this.menu = new SlipMenu(run.slips, (one) => this.load(one, one?.parts ?? this.at));
+    this.menu = new SlipMenu(run.slips, (one) => this.load(one, one?.parts ?? this.rightStep()));
     this.element = html("div", {},
       html("section", { class: "panel theatre player", "aria-label": "Step by step" },
         html("div", { class: "replay" },
@@ -91,6 +90,13 @@ class Player {
     this.play.textContent = "Play";
   }
 
+  /** The step of the right working that answers to the one on show, so that the two can be compared. */
+  rightStep() {
+    const { parts = 0, leaves = 0 } = this.working;
+    if (this.at === this.last) return Infinity;
+    return this.at < parts ? Math.min(this.at, leaves) : this.at - parts + leaves;
+  }
+
   /** Show the right working, or that of a slip. */
   load(slip, step) {
     const working = (this.working = slip ?? this.run);
@@ -118,7 +124,7 @@ class Player {
       html("p", {}, "The workings part at ",
         button(`step ${slip.parts}`, () => this.jump(slip.parts), { class: "link" }), "."),
       html("div", { class: "sides" },
-        side("✓ Right", shared(slip.instead), this.run),
+        side("✓ Right", shared(this.run.steps[slip.leaves]).say, this.run),
         side(`≠ ${withIt(slip)}`, this.steps[slip.parts].say, slip)));
   }
 

@@ -146,7 +146,8 @@ class Practice {
       return controls.find((control) => control.checked) ?? controls[0];
     };
     for (const index of marking.right) controlOf(index).parentElement.dataset.mark = "right";
-    show(this.feedback, html("div", { class: `callout ${marking.verdict}` }, this.words(marking)));
+    show(this.feedback, html("div", { class: `callout ${marking.verdict}` },
+      this.words(marking), marking.notes.map((note) => html("p", { class: "muted" }, note))));
     if (marking.index !== undefined) {
       const control = controlOf(marking.index);
       if (marking.verdict !== "unfinished") {
@@ -170,10 +171,9 @@ class Practice {
         html("p", {}, `${counted(blanks.length, "answer")} to go. Next: ${question.label}.`),
       ];
     }
-    const why = question.why ?? shared(this.run.steps[question.step]).say;
     return [
-      heading(`✗ First wrong step: ${question.label}`),
-      html("p", {}, why, " ", this.link("See this step", { step: question.step })),
+      heading(`✗ First wrong step: ${question.heading ?? question.label}`),
+      html("p", {}, question.why, " ", this.link("See this step", { step: question.step })),
       slips.length > 0 && this.diagnosis(slips.map(({ name }) => name)),
     ];
   }

@@ -1,20 +1,25 @@
-"""One tree on the page: its switches, and a run for every way to set them."""
+"""One tree on the page: its switches, and for each way to set them a run, with its slips."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
+from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.solve import uct
-from plycheck.render.page.mistakes import Mistake, mistakes, walk
-from plycheck.render.page.model import Json, Pool, Sheet, Walk, present
-from plycheck.render.page.tree_sheet import tree_sheet, with_tied_moves
-from plycheck.render.page.uct_sheet import uct_sheet, with_tied_plays
+from plycheck.answers.worksheet import SUMMARIES
+from plycheck.options import WITHOUT_PRUNING
+from plycheck.render.page.playback import Mistake, Playback
+from plycheck.render.page.pool import Json, Pool, present
+from plycheck.render.page.practice import Practice
 from plycheck.render.wording import listed, value_text
+from plycheck.slips import CATALOGUE, replay
+from plycheck.slips.slip import DEAD_ENDS
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.shape import Shape
 
@@ -30,7 +35,7 @@ class Switch(NamedTuple):
 SEARCH = Switch(
     "Search",
     {
-        "full": ("Full", {"prune": None, "fail": None, "bounds": None, "prunes": None}),
+        "full": ("Full", dict(WITHOUT_PRUNING)),
         "equal": ("α-β, cut on ≥", {"prune": "equal"}),
         "strict": ("α-β, cut on >", {"prune": "strict"}),
     },
@@ -51,28 +56,30 @@ def check_size(shape: Shape) -> None:
         raise LimitError(f"the page holds a tree of at most {MOST_PLIES} plies; {advice}")
 
 
-def switches(result: Solution | UctResult) -> list[Switch]:
+def switches(result: Answer) -> list[Switch]:
     if isinstance(result, UctResult):
         results = [value_text(iteration.result) for iteration in result.iterations]
         given = {"given": (listed(results, most=4) or "Not known", dict[str, Any]())}
         others = given if setting(result)[0] == "given" else {}
         return [Switch("Rollout", others | RESULTS), CREDIT]
+    assert isinstance(result, Solution)
     tree, question = result.tree, result.question
     prunable = is_minimax(tree) and len(tree) > 1 and not has_leaves_of(tree, tuple)
     return [SEARCH] if (prunable or question.prune) and not question.can_prune else []
 
 
-def setting(result: Solution | UctResult) -> list[str]:
+def setting(result: Answer) -> list[str]:
     """How the switches stand for this very result."""
     if isinstance(result, Solution):
         return [result.question.prune or "full"] * len(switches(result))
+    assert isinstance(result, UctResult)
     results = [iteration.result for iteration in result.iterations]
     word = "win" if results == [result.high] else "loss" if results == [result.low] else "given"
     return [word, result.credit or "parent"]
 
 
-def view(result: Solution | UctResult, pool: Pool, title: str | None = None) -> Json:
-    check_size(result.tree if isinstance(result, Solution) else result.before)
+def view(result: Answer, pool: Pool, title: str | None = None) -> Json:
+    check_size(result.posed)
     opening, found = setting(result), switches(result)
     if isinstance(result, UctResult):
         if len(result.iterations) > MOST_RESULTS:
@@ -90,87 +97,67 @@ def view(result: Solution | UctResult, pool: Pool, title: str | None = None) -> 
     )
 
 
-def _runs(
-    result: Solution | UctResult, found: list[Switch], pool: Pool
-) -> Iterator[tuple[str, Json]]:
+def _runs(result: Answer, found: list[Switch], pool: Pool) -> Iterator[tuple[str, Json]]:
+    given = setting(result)
     for names in product(*(switch.positions for switch in found)):
         options: dict[str, Any] = {}
         for switch, name in zip(found, names, strict=True):
             options |= switch.positions[name][1]
+        # An answer whose credit rule is open is asked again, with the rule that its switch shows.
+        same = list(names) == given and getattr(result, "credit", True)
         try:
-            variant = _variant(result, options)
+            variant = result if same else _asked_again(result, options)
         except InputError as error:
             cause = str(error).partition(";")[0]
-            run = {"refused": f"There is no answer under this rule: {cause}."}
+            data = {"refused": f"There is no answer under this rule: {cause}."}
         else:
-            run = _run(variant, pool)
-        yield " ".join(names), pool.add(run)
+            data = run(variant, pool)
+        yield " ".join(names), pool.add(data)
 
 
-def _variant(result: Solution | UctResult, options: dict[str, Any]) -> Solution | UctResult:
+def _asked_again(result: Answer, options: dict[str, Any]) -> Answer:
     if isinstance(result, Solution):
         return solve(result.written, replace(result.question, **options))
+    assert isinstance(result, UctResult)
     return uct(result.before, replace(result.question, **options))
 
 
-def _run(result: Solution | UctResult, pool: Pool) -> Json:
-    right = walk(result)
-    if isinstance(result, Solution):
-        answers = with_tied_moves(result, right.answers)
-        sheet = tree_sheet(result, answers)
-    else:
-        answers, sheet = with_tied_plays(result, right.answers), uct_sheet(result)
-    slips = [_slip(mistake, sheet, right, pool) for mistake in mistakes(result, right)]
-    sheet_json = _sheet(sheet, replace(right, answers=answers), pool)
-    return _working(right, pool) | {"sheet": pool.add(sheet_json), "slips": slips}
+def run(answer: Answer, pool: Pool) -> Json:
+    """All that the page shows of one answer: its working, its practice sheet and its slips."""
+    right = Playback(answer)
+    practice = Practice(right)
+    slips = []
+    for mistake, wrong, answers in _mistakes(right, practice):
+        slip = mistake.slip
+        pool.slips[slip.name] = present(
+            title=slip.title,
+            explanation=slip.explanation,
+            convention=bool(slip.convention) or None,
+        )
+        slips.append(wrong.to_json(pool) | _beside(mistake, wrong) | {"answers": pool.add(answers)})
+    return right.to_json(pool) | {"sheet": pool.add(practice.to_json(pool)), "slips": slips}
 
 
-def _working(one: Walk, pool: Pool) -> Json:
-    steps = [
-        present(say=s.say, node=s.node, set=s.set, phase=s.phase, figure=pool.add(s.figure))
-        for s in one.steps
-    ]
-    table = one.table and one.table | {"rows": list(map(pool.add, one.table["rows"]))}
-    return present(
-        steps=list(map(pool.add, steps)),
-        summary=pool.add(one.summary),
-        upshot=one.upshot,
-        table=pool.add(table),
-    )
+def _mistakes(right: Playback, practice: Practice) -> Iterator[tuple[Mistake, Playback, Json]]:
+    """Each slip on paper that changes something here: its working, and its replies in practice."""
+    answer, sheet = right.answer, right.answer.worksheet
+    for slip in sorted(CATALOGUE.values(), key=lambda slip: bool(slip.convention)):
+        with suppress(*DEAD_ENDS):
+            if not slip.by_hand or (wrong := replay(answer, [slip])) is None:
+                continue
+            changed = set(sheet.differences(wrong.worksheet))
+            parting = sheet.first_difference(wrong.worksheet) if changed else None
+            if parting is not None:
+                mistake = Mistake(slip, right, parting, changed)
+                yield mistake, Playback(wrong, mistake), practice.answers_under(wrong)
 
 
-def _slip(mistake: Mistake, sheet: Sheet, right: Walk, pool: Pool) -> Json:
-    """Of a slip's answers, only those that differ are kept."""
-    slip, slipped = mistake.slip, mistake.walk
-    pool.slips[slip.name] = present(
-        title=slip.title, explanation=slip.explanation, convention=bool(slip.convention) or None
-    )
-    answers = {
-        index: slipped.answers.get(ask.blank)
-        for index, ask in enumerate(sheet.asks)
-        if slipped.answers.get(ask.blank) != right.answers.get(ask.blank)
+def _beside(mistake: Mistake, wrong: Playback) -> Json:
+    """Where a slip's working parts from the right one, and how many cells it changes."""
+    ours, theirs = mistake.parting
+    return {
+        "name": mistake.slip.name,
+        "parts": wrong.frame_of[theirs],
+        "leaves": mistake.right.frame_of[ours],
+        "breadth": sum(cell.slot not in SUMMARIES for cell in mistake.changed),
     }
-    parting = {"parts": mistake.parts, "instead": pool.add(mistake.instead)}
-    return _working(slipped, pool) | parting | {"name": slip.name, "answers": pool.add(answers)}
-
-
-def _sheet(sheet: Sheet, right: Walk, pool: Pool) -> Json:
-    settled = {
-        blank: index
-        for index, step in reversed(list(enumerate(right.steps)))
-        for blank in step.settles
-    }
-    questions = []
-    for ask in sheet.asks:
-        node, step = ask.blank[0], settled.get(ask.blank)
-        fields = vars(ask) | {"blank": None, "node": node if node >= 0 else None, "step": step}
-        question = present(**fields) | {"answer": right.answers.get(ask.blank)}
-        questions.append(pool.add(question))
-    figure = pool.add(sheet.figure)
-    return present(
-        task=sheet.task,
-        figure=figure,
-        set=sheet.set,
-        questions=questions,
-        thousands=sheet.thousands,
-    )

@@ -1,0 +1,219 @@
+"""The page and `plycheck.slips.mark` give one verdict on the same cells."""
+
+import json
+import random
+import shutil
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Cell
+from plycheck.api import answer
+from plycheck.render.figure import value_lines
+from plycheck.render.page import Exhibit, page_html
+from plycheck.render.page.playback import Playback
+from plycheck.render.page.practice import Practice
+from plycheck.slips import CATALOGUE, mark, replay
+from plycheck.values.rounding import fixed
+from plycheck_spec.errors import InputError
+from tests.page.pages import RECORDS, Data
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+
+# By sort of tree: its kinds of node, and the options that go with them.
+CUTS = [{"prune": rule, "fail": fail} for rule in ("equal", "strict") for fail in ("soft", "hard")]
+CUTS += [{"prune": "equal", "update": "first"}, {"prune": "equal", "order": "reverse"}]
+SORTS = {
+    "minimax": (["max", "min"], [{}]),
+    "alpha-beta": (["max", "min"], CUTS),
+    "chance": (["max", "min", "chance", "noisy[0.8]"], [{}]),
+    "star1": (["max", "min", "chance"], [{"prune": "equal", "bounds": "0,9"}]),
+    "belief": (["max", "belief"], [{}]),
+    "players": (["p1", "p2", "chance"], [{}]),
+    "unknown": (["max", "min", "chance"], [{}, {"chooses": "1"}, {"prune": "equal"}]),
+    "range": (["max", "min"], [{}]),
+    "uct": ([], [{"digits": digits} for digits in (0, 2, 4)]),
+}
+
+
+def random_answer(sort, rng):
+    kinds, options = SORTS[sort]
+    special = {"unknown": ["Y"], "range": ["2..6"]}.get(sort, [])
+
+    def tree(depth, kind=None):
+        if depth and (kind or rng.random() < 0.8):
+            children = ", ".join(tree(depth - 1) for _ in range(rng.choice([2, 2, 3])))
+            return f"{kind or rng.choice(kinds)}({children})"
+        if sort == "players":
+            return f"({rng.randrange(5)}, {rng.randrange(5)})"
+        return special.pop() if special and rng.random() < 0.4 else str(rng.randrange(7))
+
+    if sort == "uct":
+        source = rng.choice([RECORDS, "4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)", "1/2(1/1, 0/1, 0/0)"])
+        results = rng.choices(["win", "loss"], k=rng.choice([1, 1, 2]))
+        return answer(source, result=results, credit="root", **rng.choice(options))
+    return answer(tree(rng.choice([2, 3]), kinds[0]), **rng.choice(options))
+
+
+def printed(result):
+    """The cells as the board shows them in the last frame."""
+    playback, sheet = Playback(result), result.worksheet
+    shown = {(card, slot): text for frame in playback.frames for card, slot, text in frame.set}
+    for cell in sheet.cells:
+        card = playback.ids[sheet.shape.find(cell.path or ())]
+        if cell.slot == "cut":
+            yield cell, "yes" if shown.get((card, "state")) == "cut" else "no"
+        elif cell.path is not None and (text := shown.get((card, cell.slot))):
+            cases = [shown[key] for key in shown if key[0] == card and key[1].startswith("case")]
+            if "…" not in cases:
+                yield cell, "; ".join([text, *cases])
+
+
+@pytest.mark.parametrize("sort", SORTS)
+def test_what_the_page_prints_is_marked_right(sort):
+    rng = random.Random(sort)
+    for _ in range(20):
+        result = random_answer(sort, rng)
+        marking = mark(result, dict(printed(result)))
+        assert [part for part in marking.parts if not part.right] == [], result.posed
+
+
+def by_script(cases):
+    """For each (answer, its sheets of replies), what the script says of each sheet."""
+    pages = []
+    for result, sheets in cases:
+        data = Data(page_html([Exhibit(id="it", title="It", result=result)], "It"))
+        parts = {"page": data.page, "pool": data.pool, "run": data.run(), "sheet": data.sheet()}
+        pages.append(parts | {"sheets": sheets})
+    command = ["node", Path(__file__).with_name("marking.js")]
+    done = subprocess.run(
+        command, input=json.dumps(pages), capture_output=True, text=True, check=True
+    )
+    return json.loads(done.stdout)
+
+
+def reply_to(result, cell, value, rng):
+    """A value as the page's control gives it, now and then rounded."""
+    if cell.slot == "cut" or value is None:
+        return bool(value) if cell.slot == "cut" else ""
+    if cell.slot == "selected":
+        return str(result.posed.find(value))
+    if cell.slot in ("move", "play"):
+        return str(value[0])
+    if isinstance(value, Score):
+        places = rng.randrange(5)
+        if value.infinite or rng.random() < 0.7:
+            return value.label(places)
+        terms = Fraction(fixed(value.rate, places)) + Fraction(value.exploration.label(places))
+        return fixed(terms, places)
+    if isinstance(value, Fraction) and value.denominator > 1 and rng.random() < 0.3:
+        return fixed(value, rng.choice([1, 2]))
+    return "; ".join(value_lines(value))
+
+
+def random_sheet(result, cells, rng):
+    """The right working or a slip's, in any of its forms, with gaps and stray numbers."""
+    slips = [slip for slip in CATALOGUE.values() if slip.command == result.command and slip.by_hand]
+    sheet = (replay(result, [rng.choice(slips)]) or result).worksheet
+    strays, replies = rng.choice([0, 0, 0.1]), []
+    for cell in cells:
+        value = rng.choice(list(sheet.forms(cell))).value
+        if rng.random() < strays and cell.slot in ("alpha", "beta", "value", "cut"):
+            value = rng.choice([Fraction(rng.randrange(7)), None])
+        replies.append(reply_to(result, cell, value, rng))
+    return replies
+
+
+def as_said(result, cells, replies):
+    """The same replies for `mark`. An edge left unticked counts once the student is past it."""
+    last = max((at for at, reply in enumerate(replies) if reply), default=-1)
+    said = {}
+    for cell, reply in zip(cells[: last + 1], replies, strict=False):
+        if cell.slot == "cut":
+            said[cell] = "yes" if reply else "no"
+        elif reply and cell.slot in ("move", "play"):
+            said[cell] = str(int(reply) + 1)
+        elif reply:
+            said[cell] = result.posed.address(int(reply)) if cell.slot == "selected" else reply
+    return said
+
+
+@needs_node
+@pytest.mark.slow
+@pytest.mark.parametrize("sort", SORTS)
+def test_the_script_and_the_marker_agree(sort):
+    rng, verdicts = random.Random(sort), []
+    results = [random_answer(sort, rng) for _ in range(5)]
+    asked = [Practice(Playback(result)).cells for result in results]
+    sheets = [
+        [random_sheet(*one, rng) for _ in range(12)] for one in zip(results, asked, strict=True)
+    ]
+    found = by_script(zip(results, sheets, strict=True))
+    for result, cells, its_sheets, markings in zip(results, asked, sheets, found, strict=True):
+        for replies, page in zip(its_sheets, markings, strict=True):
+            said = as_said(result, cells, replies)
+            if page["verdict"] == "unreadable" or not said:
+                continue
+            try:
+                first = mark(result, said).first_wrong
+            except InputError:
+                continue  # the marker asks again
+            wrong = cells[page["index"]] if page["verdict"] == "wrong" else None
+            assert wrong == (first and first.cell), (result.posed, result.question, said)
+            verdicts.append(wrong is None)
+    assert len(verdicts) >= 20
+    assert set(verdicts) == {True, False}
+
+
+def on_page(result, replies):
+    """What the script says of these replies, given by cell."""
+    cells = Practice(Playback(result)).cells
+    blank = {cell: False for cell in cells if cell.slot == "cut"}
+    return by_script([(result, [[(blank | replies).get(cell, "") for cell in cells]])])[0][0]
+
+
+@needs_node
+def test_a_convention_is_named_before_a_slip():
+    result = answer("max(3, min(3, 5))", prune="equal")
+    marking = on_page(result, {Cell((1,), "value"): "3", Cell((), "value"): "3"})
+    assert marking["slips"][0] == "strict-cuts"
+    assert "never-cuts" in marking["slips"]
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("digits", "text", "verdict", "note"),
+    [
+        # 2/3 + √(2 ln 5 / 3) = 0.6667 + 1.0358 = 1.7025
+        (2, "1.70", "unfinished", None),
+        (4, "1.70", "unfinished", "as a rounding"),
+        (2, "1.71", "unfinished", "rounded before adding"),
+        (2, "1.72", "wrong", None),
+        (2, "2", "wrong", None),
+        (0, "2", "unfinished", None),
+    ],
+)
+def test_a_rounded_score(digits, text, verdict, note):
+    result = answer("2/5(2/3, 0/2)", result="win", credit="root", digits=digits)
+    marking = on_page(result, {Cell((0,), "score_before"): text})
+    assert marking["verdict"] == verdict
+    assert [note in said for said in marking["notes"]] == ([True] if note else [])
+
+
+@needs_node
+def test_what_may_follow_from_a_rounding_is_not_called_wrong():
+    result = answer("chance(chance(2, 9, 9), 0)")
+    replies = {Cell((0,), "value"): "6.7", Cell((), "value"): "3.35"}
+    assert mark(result, replies).verdict == "right"
+    assert on_page(result, replies)["verdict"] == "unreadable"
+
+
+@needs_node
+def test_a_condition_counts_only_on_its_domain():
+    result = answer("max(min(Y, 8), 4)", prune="equal", bounds="0,9", chooses="2")
+    for text in "Y < 4", "0 <= Y < 4":
+        assert on_page(result, {Cell(None, "condition"): text})["verdict"] != "wrong"
+    assert on_page(result, {Cell(None, "condition"): "0 < Y < 4"})["verdict"] == "wrong"
