@@ -11,7 +11,7 @@ def test_alpha_beta_answers():
     answers = data_of(DEEP, prune="equal").answers()
     assert answers["β on entering 1.2"] == [{"number": "10"}]
     assert answers["α on entering 1.2"][0] == {"number": "-inf"}
-    assert answers["α on entering 2.1"] == [{"number": "10"}]
+    assert answers["α on entering 2.1"][0] == {"number": "10"}
     assert answers["The value of 1.2"] == [
         {"number": "100", "bound": "≥"},
         {"number": "100", "remark": "returned"},

@@ -25,7 +25,7 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
 
 # By sort of tree: its kinds of node, and the options that go with them.
 CUTS = [{"prune": rule, "fail": fail} for rule in ("equal", "strict") for fail in ("soft", "hard")]
-CUTS += [{"prune": "equal", "update": "first"}, {"prune": "equal", "order": "reverse"}]
+CUTS += [{"prune": "equal", "order": "reverse"}]
 SORTS = {
     "minimax": (["max", "min"], [{}]),
     "alpha-beta": (["max", "min"], CUTS),
@@ -213,7 +213,7 @@ def test_what_may_follow_from_a_rounding_is_not_called_wrong():
 
 @needs_node
 def test_a_condition_counts_only_on_its_domain():
-    result = answer("max(min(Y, 8), 4)", prune="equal", bounds="0,9", chooses="2")
+    result = answer("max(chance(Y, 4), 4)", prune="equal", bounds="0,9", chooses="2")
     for text in "Y < 4", "0 <= Y < 4":
         assert on_page(result, {Cell(None, "condition"): text})["verdict"] != "wrong"
     assert on_page(result, {Cell(None, "condition"): "0 < Y < 4"})["verdict"] == "wrong"

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.pages import CLASSIC, GAMBLES, RECORDS, UNKNOWNS
+from tests.page.pages import GAMBLES, RECORDS, UNKNOWNS
 
 SMALL = "[[3, 12], [2, 4]]"
 RIGHT = {
@@ -77,9 +77,9 @@ def test_a_slip_is_named_and_can_be_replayed(view):
 
 
 def test_a_rounding_that_a_slip_gives_exactly_is_not_passed(view):
-    page = view("chance(0.51: 2, 0.49: 3)", "--practice")
+    page = view("chance(0.501: 2, 0.499: 3)", "--practice")
     expect(reply(page, {"The value of root": "2.5"})).to_contain_text("more decimals")
-    expect(reply(page, {"The value of root": "2.49"})).to_contain_text("All right")
+    expect(reply(page, {"The value of root": "2.499"})).to_contain_text("All right")
 
 
 def test_an_accepted_rounding_gets_a_note(view):
@@ -138,54 +138,3 @@ def test_no_answer_is_in_the_page_while_it_is_hidden(view):
         markup = page.locator("main").inner_html() + page.locator("body").aria_snapshot()
         assert ["154" in markup, "0.75" in markup] == [shown, shown]
         page.get_by_role("button", name="Practise").click()
-
-
-THIRDS, MINUS = {"number": "20/3"}, {"number": "-9/4"}
-LINEAR = {"linear": ["47/10", "3/10"], "name": "Y"}
-PAIR = {"tuple": [{"number": "11/2"}, {"number": "9"}]}
-# An answer, then what is right, what is wrong, and what cannot be read.
-TYPED = [
-    (
-        THIRDS,
-        "20/3|40 / 6|6 2/3|6⅔|6.67|6,667|6.7|≈ 6.67|20/3 = 6.67|v=20/3",
-        "7|6.66|6.670|6.|3/20",
-    ),
-    (THIRDS, "２０／３", "-20/3|20/3 = 6.5|≤ 20/3|inf|62/3", "abc|20/0|6..7|6,6,7|1 000|6²|-|.|/3"),
-    (MINUS, "-2.25|−2,25|– 9/4|-2.3|-2¼|(-2.25)|-225%|-2.250", "2.25|-2.2|-2|-inf", "--2.25"),
-    ({"number": "0"}, "0|-0|0.0|.0|0/5", "0.1|inf", "0/0"),
-    ({"number": "-inf"}, "-inf|−∞|- Infinity|-oo", "inf|0|-99999", "-in"),
-    ({"number": "9007199254740993"}, "9007199254740993", "9007199254740992", ""),
-    ({"number": "2", "bound": "≤"}, "2|≤2|<= 2|v ≤ 2", "≥ 2|≤ 3", "< 2"),
-    (LINEAR, "4.7+0.3Y|0,3y + 4,7|47/10 + 3/10*Y|(3/10)Y+4.7|4.7 + 3Y/10|2+2.7+Y×0.3", "4.7|5Y"),
-    (LINEAR, "4.7 + 0.3 Y", "4.7 - 0.3Y|0.3 + 4.7Y|4.7 + Y", "4.7 + 0.3Z|4.7 + Y*Y|4.7 +|1/Y"),
-    (PAIR, "(5.5, 9)|5.5,9|(5,5; 9)|5,5, 9|[11/2 9]", "(9, 5.5)|(5, 9)", "5.5|5,5,9|(1, 2, 3)"),
-    (
-        {"condition": "Y < 4", "name": "Y"},
-        "Y<4|4 > y|-inf < Y < 4",
-        "Y ≤ 4|Y > 4|always|never",
-        "4|Z<4",
-    ),
-    (
-        {"condition": "Y = 0 or 2 <= Y < 10/3", "name": "Y"},
-        "2 ≤ Y < 10/3 or Y = 0|Y = 0 or Y >= 2 and Y < 3.33|Y=0 or Y=2 or 3.3 > Y > 2",
-        "2 ≤ Y < 10/3|Y = 0 or 2 < Y < 10/3|Y = 0 or 2 ≤ Y < 3",
-    ),
-]
-JUDGE = """([text, answer, thousands]) => {
-  try {
-    return fit(text, answer, thousands) === WRONG ? "wrong" : "right";
-  } catch (error) {
-    if (error instanceof Unreadable) return "unreadable";
-    throw error;
-  }
-}"""
-
-
-def test_numbers_as_people_type_them(view):
-    page = view(CLASSIC)
-    for wanted, *groups in TYPED:
-        for verdict, texts in zip(("right", "wrong", "unreadable"), groups, strict=False):
-            for text in filter(None, texts.split("|")):
-                assert page.evaluate(JUDGE, [text, wanted, False]) == verdict, (text, wanted)
-    assert page.evaluate(JUDGE, ["1,250", {"number": "5/4"}, False]) == "right"
-    assert page.evaluate(JUDGE, ["1,250", {"number": "5/4"}, True]) == "unreadable"

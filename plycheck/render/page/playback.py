@@ -302,7 +302,8 @@ def _summary(answer: Answer, *, brief: bool) -> tuple[list[tuple[str, str]], lis
 
 
 def _uct_outcome(answer: Answer) -> Iterator[tuple[str, str]]:
-    cells, shape = answer.worksheet.cells, answer.shape
+    shape = answer.shape
+    cells = {cell: value for line in answer.worksheet.lines for cell, value in line.writes.items()}
     if (selected := cells.get(Cell(None, "selected"))) is not None:
         yield "Selected", address(shape, shape.find(selected))
     if changes := [value for cell, value in cells.items() if cell.slot == "change"]:
