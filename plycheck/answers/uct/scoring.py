@@ -13,7 +13,6 @@ from plycheck_spec.errors import InputError
 from plycheck_spec.records import Tally
 from plycheck_spec.rules import Formula, Ucb1
 
-
 T = TypeVar("T")
 
 PLACES = 24
