@@ -213,7 +213,7 @@ def test_what_may_follow_from_a_rounding_is_not_called_wrong():
 
 @needs_node
 def test_a_condition_counts_only_on_its_domain():
-    result = answer("max(chance(4, Y), 4)", prune="equal", bounds="0,9", chooses="2")
-    for text in "Y < 4", "0 <= Y < 4":
-        assert on_page(result, {Cell(None, "condition"): text})["verdict"] != "wrong"
-    assert on_page(result, {Cell(None, "condition"): "0 < Y < 4"})["verdict"] == "wrong"
+    result = answer("max(Y..9, 4)", chooses="1")
+    for text in "Y > 4", "4 < Y <= 9":
+        assert on_page(result, {Cell(None, "condition"): text})["verdict"] == "right"
+    assert on_page(result, {Cell(None, "condition"): "4 < Y < 9"})["verdict"] == "wrong"
