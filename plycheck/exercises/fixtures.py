@@ -10,7 +10,7 @@ from plycheck.exercises.generate import Exercise
 from plycheck.exercises.tasks import TITLES, called, tabled
 from plycheck.key.matching import value_json
 from plycheck.key.writer import call_text, fixture_toml
-from plycheck.render.outline import record_text
+from plycheck.render.wording import record_text
 
 Claims = Iterator[tuple[str, dict[str, Any]]]
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from plycheck.exercises.fixtures import fixture
 from plycheck.exercises.generate import Exercise
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.sheets import Entry, sheet_latex
+from plycheck.exercises.sheets import sheet_latex
 from plycheck.exercises.tasks import TITLES, task
 from plycheck.render.page import Exhibit, page_html
 from plycheck_spec.errors import InputError
@@ -19,7 +19,6 @@ from plycheck_spec.errors import InputError
 def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str, str]:
     """Each file's text. Its name has the kind and the seed, so that sets can share a folder."""
     kind, command, stem = recipe.kind, _command(recipe, seed), f"{recipe.kind}-{seed}"
-    entries = [Entry(one.id, one.result, one.traps) for one in exercises]
     exhibits = [
         Exhibit(
             id=one.id, title=f"Exercise {n}", result=one.result, text=task(kind, one.result).rules
@@ -28,8 +27,8 @@ def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str,
     ]
     whole = f"{command} --count {len(exercises)}"
     return {
-        f"{stem}-questions.tex": sheet_latex(kind, entries, whole, solved=False),
-        f"{stem}-solutions.tex": sheet_latex(kind, entries, whole, solved=True),
+        f"{stem}-questions.tex": sheet_latex(kind, exercises, whole, solved=False),
+        f"{stem}-solutions.tex": sheet_latex(kind, exercises, whole, solved=True),
         f"{stem}-practice.html": page_html(exhibits, TITLES[kind], practice=True),
     } | {f"{one.id}.toml": fixture(one, n, command) for n, one in enumerate(exercises, 1)}
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
-from typing import NamedTuple
 
-from plycheck.answers.answer import Answer
-from plycheck.exercises.required_slips import Where
+from plycheck.exercises.generate import Exercise
 from plycheck.exercises.tasks import TITLES, Assignment, Blank, task
 from plycheck.exercises.wrong_answers import wrong_answers
 from plycheck.render.figure import figure
 from plycheck.render.latex import POINTS, STYLES, fitted, forest
 from plycheck.render.layout import lay_out
 from plycheck.render.tex import tex
-from plycheck.slips import Slip
 
 # A figure wider than this, in points, would shrink too far on an upright page.
 UPRIGHT = 760
@@ -47,13 +44,7 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \begin{document}"""
 
 
-class Entry(NamedTuple):
-    id: str
-    result: Answer
-    traps: Mapping[Slip, Where]
-
-
-def sheet_latex(kind: str, exercises: Sequence[Entry], command: str, *, solved: bool) -> str:
+def sheet_latex(kind: str, exercises: Sequence[Exercise], command: str, *, solved: bool) -> str:
     """`command` makes the set again. It heads the file as a comment."""
     figures = [figure(exercise.result, not solved, windows=False) for exercise in exercises]
     wide = max(lay_out(drawn).width for drawn in figures) * POINTS > UPRIGHT
@@ -113,7 +104,7 @@ def _tables(table: Mapping[str, Sequence[Blank]], solved: bool, wide: bool) -> I
         yield r"\end{nodes}"
 
 
-def _working(words: Assignment, exercise: Entry) -> Iterator[str]:
+def _working(words: Assignment, exercise: Exercise) -> Iterator[str]:
     steps = [
         rf"\step{{{(len(line) - len(line.lstrip())) / 3:.1f}}}{{{tex(line.strip())}}}"
         for line in words.working
