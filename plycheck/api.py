@@ -112,7 +112,6 @@ def uct(
     loaded = load(source, read=formats.read_records)
     assert isinstance(loaded.tree, Records)
     question = UctQuestion(**loaded.overridden(asked))
-    question.check_size(loaded.tree)
     iterated, marking = iterate_records(loaded.tree, question), None
     if said:
         from plycheck.slips import mark_uct

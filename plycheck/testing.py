@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from plycheck.arguments import checked
 from plycheck.diff.check import examine
 from plycheck.diff.outcome import DiffReport
 from plycheck.diff.program import TIMEOUT, Program
@@ -19,6 +20,7 @@ from plycheck_spec.errors import InputError
 __all__ = ["assert_agrees"]
 
 
+@checked
 def assert_agrees(
     program: Callable[..., Any] | str | Sequence[str],
     task: str,

@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.tree.solve import under_other_rule
 from plycheck.answers.tree.transforms import inner_nodes
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.exercises.recipe import Recipe
@@ -39,7 +38,8 @@ def _of_tree(solution: Solution, recipe: Recipe) -> Demands:
         ends = [end for at in solution.condition.intervals for end in at[:2] if end is not None]
         yield "has a whole number for its boundary", len(ends) == 1 and ends[0] in recipe.numbers
     if solution.pruning:
-        same = under_other_rule(solution).visited_nodes == solution.visited_nodes
+        other = solution.other_rule
+        same = isinstance(other, Solution) and other.visited_nodes == solution.visited_nodes
         yield "is cut alike under both rules", same
     else:
         places = (SolvedNode(solution, node) for node in inner_nodes(solution.tree))

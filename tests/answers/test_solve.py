@@ -160,3 +160,11 @@ def test_the_checked_line_says_what_was_derived_once(tree, options, start):
 def test_the_note_names_a_range_that_the_other_rule_would_read():
     text = str(solve("max(3, min(3, ?))", prune="equal"))
     assert "(--prune strict) would read leaf 2.2, whose value is not given\n" in text
+
+
+def test_updating_first_changes_the_working_and_no_answer():
+    last, first = (solve("max(3, min(2, 7))", prune="equal", update=u) for u in ("last", "first"))
+    assert first.to_json() == last.to_json()
+    assert first.full.best_moves == [0]
+    assert "v = 2; α = 3, β = +∞." in last.text(steps=True)
+    assert "v = 2; α = 3, β = 2." in first.text(steps=True)

@@ -13,10 +13,11 @@ from plycheck.answers.paths import check_path_entries
 from plycheck.answers.tree.analysis import analyse, asked_condition
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.pruned import PrunedAnalysis
-from plycheck.answers.tree.question import Address, Question
+from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.ties import NO_TIES, TieBreak, Ties, deciding_ties
 from plycheck.kinds import preference
+from plycheck.options import WITHOUT_PRUNING, Address
 from plycheck.values.forms import settled, value_json
 from plycheck.values.intervals import EVERYWHERE, Condition
 from plycheck_spec.errors import InputError
@@ -136,9 +137,7 @@ class Solution(Answer):
         """The same searched tree, on the same domain, solved without cuts."""
         if not isinstance(self.search, PrunedAnalysis):
             return self
-        uncut = replace(
-            self.question, prune=None, fail=None, bounds=None, prunes=None, can_prune=()
-        )
+        uncut = replace(self.question, **WITHOUT_PRUNING, can_prune=())
         condition = self.condition if self.question.prunes is None else None
         return Solution(self.written, self.tree, uncut, self.search.without_cuts, condition)
 

@@ -40,13 +40,6 @@ def solve_as_searched(written: Tree, tree: Tree, question: Question) -> Solution
     return Solution(written, tree, question, analysis, asked_condition(analysis, question))
 
 
-def under_other_rule(solution: Solution) -> Solution:
-    """The same search in the same order, with the cut rule that was not asked for."""
-    if isinstance(other := solution.other_rule, InputError):
-        raise other
-    return other
-
-
 def _in_order(tree: Tree, question: Question) -> Tree:
     if question.order == "best":
         return best_first(tree, question.prune == "strict", question.only)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
-from plycheck.answers.tree.question import Address
 from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import Only
+from plycheck.options import Address
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records, Tally
 from plycheck_spec.rules import CreditRule, Formula, Lesson

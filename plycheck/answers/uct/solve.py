@@ -17,6 +17,7 @@ from plycheck_spec.steps import Emit, Step
 def uct(records: Records, question: UctQuestion | None = None) -> UctResult:
     question = question or UctQuestion()
     (low, high), results, formula = question.ends, question.results, question.formula
+    question.check_size(records)
     check_range(records, low, high)
     fits = readings(records, low, high)
     rule = _rule(question, fits)
@@ -25,7 +26,7 @@ def uct(records: Records, question: UctQuestion | None = None) -> UctResult:
 
     def run(who: Implementation, emit: Emit | None) -> tuple[Records, list[int], int | None]:
         script = ScriptedTree(records)
-        # With no result, a trial iteration shows what would be selected, and is then dropped.
+        # With no result, one iteration shows what would be selected, and is then dropped.
         for number, result in enumerate(results or [low]):
             marked = records.lineage(at) if at is not None and number == 0 else None
             _iterate(who, script, marked, formula, credit, result, emit)
