@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
-from plycheck.answers.uct.result import Record, UctResult
+from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Slot
 from plycheck.kinds import kind_of
@@ -51,10 +51,6 @@ class Label(NamedTuple):
 
     text: str
     style: Style
-
-
-# For render/page, until it imports Label.
-Line = Label
 
 
 @dataclass
@@ -280,11 +276,6 @@ def _score_label(score: Score | None, digits: int) -> str:
     if score is None:
         return ""
     return "+∞" if score.infinite else score.label(digits)
-
-
-def score_label(result: UctResult, record: Record | None) -> str:
-    """For render/page, until it reads cells."""
-    return _score_label(record and record.ucb, result.digits)
 
 
 def _legend(result: UctResult) -> Iterator[str]:

@@ -1,10 +1,6 @@
 """The box, the inks and the SVG outlines of nodes. Each kind's shape is in its row of kinds.py."""
 
-from plycheck import kinds
-from plycheck.kinds import KINDS, Glyph, Point
-from plycheck_spec.game import Turn
-
-__all__ = ["GLYPHS", "Glyph", "Point", "glyph_path", "kind_of"]
+from plycheck.kinds import KINDS
 
 # Every glyph fills this box around (0, 0), with y downwards, and touches its top and bottom.
 WIDTH, HEIGHT = 34, 30
@@ -14,11 +10,6 @@ INK, SOFT, FAINT, ACCENT, CUT = "1b1f24", "505a66", "7c858f", "0b62c4", "c4301c"
 TINT_OPACITY = 0.16
 
 GLYPHS = {row.name: row.glyph for row in KINDS.values() if row.glyph}
-
-
-def kind_of(turn: Turn) -> str:
-    """A key of `GLYPHS`, or `leaf`."""
-    return kinds.kind_of(turn).name
 
 
 def glyph_path(kind: str) -> str:

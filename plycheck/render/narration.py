@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import isqrt
-from typing import Any
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.events import (
@@ -31,7 +30,7 @@ from plycheck.answers.events import (
     Weigh,
     Window,
 )
-from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Cell, Slot
@@ -49,7 +48,7 @@ from plycheck.render.wording import (
 from plycheck.values.forms import Expression, Span
 from plycheck.values.intervals import EVERYWHERE
 from plycheck.values.rounding import fixed
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Number, Player, Value
+from plycheck_spec.game import Number, Value
 from plycheck_spec.rules import Formula, Lesson
 
 # The most children that an equation spells out.
@@ -445,109 +444,3 @@ def _scores(title: str, result: UctResult, nodes: Iterable[UctNode], slot: Slot)
         if (score := result.worksheet[Cell(node.path, slot)]) is not None
     ]
     return [title, *lines] if lines else []
-
-
-# What render/page still reads, until it reads events.
-
-
-def name(place: SolvedNode) -> str:
-    return node_name(place.solution.tree, place.node)
-
-
-def equation(place: SolvedNode) -> str:
-    return equation_text(place.solution, place.solution.worksheet.working.leave(place.node))
-
-
-def _row(values: Sequence[Value]) -> str:
-    return ", ".join(map(grouped, values))
-
-
-def narrate(solution: Solution) -> Iterator[str]:
-    """One sentence for each of `solution.steps`."""
-    narrator = Narrator(solution)
-    for event, node, *numbers in solution.steps or ():
-        yield getattr(narrator, event)(SolvedNode(solution, node), *numbers)
-
-
-class Narrator:
-    """A method for each event."""
-
-    def __init__(self, solution: Solution) -> None:
-        self.pruning, self.tree = solution.pruning, solution.tree
-        self.strict = bool(self.pruning and self.pruning.strict)
-        # By open node: its window, and the numbers of its latest step.
-        self.windows: dict[int, tuple[Value, Value]] = {}
-        self.latest: dict[int, Any] = {}
-        self.child: Value = None
-
-    def leaf(self, place: SolvedNode, value: Value) -> str:
-        self.child = value
-        return f"Read {name(place)} = {value_text(value)}."
-
-    def enter(self, place: SolvedNode) -> str:
-        return f"Enter {name(place)}, {_kind(place)}."
-
-    def open(self, place: SolvedNode, alpha: Value, beta: Value) -> str:
-        self.windows[place.node] = alpha, beta
-        return f"Enter {name(place)}, {_kind(place)}, with {_old_window(alpha, beta)}."
-
-    def update(self, place: SolvedNode, v: Value) -> str:
-        before, self.latest[place.node] = self.latest.get(place.node), v
-        if before is None or isinstance(v, tuple):
-            return f"{name(place)}: v = {value_text(v)}."
-        choose = "max" if place.turn is MAX else "min"
-        return f"{name(place)}: v = {choose}({_row([before, self.child])}) = {value_text(v)}."
-
-    def narrow(self, place: SolvedNode, v: Value, alpha: Value, beta: Value) -> str:
-        if self.pruning and self.pruning.hard and place.node not in self.latest:
-            self.latest[place.node] = self.windows[place.node][place.turn is MIN]
-        self.windows[place.node] = alpha, beta
-        return f"{self.update(place, v)[:-1]}; {_old_window(alpha, beta)}."
-
-    def bracket(self, place: SolvedNode, floor: Value, ceiling: Value) -> str:
-        self.latest[place.node] = floor, ceiling
-        if floor == ceiling:
-            return f"{name(place)}: the weighted sum comes to {value_text(floor)}."
-        ends = f"{value_text(floor)} and {value_text(ceiling)}"
-        return f"{name(place)}: the weighted sum will lie between {ends}."
-
-    def weigh(self, place: SolvedNode, weights: Sequence[Fraction]) -> str:
-        shares = listed(weights_text(weights))
-        return f"{name(place)}: the least child is favoured, so the weights are {shares}."
-
-    def cut(self, place: SolvedNode, first: int) -> str:
-        (alpha, beta), latest = self.windows[place.node], self.latest[place.node]
-        if place.turn is CHANCE:
-            low = latest[1] < alpha if self.strict else latest[1] <= alpha
-            what = f"the {'ceiling' if low else 'floor'} {value_text(latest[low])}"
-        else:
-            low, what = place.turn is MIN, f"v = {value_text(latest)}"
-        sign, edge, player = ("≤<", "α", "MAX") if low else ("≥>", "β", "MIN")
-        test = f"{what} {sign[self.strict]} {edge} = {value_text(alpha if low else beta)}"
-        children = self.tree.moves(place.node)[first:]
-        skipped = listed(children, lambda child: name(SolvedNode(place.solution, child)))
-        return f"Cut: {test}, which {player} can already get elsewhere. Skip {skipped}."
-
-    def leave(self, place: SolvedNode, value: Value, _move: int | None) -> str:
-        self.child = value
-        if self.pruning and place.value != value:
-            known = f"{name(place)} {relation(place.value)}"
-            why = "only a bound" if isinstance(place.value, Span) else "the edge of its window"
-            return f"{name(place)} returns {value_text(value)}, which is {why}: {known}."
-        exact = all(isinstance(child.value, Fraction) for child in place.children)
-        if not self.pruning or (place.weights and exact):
-            return equation(place) + "."
-        return f"{name(place)} = {value_text(value)}."
-
-
-def _kind(place: SolvedNode) -> str:
-    turn = place.turn
-    if isinstance(turn, Player):
-        return f"a node of player {turn.index + 1}"
-    if isinstance(turn, Belief | Noisy):
-        return f"a {type(turn).__name__.lower()} node"
-    return f"a {turn.value if turn in (CHANCE, END) else turn.name} node"
-
-
-def _old_window(alpha: Value, beta: Value) -> str:
-    return f"α = {value_text(alpha)}, β = {value_text(beta)}"

@@ -7,13 +7,13 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell
 from plycheck.render.wording import (
     counted,
+    record_text,
     record_value,
     relation,
     turn_text,
     value_text,
     weights_text,
 )
-from plycheck.render.wording import record_text as record_text
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Records
 from plycheck_spec.shape import Path, Shape

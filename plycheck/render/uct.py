@@ -1,16 +1,13 @@
 """A UCT answer as text: the answer first, then the scores, then what changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from plycheck.answers.events import Stop
 from plycheck.answers.uct.result import Iteration, UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Cell, Slot
-from plycheck.render.narration import formula_text as formula_text
-from plycheck.render.narration import play_text as play_text
-from plycheck.render.narration import score_text as score_text
-from plycheck.render.narration import stop_text, uct_working
+from plycheck.render.narration import formula_text, play_text, stop_text, uct_working
 from plycheck.render.outline import LINES, uct_outline
 from plycheck.render.wording import (
     address,
@@ -43,7 +40,7 @@ def uct_text(result: UctResult, steps: bool = False) -> str:
 
 
 def uct_fields(result: UctResult) -> Iterator[tuple[str, str | None]]:
-    yield "Rollout" if result.marked else "Selected", selected_text(result)
+    yield "Rollout" if result.marked else "Selected", _selected(result)
     yield "Tie", listed(list(_ties(result)), sep="; ", most=3)
     yield "Play", play_text(result)
     if result.iterations:
@@ -119,23 +116,6 @@ def _change_row(result: UctResult, node: UctNode) -> list[str]:
     return [*row, REASONS[node.reason] if node.node else "the root has no score"]
 
 
-def narrate_step(result: UctResult, step: Sequence[object]) -> str:
-    records = result.after
-    match step:
-        case "select", int(node), int(position):
-            child = address(records, records.children(node)[position])
-            return f"Select: at {address(records, node)}, the best score is that of {child}."
-        case "expand", int(node), int(position):
-            child = address(records, records.children(node)[position])
-            return f"Expand: {address(records, node)} has an untried move, which becomes {child}."
-        case "rollout", int(node), won:
-            where = address(records, node)
-            return f"Simulate: from {where}, the result for the root's player is {value_text(won)}."
-        case _, int(node), u, n:
-            return f"Back up: {address(records, node)} becomes {value_text(u)}/{n}."
-    raise ValueError(step)
-
-
-def selected_text(result: UctResult) -> str:
+def _selected(result: UctResult) -> str:
     events = result.worksheet.events(scores=False)
     return next(stop_text(result, event) for event in events if isinstance(event, Stop))
