@@ -25,7 +25,7 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
 
 # By sort of tree: its kinds of node, and the options that go with them.
 CUTS = [{"prune": rule, "fail": fail} for rule in ("equal", "strict") for fail in ("soft", "hard")]
-CUTS += [{"prune": "equal", "order": "reverse"}]
+CUTS += [{"prune": "equal", "update": "first"}, {"prune": "equal", "order": "reverse"}]
 SORTS = {
     "minimax": (["max", "min"], [{}]),
     "alpha-beta": (["max", "min"], CUTS),
@@ -181,6 +181,14 @@ def test_a_convention_is_named_before_a_slip():
     marking = on_page(result, {Cell((1,), "value"): "3", Cell((), "value"): "3"})
     assert marking["slips"][0] == "strict-cuts"
     assert "never-cuts" in marking["slips"]
+
+
+@needs_node
+def test_a_convention_that_changes_only_what_is_returned_is_named():
+    result = answer("max(5, min(1))", prune="equal")
+    replies = {Cell((1,), "value"): "5"}
+    assert mark(result, replies).conventions == ["--fail hard"]
+    assert on_page(result, replies)["slips"][0] == "fail-hard"
 
 
 @needs_node

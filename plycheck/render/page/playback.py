@@ -90,8 +90,11 @@ class Playback:
         self._grown: frozenset[int] = frozenset()
         self._struck: Sequence[int] = ()
         self._scores: dict[int, str] = {}
-        opening = list(givens(answer, assumed=True))
-        self.frames = [Frame(self._opening(), set=opening, grown=self._grown)]
+        if mistake and not (mistake.slip.rewrite or mistake.slip.rules):
+            opening = mistake.right.frames[0].set
+        else:
+            opening = list(givens(answer, assumed=True))
+        self.frames: list[Frame] = [Frame(self._opening(), set=opening, grown=self._grown)]
         for _, group in groupby(enumerate(self.sheet.lines), self._grouping):
             self._add(list(group))
         if mistake:

@@ -12,7 +12,7 @@ from plycheck.answers.tree.solve import solve
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.solve import uct
-from plycheck.answers.worksheet import SUMMARIES
+from plycheck.answers.worksheet import SUMMARIES, Cell
 from plycheck.options import WITHOUT_PRUNING
 from plycheck.render.page.playback import Mistake, Playback
 from plycheck.render.page.pool import Json, Pool, present
@@ -145,11 +145,12 @@ def _mistakes(right: Playback, practice: Practice) -> Iterator[tuple[Mistake, Pl
         with suppress(*DEAD_ENDS):
             if not slip.by_hand or (wrong := replay(answer, [slip])) is None:
                 continue
-            changed = set(sheet.differences(wrong.worksheet))
-            parting = sheet.first_difference(wrong.worksheet) if changed else None
-            if parting is not None:
+            # The page neither shows nor asks the list of all best moves.
+            changed = set(sheet.differences(wrong.worksheet)) - {Cell(None, "best_moves")}
+            answers = practice.answers_under(wrong)
+            if (changed or answers) and (parting := sheet.first_difference(wrong.worksheet)):
                 mistake = Mistake(slip, right, parting, changed)
-                yield mistake, Playback(wrong, mistake), practice.answers_under(wrong)
+                yield mistake, Playback(wrong, mistake), answers
 
 
 def _beside(mistake: Mistake, wrong: Playback) -> Json:
