@@ -1,24 +1,27 @@
 """Where a student's working goes wrong, what follows from that, and which slips give it.
 
-The work is limited by the nodes searched, and not by time, so every machine says the same.
+The work is limited by a count of nodes, not by time, so every machine gives the same result.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.answer import Answer
+from plycheck.answers.tree.worksheet import TreeWorksheet
 from plycheck.answers.worksheet import SUMMARIES, Acceptance, Cell, Worksheet
 from plycheck.slips.catalogue import CATALOGUE
 from plycheck.slips.pins import Pins
+from plycheck.slips.preconditions import pruned
 from plycheck.slips.replaying import replay
 from plycheck.slips.slip import DEAD_ENDS, Slip
 from plycheck.values.typed import Fit, Typed
-from plycheck_spec.game import Value
+from plycheck_spec.game import END, Value
 
-# Each slip is a search of its own, by the recursive reference.
+# The largest tree to diagnose. Each slip takes one search, by the reference, which recurses.
 MOST_NODES = 20_000
 DEEPEST = 100
 NODES_SEARCHED = 300_000
@@ -50,27 +53,43 @@ def can_be_diagnosed(answer: Answer) -> bool:
     return len(answer.posed) <= MOST_NODES and max(answer.posed.depths) <= DEEPEST
 
 
+def _returns_another_number(sheet: Worksheet, cell: Cell, said: Value) -> bool:
+    """A quick test that rules out most slips: under fail-soft, an exact value is what is returned.
+
+    It saves working out the bounds that the search knows at every node.
+    """
+    if cell.slot != "value" or not isinstance(sheet, TreeWorksheet) or not sheet.has_windows:
+        return False
+    exact = isinstance(said, Typed) and isinstance(said.value, Fraction) and not said.decimals
+    if not exact or sheet.solution.question.fail == "hard":
+        return False
+    return bool(sheet.working.returned(sheet.tree.find(cell.path or ())) != said.value)
+
+
 class Diagnosis:
     def __init__(self, answer: Answer, said: Said) -> None:
         self.answer, self.right = answer, answer.worksheet
-        self._late = self.right.written_on_leaving(said)
-        self.said = {cell: said[cell] for cell in sorted(said, key=self._rank)}
+        self._on_leaving = self.right.written_on_leaving(said)
+        self.said = dict(sorted(said.items(), key=lambda item: self._rank(*item)))
         self.untried: Untried | None = None
         self._nodes_left = NODES_SEARCHED
         self._sheets: dict[Cause, Worksheet | None] = {}
-        # The cells that are right only given the student's own roundings.
+        # The cells that differ from the right ones only through the student's earlier roundings.
         self.from_rounded: set[Cell] = set()
         # By wrong step, the pins that are in force there.
         self._errors: dict[Cell, Pins] = {}
         self._follow()
 
-    def _rank(self, cell: Cell) -> tuple[float, ...]:
-        if cell in self._late:
+    def _rank(self, cell: Cell, said: Value) -> tuple[float, ...]:
+        """When the student filled this cell. A dash is decided before the node is entered."""
+        if said is None and self.answer.command == "solve":
+            return self.right.rank(cell._replace(slot="cut"))
+        if cell in self._on_leaving:
             return *self.right.rank(cell._replace(slot="value")), 0
         return self.right.rank(cell)
 
     def _sheet(self, cause: Cause, pins: Pins) -> Worksheet | None:
-        """None if the slips cannot be made, or the work is used up."""
+        """The worksheet with this cause. None if it cannot be made, or the budget is spent."""
         if not pins and cause in self._sheets:
             return self._sheets[cause]
         if self._nodes_left <= 0:
@@ -86,7 +105,8 @@ class Diagnosis:
     def _accepts(self, sheet: Worksheet | None, cell: Cell) -> Acceptance:
         if sheet is not None:
             with suppress(*DEAD_ENDS):
-                return sheet.accepts(cell, self.said[cell])
+                if not _returns_another_number(sheet, cell, self.said[cell]):
+                    return sheet.accepts(cell, self.said[cell])
         return Acceptance(Fit.WRONG)
 
     # Carrying errors forward
@@ -101,12 +121,13 @@ class Diagnosis:
             if not self._accepts(self.right, cell):
                 if not carried:
                     self._errors[cell] = dict(pins)
-                elif not self._errors and isinstance(said, Typed):
-                    self.from_rounded.add(cell)
                 elif not self._errors:
-                    self._errors[cell] = {}
+                    self.from_rounded.add(cell)
+                    # A rounding excuses a number, but not a wrong move or cut.
+                    if not isinstance(said, Typed):
+                        self._errors[cell] = {}
             rounded = carried.fit is Fit.ROUNDED and cell.slot in ("value", "weight")
-            if (rounded or not carried) and cell not in self._late:
+            if (rounded or not carried) and (said is None or cell not in self._on_leaving):
                 pins[cell], sheet = said.value if isinstance(said, Typed) else said, None
 
     @property
@@ -127,21 +148,24 @@ class Diagnosis:
     def explain(self) -> tuple[list[Cause], list[WrongStep]]:
         """The causes that each give all that was said, and the causes of each wrong step."""
         first, *later = self._errors
+        if first in self.from_rounded:
+            return [], [WrongStep(first), *(WrongStep(c, tuple(self._causes(c))) for c in later)]
         whole = self._giving_all([*self._everywhere, *self._near(first)])
         whole = whole or self._giving_all(self._pairs(conventions=True))
         if whole:
-            ranked = self._ranked(dict.fromkeys(whole, 0), {})
+            ranked = self._ranked(first, dict.fromkeys(whole, 0), {})
             return ranked, [WrongStep(first, tuple(ranked)), *map(WrongStep, later)]
         steps = [WrongStep(cell, tuple(self._causes(cell))) for cell in self._errors]
         if not steps[0].causes and (whole := self._giving_all(self._pairs(conventions=False))):
-            whole = self._ranked(dict.fromkeys(whole, 0), {})
+            whole = self._ranked(first, dict.fromkeys(whole, 0), {})
             steps = [WrongStep(first, tuple(whole)), *map(WrongStep, later)]
         return whole, steps
 
     @cached_property
     def _everywhere(self) -> list[Cause]:
         """The slips that can be made on this question, conventions first."""
-        slips = sorted(CATALOGUE.values(), key=lambda slip: not slip.convention)
+        slips = [slip for slip in CATALOGUE.values() if not slip.tolerated]
+        slips.sort(key=lambda slip: not slip.convention)
         if not self._shows_another_order():
             slips = [slip for slip in slips if not slip.far_fetched]
         return [cause for slip in slips if self._sheet(cause := Cause((slip,)), {})]
@@ -154,7 +178,7 @@ class Diagnosis:
         return bool(cuts) or len(windows) > 1
 
     def _pairs(self, *, conventions: bool) -> Iterator[Cause]:
-        """Nearly any small number is the result of some two bugs, so these are slips on paper."""
+        """Pairs of slips on paper. Pairs of programs' slips would fit nearly any small number."""
         possible = {cause.slips[0] for cause in self._everywhere}
         slips = [slip for slip in CATALOGUE.values() if slip in possible and slip.by_hand]
         pairs = map(Cause, combinations(slips, 2))
@@ -162,14 +186,13 @@ class Diagnosis:
 
     def _near(self, cell: Cell) -> Iterator[Cause]:
         """Each slip at each node of a game tree that can bear on the cell, the nearest first."""
-        shape = self.right.shape
-        if self.answer.command != "solve":
+        if not isinstance(self.right, TreeWorksheet):
             return
-        node = shape.find(cell.path or ())
-        slips = [cause.slips[0] for cause in self._everywhere if cause.slips[0].can_be_local]
-        for near in (*reversed(shape.lineage(node)), *range(node + 1, shape.ends[node])):
-            if shape.ends[near] > near + 1:
-                yield from (Cause((slip,), near) for slip in slips)
+        tree, slips = self.right.tree, [cause.slips[0] for cause in self._everywhere]
+        node = tree.find(cell.path or ())
+        for near in (*reversed(tree.lineage(node)), *range(node + 1, tree.ends[node])):
+            if tree.turns[near] is not END:
+                yield from (Cause((s,), near) for s in slips if s.can_be_made_at(tree, near))
 
     def _giving_all(self, causes: Iterable[Cause]) -> list[Cause]:
         # The wrong cells rule most causes out, so they are tried first.
@@ -199,22 +222,28 @@ class Diagnosis:
             sheet = self._sheet(cause, pins)
             if all(self._accepts(sheet, one) for one in (cell, *earlier)):
                 fits[cause] = sum(bool(self._accepts(sheet, one)) for one in cells)
-        return self._ranked(fits, pins)
+        return self._ranked(cell, fits, pins)
 
     def _node_of(self, cell: Cell) -> int | None:
         with suppress(*DEAD_ENDS):
             return None if cell.path is None else self.right.shape.find(cell.path)
         return None
 
-    def _ranked(self, fits: Mapping[Cause, int], pins: Pins) -> list[Cause]:
-        """Conventions, then slips made on paper; among these, what gives most, then the narrowest.
+    def _ranked(self, cell: Cell, fits: Mapping[Cause, int], pins: Pins) -> list[Cause]:
+        """The causes of a wrong cell, the likeliest first. Each slip is kept at its best node.
 
-        `fits` counts the said cells that each cause gives. A slip is named once, at its best.
+        `fits` counts the student's cells that each cause gives.
         """
+        wrong_cut = cell.slot == "cut" or self.said[cell] is None or self.right[cell] is None
 
-        def rank(cause: Cause) -> tuple[bool, bool, int, int]:
-            in_code = not all(slip.by_hand for slip in cause.slips)
-            return not cause.is_convention, in_code, -fits[cause], self._breadth(cause, pins)
+        def rank(cause: Cause) -> tuple[int, ...]:
+            return (
+                not cause.is_convention,
+                not all(slip.by_hand for slip in cause.slips),
+                -fits[cause],
+                wrong_cut and not all(pruned in slip.needs for slip in cause.slips),
+                self._breadth(cause, pins),
+            )
 
         best: dict[tuple[Slip, ...], Cause] = {}
         for cause in sorted(fits, key=rank) if len(fits) > 1 else fits:

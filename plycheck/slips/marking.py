@@ -9,14 +9,15 @@ from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.worksheet import TreeWorksheet
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell, Remark
+from plycheck.arguments import check_type
 from plycheck.slips.diagnosis import Cause, Diagnosis, Said, Untried, WrongStep, can_be_diagnosed
-from plycheck.slips.statements import Items, Statement, read_cell, read_items
+from plycheck.slips.statements import Items, Statement, insist_on_sheet, read_cell, read_items
 from plycheck.values.numbers import quote
 from plycheck.values.typed import Fit
 from plycheck_spec.errors import InputError
 
 Verdict: TypeAlias = Literal["right", "incomplete", "convention", "slip", "unexplained"]
-# What there is to say of a part: why it is accepted, or that it is the score `before` a back-up.
+# A remark on a part: why it is accepted, or why it is nearly right.
 Note: TypeAlias = Remark | Literal["rounded", "from-rounded", "before"]
 
 
@@ -110,6 +111,10 @@ class Marking:
 
 def mark(answer: Answer, said: Mapping[Cell, str]) -> Marking:
     """Mark what was written in some cells of the answer's worksheet."""
+    check_type("the answer", answer, Answer)
+    check_type("what was said", said, Mapping)
+    for cell in said:
+        insist_on_sheet(answer, cell)
     return mark_statements(answer, [read_cell(answer, cell, text) for cell, text in said.items()])
 
 
@@ -123,9 +128,12 @@ def mark_solution(
     values: Items | None = None,
 ) -> Marking:
     """Mark the answer or any cells, the pruned nodes, the move, and the list of all best moves."""
+    check_type("the solution", solution, Solution)
     said = [one for items in (answer, values) for one in read_items(solution, items)]
     said += _whole(solution, move=move, best_moves=best, pruned=pruned)
     cells = {statement.cell for statement in said}
+    if solution.question.can_prune and cells - {Cell(None, "can_prune")}:
+        raise InputError("the leaves are not given, so --can-prune takes only yes or no")
     asked = (Cell(None, "condition"), Cell(None, "can_prune"))
     missing = [c.slot for c in asked if c not in cells and solution.worksheet[c] is not None]
     return mark_statements(solution, said, missing)
@@ -133,7 +141,11 @@ def mark_solution(
 
 def mark_uct(result: UctResult, *, answer: Items | None = None, play: Any = None) -> Marking:
     """Mark the selected node or any cells, and the move to play."""
-    return mark_statements(result, [*read_items(result, answer), *_whole(result, play=play)])
+    check_type("the result", result, UctResult)
+    said = [*read_items(result, answer), *_whole(result, play=play)]
+    if result.marked and any(statement.cell.slot == "selected" for statement in said):
+        raise InputError("--at gives the selected node, so there is no selection to mark")
+    return mark_statements(result, said)
 
 
 def _whole(answer: Answer, **slots: Any) -> list[Statement]:
@@ -167,12 +179,12 @@ def mark_statements(
 
 
 def _insist_once(statements: Sequence[Statement]) -> None:
-    seen: dict[Cell, str] = {}
+    seen: dict[Cell, Statement] = {}
     for statement in statements:
-        if (first := seen.setdefault(statement.cell, statement.text)) != statement.text:
-            subject = statement.node or f"the {statement.what}"
+        if (first := seen.setdefault(statement.cell, statement)).value != statement.value:
+            subject = f"{statement.what} of {statement.node}" if statement.node else statement.what
             raise InputError(
-                f"{subject} is given twice: {quote(first)} and {quote(statement.text)}"
+                f"the {subject} is given twice: {quote(first.text)} and {quote(statement.text)}"
             )
 
 
@@ -186,14 +198,18 @@ def _judged(answer: Answer, statement: Statement) -> Part:
 
 
 def _cells(answer: Answer, statements: Sequence[Statement]) -> Said:
-    """A list of pruned nodes says of each leaf whether it is cut, at that leaf's turn."""
+    """What was said, by cell. A list of pruned nodes becomes a `cut` cell for each leaf."""
     said = {statement.cell: statement.value for statement in statements}
     sheet = answer.worksheet
     if (pruned := said.pop(Cell(None, "pruned"), None)) is None:
         return said
     assert isinstance(sheet, TreeWorksheet)
     skipped = sheet.leaves(map(sheet.shape.find, pruned))
-    return {sheet.at(leaf, "cut"): leaf in skipped for leaf in sheet.leaves([0])} | said
+    cuts = {sheet.at(leaf, "cut"): leaf in skipped for leaf in sheet.leaves([0])}
+    for one in statements:
+        if cuts.get(one.cell, one.value) != one.value:
+            raise InputError(f"{one.node}.cut={one.text} contradicts the list of pruned nodes")
+    return cuts | said
 
 
 def _insist_clear(part: Part, diagnosis: Diagnosis) -> None:
@@ -208,9 +224,9 @@ def _insist_clear(part: Part, diagnosis: Diagnosis) -> None:
 def _carried(part: Part, diagnosis: Diagnosis, statements: Sequence[Statement]) -> Part:
     if part.right:
         return part
-    if part.cell in diagnosis.from_rounded:
-        return part._replace(right=True, note="from-rounded")
     wrong = set(diagnosis.wrong_cells)
+    if part.cell in diagnosis.from_rounded:
+        return part._replace(right=part.cell not in wrong, note="from-rounded")
     if part.cell.slot == "pruned":
         return part._replace(follows=wrong <= {statement.cell for statement in statements})
     return part._replace(follows=part.cell not in wrong)

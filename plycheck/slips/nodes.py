@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from plycheck.answers.tree.question import Address
+from plycheck.arguments import check_type
+from plycheck.options import Address
 from plycheck.values.numbers import parse_number, plain_typography, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
@@ -25,7 +26,10 @@ _LISTED = re.compile(r'(?:(?:leaf|node|child)\s+)?(?:"[^"]*"|\([^)]*\)|(?:(?!->)
 
 
 def node_named(shape: Shape, address: Address) -> int:
-    """By name or positions; else by the name in any case, by the move there, or by value."""
+    """The node with this name or these positions; failing that, one that is called so loosely."""
+    check_type("a node", address, str | Sequence[int])
+    if not isinstance(address, str) and any(abs(position) > len(shape) for position in address):
+        raise InputError("there is no such node: a position is past the size of the tree")
     try:
         return shape.find(address)
     except InputError:
@@ -35,6 +39,7 @@ def node_named(shape: Shape, address: Address) -> int:
 
 
 def _called(shape: Shape, text: str) -> int | None:
+    """By `[2.1]`, `child 2` or `leaf 18`, a quoted name, the move there, or a name in any case."""
     if match := _POSITIONS.fullmatch(text):
         return shape.find(match[1] or match[2] or match[3])
     if match := _LEAF.fullmatch(text):
@@ -93,8 +98,7 @@ def child_named(shape: Shape, move: Move) -> int:
 
 def listed_nodes(shape: Shape, nodes: Nodes) -> list[Address]:
     """The entries of a list. A name may hold a space or a comma, so a name is never split."""
-    if not isinstance(nodes, Sequence):
-        raise InputError(f"write the nodes as text, such as '2.2, 2.3', not {nodes!r}")
+    check_type("a list of nodes", nodes, str | Sequence[Any])
     if not isinstance(nodes, str):
         each = (listed_nodes(shape, node) if isinstance(node, str) else [node] for node in nodes)
         return [address for addresses in each for address in addresses]

@@ -1,6 +1,6 @@
-"""Pins: a student's own cells, held fast while the rest of the working is done right.
+"""Pins: cells that are fixed to a student's own values, while the rest is worked out correctly.
 
-What the working then gives for a later cell is what follows from the student's earlier ones.
+A later cell of that working shows what follows from the student's earlier ones.
 """
 
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ def with_weights(tree: Tree, pins: Pins) -> Tree:
 
 
 def with_values(tree: Tree, pins: Pins) -> Tree:
-    """The tree with each pinned node made a leaf, for where there is no single search to steer."""
+    """The tree with each pinned node made a leaf. This pins a tree with an unknown or a range."""
     values = {
         tree.find(path): value
         for (path, slot), value in pins.items()
@@ -195,4 +195,13 @@ class PinnedUct(UctVariant):
 
     def change(self, node: UctNode) -> str | None:
         cell = Cell(node.path, "change")
-        return self.pins[cell] if cell in self.pins else super().change(node)
+        if cell in self.pins:
+            return cast(str | None, self.pins[cell])
+        return "same" if self._looks_unchanged(node) else super().change(node)
+
+    def _looks_unchanged(self, node: UctNode) -> bool:
+        """Is the pinned final score the earlier one, rounded to two decimals or more?"""
+        score, earlier = self.pins.get(Cell(node.path, "score")), node.before and node.before.ucb
+        if not isinstance(score, Fraction) or not earlier or getattr(earlier, "infinite", False):
+            return False
+        return any(Fraction(earlier.label(places)) == score for places in range(2, 7))

@@ -1,4 +1,6 @@
-"""What must hold of a tree and its question for a slip to be possible."""
+"""What must hold of a tree, its question or one node for a slip to be possible."""
+
+from collections.abc import Callable
 
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
@@ -35,7 +37,7 @@ def numbers(tree: Tree, question: Question) -> bool:
 
 
 def known(tree: Tree, question: Question) -> bool:
-    """No unknown and no range, whose stand-ins can only be added, scaled and compared."""
+    """Every leaf is a number. An unknown or a range cannot be rounded, or tested for 0."""
     return not (tree.free and question.given is None) and not has_leaves_of(tree, Range)
 
 
@@ -45,3 +47,15 @@ def ucb1(records: Records, question: UctQuestion) -> bool:
 
 def backed_up(records: Records, question: UctQuestion) -> bool:
     return bool(question.results)
+
+
+def at(kind: Kind) -> Callable[[Tree, int], bool]:
+    return lambda tree, node: tree.turns[node] is kind
+
+
+def at_root(tree: Tree, node: int) -> bool:
+    return node == 0
+
+
+def nowhere(tree: Tree, node: int) -> bool:
+    return False

@@ -1,4 +1,4 @@
-"""The answer of someone who makes a slip, everywhere or at one node, after cells of their own."""
+"""Answer a question again with slips, made everywhere or at one node, and with pins."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.reals import Real
+from plycheck.answers.tree.solution import Solution
 from plycheck.answers.worksheet import Cell, Slot
 from plycheck.render.wording import listed, relation, table_text, value_text
 from plycheck.slips.catalogue import TOPICS
@@ -94,7 +95,7 @@ def _subject(part: Part) -> str:
 
 
 def outcome_text(marking: Marking, part: Part) -> str:
-    """`right` or `wrong`, and what there is to add."""
+    """`right`, `wrong` or `differs`, with any remark."""
     outcome = "right" if part.right else "differs" if marking.conventions else "wrong"
     if part.note:
         right = cell_text(marking.answer, part.cell)
@@ -105,7 +106,7 @@ def outcome_text(marking: Marking, part: Part) -> str:
 
 
 def _wrong_step(marking: Marking, step: WrongStep, *, first: bool) -> Iterator[str]:
-    """Where one slip gives every wrong step, only the first is told."""
+    """The lines on one wrong step. If one slip gives every step, only the first gets any."""
     if marking.explanations and not first:
         return
     if not marking.conventions and (len(marking.parts) > 1 or _is_about_pruning(marking, step)):
@@ -124,13 +125,20 @@ def step_text(answer: Answer, cell: Cell) -> str:
     if cell.path is None:
         return f"the {subject} should be {cell_text(answer, cell)}"
     node = _address(answer, cell.path)
-    if cell.slot == "cut":
-        return f"the search {'never reaches' if right else 'does reach'} {node}"
-    if right is None and answer.command == "solve":
-        return f"{node} is never entered"
-    if cell.slot == "weight":
-        return f"the probability of {node} is {cell_text(answer, cell)}"
+    if isinstance(answer, Solution):
+        if cell.slot == "weight":
+            name = answer.tree.arc_names[answer.tree.find(cell.path)]
+            return f"the probability {name} is {cell_text(answer, cell)}"
+        if right is (True if cell.slot == "cut" else None):
+            return f"{_address(answer, _pruned_top(answer, cell.path))} is never entered"
+        if cell.slot == "cut":
+            return f"the search does reach {node}"
     return f"the {subject} of {node} is {cell_text(answer, cell)}"
+
+
+def _pruned_top(solution: Solution, path: Path) -> Path:
+    """The top of the skipped subtree that holds this node."""
+    return next((top for top in solution.pruned or () if path[: len(top)] == top), path)
 
 
 def _causes(answer: Answer, causes: Sequence[Cause], most: int) -> Iterator[str]:
@@ -175,7 +183,7 @@ def cell_text(answer: Answer, cell: Cell) -> str:
 
 
 def _address(answer: Answer, path: Path) -> str:
-    """A node that only a slip grows has no name, so positions do for any."""
+    """A node's name or positions. Unlike `Shape.address`, it takes one that only a slip grows."""
     names = {answer.shape.path(node): name for node, name in answer.shape.names.items()}
     return names.get(path) or ".".join(str(position + 1) for position in path) or "root"
 
@@ -209,7 +217,7 @@ def witness_command(slip: Slip) -> str:
 
 
 def _contrasts(right: Answer, wrong: Answer) -> Iterator[tuple[str, str, str]]:
-    """Each cell that differs, less those that the pruned nodes or the final scores tell."""
+    """A row for each cell that differs, except those that other rows imply."""
     for cell in right.worksheet.differences(wrong.worksheet):
         told = cell.slot == "score_before" and cell._replace(slot="score") in right.worksheet.cells
         if cell.slot not in ("cut", "line") and not told:

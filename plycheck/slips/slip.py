@@ -19,7 +19,7 @@ from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
 Options: TypeAlias = Mapping[str, Any]
-# Takes a Tree and a Question, or Records and a UctQuestion.
+# A precondition. It takes a Tree and a Question, or Records and a UctQuestion.
 Test: TypeAlias = Callable[[Any, Any], object]
 
 # A slip may lead to a question that has no answer, or to a number that no float can hold.
@@ -43,12 +43,14 @@ class Slip:
     # The option under which it is right.
     convention: str | None = None
 
-    # False for a slip in the working that makes no sense at one node alone.
-    local: bool = True
-    # Does it fit so much by chance that it is named only on the evidence of cuts or windows?
+    # The nodes at which it may be made alone. It takes the tree and a node.
+    local: Callable[[Tree, int], bool] = lambda tree, node: True
+    # True if it often fits by chance, so that marking names it only for wrong cuts or windows.
     far_fetched: bool = False
+    # True if marking accepts what it gives, and so never names it.
+    tolerated: bool = False
 
-    # How it is made: where all of `needs` hold, by any of the four means after it.
+    # It can be made only where all of `needs` hold. The four fields after that make it.
     needs: tuple[Test, ...] = ()
     rewrite: Callable[[Tree], Tree] | None = None
     rules: Callable[[Any], Options] | None = None
@@ -59,11 +61,10 @@ class Slip:
         """The solution with this slip in it, or None where it cannot be made."""
         return solve_with([self], tree, question or Question())
 
-    @property
-    def can_be_local(self) -> bool:
-        """Can it be made at one node of a game tree, with the rest done right?"""
+    def can_be_made_at(self, tree: Tree, node: int) -> bool:
+        """Can it be made at this node alone, with the rest done right?"""
         in_the_working = bool(self.rewrite or self.step) and not self.reading
-        return self.by_hand and self.local and in_the_working
+        return self.by_hand and in_the_working and self.local(tree, node)
 
     def on_witness(self) -> tuple[Solution, Solution] | tuple[UctResult, UctResult]:
         """The right result and the slipped one."""
@@ -132,7 +133,7 @@ def posed_with(slips: Sequence[Slip], tree: Any, question: Any) -> tuple[Any, An
 
 
 def read_with(slips: Sequence[Slip], solution: Solution) -> Solution:
-    """What these slips make of a finished solution."""
+    """The finished solution, as these slips misread it."""
     for slip in slips:
         solution = slip.reading(solution) if slip.reading else solution
     return solution

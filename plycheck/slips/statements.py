@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -10,13 +11,15 @@ from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell, Slot
+from plycheck.arguments import check_type
 from plycheck.kinds import preference
 from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_named
 from plycheck.values import typed
 from plycheck.values.numbers import plain_typography, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
-from plycheck_spec.shape import Path
+from plycheck_spec.limits import bounded
+from plycheck_spec.shape import Path, Shape
 
 # The answer to what was asked, or `NAME=WHAT` items: in one text, in several, or as a mapping.
 Items: TypeAlias = Any
@@ -56,7 +59,7 @@ _ITEM = re.compile(
     r"""(?:^|(?<=[\s,;]))((?:"[^"]++"|\[[0-9.]++\]|[\w.'])++)\s*+"""
     r"(?:(=)(?![<>=](?!=))|(?=[<>≤≥⩽⩾≈]|=[<>]|in\s))"
 )
-# Text that ends so is in the middle of an expression.
+# An operator or a word at the end of a text, which shows that its expression goes on.
 _UNFINISHED = re.compile(r"(?:[-+*/×·<>=≤≥≈(]|\b(?:if|and|or|in))\s*+$")
 
 
@@ -108,7 +111,7 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
             starts.append(match)
     first, *ends = [*(match.start() for match in starts), len(text)]
     asked, head = asked_cell(answer), text[:first].strip(SEPARATORS)
-    if "=" in head and answer.command == "uct":
+    if ":" in head or ("=" in head and answer.command == "uct"):
         raise InputError(f"cannot read {quote(head)}; write NODE=..., as in 2.1=1.68")
     if head or not starts:
         yield read_cell(answer, asked, head, named=False)
@@ -121,7 +124,7 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
 
 
 def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
-    """`before` is the text since the last item's sign."""
+    """Does this name and sign start an item? `before` is the text since the last item's sign."""
     name, rest = match[1], match.string[match.end() :]
     unknown = answer.search.name.lower() if isinstance(answer, Solution) else ""
     if _UNFINISHED.search(before[-20:]) and plain_typography(before).strip() not in DASHES:
@@ -138,7 +141,7 @@ def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
 
 
 def _beside_condition(answer: Answer, name: str, said: str) -> list[Statement]:
-    """An item that the condition may follow, as in `X=0.3 Y<4`."""
+    """An item, and the condition if one follows it, as in `X=0.3 Y<4`."""
     try:
         return [read_named(answer, name, said)]
     except InputError:
@@ -167,7 +170,39 @@ def cell_named(answer: Answer, name: str, said: str = "") -> Cell:
             return Cell(None, slot)
         if name.lower() == "value" and answer.command == "solve":
             return Cell((), "value")
+        _explain_unknown_name(answer, name)
         raise
+
+
+def _explain_unknown_name(answer: Answer, name: str) -> None:
+    """Raise a clearer error than "no such node", where there is one."""
+    node, _, word = name.rpartition(".")
+    if word.isalpha() and _is_node(answer.shape, node):
+        words = ", ".join(filter(str.isascii, SLOT_NAMES[answer.command]))
+        raise InputError(f"{node} has no {quote(word)}; after the dot, write one of {words}")
+    if _is_node(answer.posed, name):
+        raise InputError(f"{name} is below the depth limit, so it has nothing to mark")
+    if name.lower() == "new" and answer.command == "uct":
+        raise InputError("'new' needs exactly one new node; give its positions, such as 2.1")
+
+
+def _is_node(shape: Shape, name: str) -> bool:
+    with suppress(InputError):
+        node_named(shape, name)
+        return True
+    return False
+
+
+def insist_on_sheet(answer: Answer, cell: Cell) -> None:
+    """Refuse a cell, given from Python, that this kind of answer does not have."""
+    check_type("a cell", cell, Cell)
+    slots = {*(WHOLE_NAMES if cell.path is None else SLOT_NAMES)[answer.command].values()}
+    if cell.path is not None:
+        check_type("a cell's path", cell.path, Sequence[int])
+        if isinstance(answer, Solution) and answer.tree.find(cell.path) in answer.tree.arc_names:
+            slots.add("weight")
+    if cell.slot not in slots:
+        raise InputError(f"{cell} cannot be marked; its slot must be one of {sorted(slots)}")
 
 
 def _at_node(answer: Answer, name: str, slot: Slot | None, said: str) -> Cell:
@@ -231,7 +266,11 @@ def read_cell(answer: Answer, cell: Cell, said: Any, *, named: bool = True) -> S
 
 
 def _text(said: object) -> str:
-    return f"({'; '.join(map(str, said))})" if isinstance(said, tuple | list) else str(said)
+    if isinstance(said, tuple | list):
+        return f"({'; '.join(map(_text, said))})"
+    if isinstance(said, int | Fraction):
+        bounded(said)  # Python cannot print a number that is far past the limit
+    return str(said)
 
 
 def _is_dash(text: str) -> bool:
@@ -248,6 +287,8 @@ def _of_tree_node(solution: Solution, cell: Cell, text: str) -> Value:
     if cell.slot == "value":
         root = solution.value
         parts = len(root) if isinstance(root, tuple) else 0
+        if re.match("[<>](?![=])", text):
+            raise InputError(f"a bound includes its end, so write {text[0]}={text[1:]}")
         return typed.read_value(text, solution.search.name, parts)
     _insist_pruned(solution, "α or β")
     if not solution.worksheet.has_windows:
@@ -320,6 +361,8 @@ def _end_of_line(answer: Answer, said: Any) -> int:
     for parent, child in pairwise(nodes):
         if shape.parents[child] != parent:
             raise InputError(f"{shape.address(child)} is no child of {shape.address(parent)}")
+    if isinstance(answer, Solution) and preference(answer.tree.turns[nodes[-1]]):
+        raise InputError(f"a line of play goes on past {shape.address(nodes[-1])}; give all of it")
     return nodes[-1]
 
 

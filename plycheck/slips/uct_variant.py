@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
-from plycheck.answers.tree.question import Address
 from plycheck.answers.uct.result import Record, UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import ORACLE
+from plycheck.options import Address
 from plycheck_reference.mcts import Uct
 from plycheck_spec.game import MIN
 from plycheck_spec.records import Node, Records, Tally
@@ -15,14 +16,14 @@ from plycheck_spec.rules import Credit, Formula
 
 
 class Situation(NamedTuple):
-    """What else a wrong score may be made from."""
+    """The facts beside its tally that a wrong score may use."""
 
     root_visits: int
     opponent_chooses: bool
 
 
 class UctVariant(Uct):
-    """The reference's steps, and those of reading off the result. As it stands, all are right."""
+    """Correct UCT, with a method for each step that a slip may override."""
 
     root: Node
 
@@ -31,14 +32,14 @@ class UctVariant(Uct):
         return self
 
     def compare(self, a: Tally, b: Tally) -> int:
-        # Several times as quick as the reference's, and no slip is in it.
+        # The oracle compares scores several times as fast, and no slip overrides this.
         return ORACLE.scores.compare(a, b, self.formula)
 
     def tally(self, parent: Node, child: Node) -> Tally:
         return self.scored(super().tally(parent, child), Situation(self.root.n, parent.turn is MIN))
 
     def scored(self, tally: Tally, situation: Situation) -> Tally:
-        """What goes into the formula, both to select and to label."""
+        """The tally that goes into the formula, for selection and for the label."""
         return tally
 
     def record(self, result: UctResult, records: Records, node: int) -> Record:
@@ -47,7 +48,14 @@ class UctVariant(Uct):
             return record
         situation = Situation(records.n[0], records.depths[node] % 2 == 0)
         tally = self.scored(record.ucb.tally, situation)
-        return record._replace(ucb=Score(tally, result.formula, result.only))
+        if tally not in self._scores:
+            self._scores[tally] = Score(tally, result.formula, result.only)
+        return record._replace(ucb=self._scores[tally])
+
+    @cached_property
+    def _scores(self) -> dict[Tally, Score]:
+        """One score for each tally, so that its digits are worked out once."""
+        return {}
 
     def change(self, node: UctNode) -> str | None:
         return node.change

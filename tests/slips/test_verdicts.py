@@ -1,8 +1,12 @@
 """Verdicts on ordinary answers, each worked by hand."""
 
+from functools import partial
+
 import pytest
 
 import plycheck
+from plycheck.answers.worksheet import Cell
+from plycheck.slips import mark, mark_solution, mark_uct
 from plycheck.slips.report import marking_text
 from plycheck_spec.errors import InputError
 
@@ -78,7 +82,7 @@ def test_an_error_carried_forward_counts_once():
         (T, {"prune": "equal"}, {"answer": "E=2", "pruned": "leaf 7, leaf 18, K"}, "wf"),
         (T, {"prune": "equal"}, {"answer": "E=14", "pruned": "leaf 7, leaf 18, K"}, "rw"),
         (T, {"prune": "equal"}, {"answer": "K.alpha=17 K.beta=9 K>=15 D=9"}, "wffr"),
-        (T, {"prune": "equal"}, {"answer": "F=- B=14 C.alpha=14", "pruned": "F,2.2.2,K"}, "fffw"),
+        (T, {"prune": "equal"}, {"answer": "F=- B=14 C.alpha=14", "pruned": "F,2.2.2,K"}, "wfff"),
         (T, {"prune": "equal"}, {"answer": "C.alpha=18 G.alpha=18 H=- C<=17"}, "wfff"),
         # α and β as each node is left, with a slip at E.
         (T, {"prune": "equal"}, {"answer": "B.beta=2 E.alpha=2 E=2 B=2 A.alpha=17"}, "ffwfr"),
@@ -113,6 +117,67 @@ def test_wrong_cells_of_alpha_beta(answer):
     assert on_t(answer=answer).verdict in ("slip", "unexplained")
 
 
+def test_one_number_may_be_given_twice():
+    assert on_t(answer="B=13 1=13.0").verdict == "right"
+
+
+def test_what_the_question_gives_or_leaves_out_is_not_marked():
+    with pytest.raises(InputError, match="D is below the depth limit"):
+        marked("max(min@5(3, D=max(2, 8)), 4)", depth=1, answer="D=8")
+    with pytest.raises(InputError, match="takes only yes or no"):
+        marked("max(min(?, ?), min(?, ?))", can_prune="2.2", answer="yes", move="2")
+    with pytest.raises(InputError, match="--at gives the selected node"):
+        plycheck.uct("2/5(3/4, 0/1)", result="win", credit="root", at="1", answer="2")
+    with pytest.raises(InputError, match="'new' needs exactly one new node"):
+        plycheck.uct("2/5(3/4, 0/1)", result=["win", "win"], credit="root", answer="new=1/1")
+
+
+ODD = [True, [None], [[None]], [1.5], {"2.2"}, {"move": None}, object(), 10**5000]
+
+
+@pytest.mark.parametrize("odd", ODD, ids=range(len(ODD)))
+def test_wrong_types_from_python(odd):
+    tree, records = plycheck.solve(T, prune="equal"), plycheck.uct(FIGURE)
+    calls = [
+        *(partial(mark_solution, tree, **{name: odd}) for name in ("move", "best", "pruned")),
+        *(partial(mark_uct, records, **{name: odd}) for name in ("answer", "play")),
+        *(partial(call, odd, answer="1") for call in (mark_solution, mark_uct)),
+        partial(mark, tree, odd),
+        partial(mark, odd, {Cell((), "value"): "1"}),
+    ]
+    for call in calls:
+        with pytest.raises(InputError):
+            call()
+
+
+@pytest.mark.parametrize(
+    "cell", [Cell(None, "value"), Cell((), "weight"), Cell((0,), "score"), Cell("B", "value")]
+)
+def test_a_cell_that_the_sheet_lacks(cell):
+    with pytest.raises(InputError, match="cell.s path must be|cannot be marked"):
+        mark(plycheck.solve(T, prune="equal"), {cell: "1"})
+
+
+def test_a_wrong_cut_is_put_down_to_pruning_first():
+    assert on_t(answer="2.2.2.cut=no").slips[:2] == ["never-cuts", "beta-never-updated"]
+
+
+def test_one_mistake_is_not_offered_under_two_names():
+    assert marked(T, answer="B=14 C=17 D=9 A=17").slips == ["min-taken-for-max"]
+
+
+def test_a_skipped_subtree_goes_wrong_at_its_top():
+    marking = on_t(answer="E=- F=- B=-")
+    assert (outcomes(marking), marking.first_wrong.node) == ("ffw", "B")
+    assert "step: K is never entered" in marking_text(on_t(pruned="leaf 18"))
+
+
+def test_a_move_that_follows_from_a_rounding_is_wrong_and_no_slip():
+    marking = marked("max(chance(1, 2, 2), 1.67)", answer="1=1.67 root=1.67", move="1")
+    assert (marking.verdict, marking.slips) == ("unexplained", [])
+    assert "wrong, from your own roundings; exactly, it is 2" in marking_text(marking)
+
+
 def test_a_student_who_never_prunes():
     marking = on_t(answer="E=14 F=13 B=13 G=17 H=20 C=17 J=9 K=15 D=9 A=17")
     assert (marking.slips[0], marking.first_wrong.node) == ("never-cuts", "K")
@@ -139,7 +204,7 @@ def test_a_false_bound_on_the_edge_of_a_fail_hard_window():
     verdicts = [
         marked(tree, **options, answer=f"C{c}").verdict for c in ("<=6", ">=6", ">=8", "=6")
     ]
-    assert [verdict == "right" for verdict in verdicts] == [False, True, True, True]
+    assert verdicts == ["unexplained", "right", "right", "right"]
 
 
 def test_roundings():
@@ -217,8 +282,17 @@ def test_two_wrong_steps_have_a_cause_each():
         ({"prune": "equal"}, "1.1.1.alpha=3", "is a leaf"),
         ({"prune": "equal"}, "B=13 B=14", "B is given twice"),
         ({"prune": "equal"}, "Z=13", "no node is named 'Z'"),
-        ({"prune": "equal"}, "B.gamma=13", "no node is named 'B.gamma'"),
+        (
+            {"prune": "equal"},
+            "B.gamma=13",
+            "B has no 'gamma'; after the dot, write one of value, alpha",
+        ),
         ({"prune": "equal"}, "condition=always", "asks for no condition"),
+        ({"prune": "equal"}, "B.beta=13 1.beta=14", "the beta of B is given twice"),
+        ({"prune": "equal"}, "2.2.2.cut=yes pruned=K", "2.2.2.cut=yes contradicts the list"),
+        ({"prune": "equal"}, "line=A → C", "goes on past C"),
+        ({"prune": "equal"}, "D<9", "write <=9"),
+        ({}, "D: 9, B: 13", "write NODE="),
         ({"prune": "equal"}, "line=A → G", "G is no child of A"),
     ],
 )
@@ -253,6 +327,8 @@ def test_scores_as_people_round_them():
         # 0/2 scores √(2 ln 6 / 2) = 1.34.
         ("new=1/1 2=0/2 root=3/6 2=1.34 2=down", "rwrff", "wrong-side-credited"),
         ("2=1.70 2=down", "wf", None),
+        # Child 1 keeps its earlier label, 1.6471.
+        ("1=1.65 1=same", "wf", "siblings-forgotten"),
         ("1=same 2=up", "wr", "siblings-forgotten"),
     ],
 )

@@ -104,8 +104,8 @@ SLIPS = [
     BackupSlip(
         "parent-credited",
         "Each record holds the wins of the player who moved there",
-        "The result is turned round at every other depth, as real programs do. These records "
-        "were read as the root player's wins throughout.",
+        "A win counts as a loss at every other depth, as in real programs. But this question's "
+        "records all hold the root player's wins.",
         SMALL,
         WIN,
         tasks=UCT,
@@ -201,8 +201,8 @@ SLIPS = [
     Slip(
         "best-mean-played",
         "The move with the best win rate is played",
-        "A high rate may rest on a handful of rollouts. UCT plays the most visited child, whose "
-        "rate has stood up to the most tests.",
+        "A high rate may come from only a few rollouts. UCT plays the most visited child, whose "
+        "rate is the most reliable.",
         "3/10(6/9, 1/1)",
         command="uct",
         tasks=UCT,

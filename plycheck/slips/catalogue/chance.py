@@ -7,7 +7,7 @@ from math import floor, inf
 from operator import mul
 
 from plycheck.slips.catalogue.turns import OTHER, relabelled, taken_for
-from plycheck.slips.preconditions import has, known, numbers, unpruned
+from plycheck.slips.preconditions import has, known, nowhere, numbers, unpruned
 from plycheck.slips.slip import Slip
 from plycheck_reference.full import FullSearch
 from plycheck_reference.search import Outcome, State, key
@@ -43,7 +43,10 @@ class SumFromMinusInfinity(FullSearch):
 
 
 class MovesBeforeRoll(FullSearch):
-    """Where one player has equally many moves after each outcome, the same is made after all."""
+    """A search in which a player picks one move for all the outcomes of a chance node.
+
+    It needs the same player, with the same number of moves, after each outcome.
+    """
 
     game: Tree
 
@@ -69,7 +72,7 @@ class MovesBeforeRoll(FullSearch):
 
 
 def _layers_swapped(tree: Tree) -> Tree:
-    """A chance node and the MIN nodes below it trade kinds, or the reverse. Weights go along."""
+    """The tree with neighbouring chance and MIN layers swapped. The weights move with chance."""
     turns, arcs, swap = tree.turns.copy(), dict(tree.arcs), {CHANCE: MIN, MIN: CHANCE}
     for node, turn in enumerate(tree.turns):
         if turn not in (CHANCE, MIN) or turns[node] is not turn:
@@ -106,8 +109,8 @@ SLIPS = [
     Slip(
         "max-at-chance",
         "A chance node takes its greatest child",
-        "The luckiest outcome is counted on. Nobody chooses at a chance node: it is worth the sum "
-        "of each child's value times its probability.",
+        "The best outcome is taken as certain. Nobody chooses at a chance node: it is worth the "
+        "sum of each child's value times its probability.",
         THREE_GAMBLES,
         tasks=EXPECTIMAX,
         rewrite=taken_for(CHANCE, MAX),
@@ -167,7 +170,7 @@ SLIPS = [
         "It averages where it should minimise, and minimises where it should average. The least "
         "of the means is not the mean of the least values, so keep the layers in their order.",
         "max(chance(min(2, 8), min(4, 6)), 1)",
-        local=False,
+        local=nowhere,
         rewrite=_layers_swapped,
     ),
     Slip(
@@ -177,13 +180,13 @@ SLIPS = [
         "and chooses anew after each.",
         "chance(max(0, 10), max(8, 2))",
         needs=(*SUMMED, known),
-        local=False,
+        local=nowhere,
         step=MovesBeforeRoll,
     ),
     Slip(
         "sum-starts-at-minus-infinity",
         "The sum starts at -∞",
-        "The start is copied from MAX's loop. Nothing added to -∞ changes it, so every chance "
+        "The sum starts at -∞, as MAX's best value does. Adding to -∞ leaves -∞, so every chance "
         "node is worth -∞. A sum starts at 0.",
         "max(1, chance(4, 6))",
         by_hand=False,
@@ -204,8 +207,8 @@ SLIPS = [
     Slip(
         "terms-rounded-down",
         "Each term of an average is rounded down",
-        "Halving 1 and 13 apart, and dropping the halves, gives 6 where the mean is 7. Add first, "
-        "or keep the fractions.",
+        "Each product is rounded down before the sum: 1/2 and 13/2 become 0 and 6, though they "
+        "add up to 7. Add first, or keep the fractions.",
         "belief(1, 13, 10)",
         needs=(has(CHANCE, Belief), unpruned, known),
         step=summing(lambda weights, values: sum(map(floor, map(mul, weights, values)))),

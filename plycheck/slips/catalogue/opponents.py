@@ -90,7 +90,7 @@ SLIPS = [
         "chosen-by-actual-value",
         "MAX chooses by what will really happen",
         "MAX picks by the second part of each pair, which MAX cannot know. The choice goes by the "
-        "believed part, and the actual part only comes along.",
+        "believed part, and the chosen child's actual part is copied with it.",
         "max(6, belief(1, 9))",
         needs=(has(Belief), known),
         step=ChoosesByActual,

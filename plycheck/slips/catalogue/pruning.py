@@ -6,7 +6,7 @@ from fractions import Fraction
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.solution import Solution
 from plycheck.slips.catalogue.values import TiesGoRight
-from plycheck.slips.preconditions import has, known, numbers, pruned
+from plycheck.slips.preconditions import at, has, known, nowhere, numbers, pruned
 from plycheck.slips.slip import Slip
 from plycheck.values.forms import settled
 from plycheck_reference.pruned import AlphaBeta
@@ -146,8 +146,8 @@ SLIPS = [
     Slip(
         "never-cuts",
         "Nothing is ever cut",
-        "The value is right, but every leaf is read. Either the test for a cut is missing, or α "
-        "and β never reach the children.",
+        "The search goes on where it could stop. A MAX node stops once its value reaches β, and a "
+        "MIN node once its value falls to α. Its other children are never read.",
         "max(2, min(1, 3))",
         EQUAL,
         tasks=ALPHABETA,
@@ -194,6 +194,7 @@ SLIPS = [
         "min(1, B=max(2, 9))",
         EQUAL,
         needs=(pruned,),
+        tolerated=True,
         reading=_bounds_as_values,
     ),
     Slip(
@@ -204,17 +205,18 @@ SLIPS = [
         "max(8, chance(2, 40))",
         needs=(has(CHANCE), numbers),
         rules=lambda question: {"prune": question.prune or "equal"},
+        local=at(CHANCE),
         step=CutsChanceLikeMin,
     ),
     Slip(
         "bounds-cover-read-leaves",
         "The bounds are stretched over leaves already read",
-        "The bounds are a promise about the unread leaves only. Widening them to hold the leaves "
-        "in sight loses cuts that are safe.",
+        "The bounds apply only to the unread leaves. Widening them to include the leaves that "
+        "were read loses cuts that are safe.",
         "max(chance(3, 12, 9), chance(2, 4, 6))",
         {"prune": "equal", "bounds": "0,10"},
         needs=(lambda _, question: question.bounds is not None,),
-        local=False,
+        local=nowhere,
         step=BoundsCoverReadLeaves,
     ),
 ]

@@ -42,7 +42,7 @@ class ScoresRoot(UctVariant):
         return record._replace(ucb=Score(tally, result.formula, result.only))
 
 
-class TiesGoRight(UctVariant):
+class SelectsLastOfEqual(UctVariant):
     def best_child(self, node: Node) -> int:
         return self.best_children(node)[-1]
 
@@ -71,7 +71,7 @@ class ExpandsUnvisited(UctVariant):
 
 
 def _convention(name: str, title: str, explanation: str, option: str, value: str) -> Slip:
-    """Another C or logarithm. A default one shows only where the question sets a different one."""
+    """Another C or logarithm. If it is the default, its witness asks for 2 instead."""
     default = value in ("e", "sqrt(2)")
     return UctSlip(
         name,
@@ -136,7 +136,7 @@ SLIPS = [
         "most exercises ask; say which rule you use.",
         "1/3(0/1, 0/1)",
         convention="ties broken to the right",
-        step=TiesGoRight,
+        step=SelectsLastOfEqual,
     ),
     UctSlip(
         "selected-by-win-rate",
@@ -177,7 +177,8 @@ SLIPS = [
     UctSlip(
         "root-two-twice",
         "The 2 under the root is kept beside C",
-        "The bonus is C·√(2 ln N / n). That 2 is C², so a formula has the one or the other.",
+        "The bonus is C·√(2 ln N / n). The 2 is C² moved under the root, so write either C "
+        "or the 2, and not both.",
         CLOSE,
         tasks=UCT,
         by_hand=False,

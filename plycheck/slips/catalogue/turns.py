@@ -1,8 +1,9 @@
-"""The search is right, but the tree is not: its nodes are given to the wrong player."""
+"""Slips that give a node to the wrong player."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from plycheck.slips.preconditions import at, nowhere
 from plycheck.slips.slip import Slip
 from plycheck_spec.game import CHANCE, MAX, MIN, Turn
 from plycheck_spec.tree import Tree
@@ -39,10 +40,11 @@ SLIPS = [
     Slip(
         "min-taken-for-max",
         "The opponent maximises too",
-        "The search goes after the best leaf, though the opponent decides whether it is reached. "
-        "A MIN node is worth its least child.",
+        "A MIN node is given its greatest child's value. The opponent chooses there, so it is "
+        "worth its least child.",
         "max(min(0, 3), min(1, 2))",
         tasks=SEARCHES,
+        local=at(MIN),
         rewrite=taken_for(MIN, MAX),
     ),
     Slip(
@@ -52,6 +54,7 @@ SLIPS = [
         "MAX, and the leaves are MAX's utilities.",
         "max(min(0, 3), min(1, 2))",
         tasks=SEARCHES,
+        local=at(MAX),  # at a MIN node alone it is min-taken-for-max
         rewrite=relabelled(lambda turn, _: OTHER.get(turn, turn)),
     ),
     Slip(
@@ -71,7 +74,7 @@ SLIPS = [
         "move is the least one.",
         "min(max(1, 4), max(2, 6))",
         tasks=SEARCHES,
-        local=False,
+        local=nowhere,
         rewrite=relabelled(lambda turn, depth: MAX if turn is MIN and not depth else turn),
     ),
     Slip(
@@ -103,6 +106,7 @@ SLIPS = [
         "well takes the least one every time.",
         "max(min(10, 10), min(9, 100))",
         tasks=("minimax", "expectimax"),
+        local=at(MIN),
         rewrite=taken_for(MIN, CHANCE),
     ),
 ]

@@ -44,8 +44,8 @@ SLIPS = [
     Slip(
         "max-starts-at-zero",
         "MAX's best value starts at 0",
-        "No negative child can beat the start, so a lost position is worth 0 and has no move. "
-        "Start at -∞.",
+        "No negative child beats 0, so a node whose children are all negative gets the value 0 "
+        "and no move. Start at -∞.",
         "max(-3, -1)",
         tasks=SEARCHES,
         by_hand=False,

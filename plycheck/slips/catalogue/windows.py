@@ -3,7 +3,7 @@
 from math import inf
 
 from plycheck.slips.catalogue.pruning import ALPHABETA, EQUAL
-from plycheck.slips.preconditions import minimax, pruned
+from plycheck.slips.preconditions import at, at_root, minimax, pruned
 from plycheck.slips.slip import Slip
 from plycheck_reference.pruned import AlphaBeta
 from plycheck_reference.search import Outcome, State
@@ -101,34 +101,37 @@ SLIPS = [
     Slip(
         "fresh-window-at-root",
         "Each child of the root starts afresh",
-        "The root searches every move with (-∞, +∞). The answer is right, but what the earlier "
-        "moves secured cuts nothing. The root must update its own bound and pass it down.",
+        "The root searches every move with (-∞, +∞). The value is right, but the earlier moves "
+        "cause no cuts in the later ones. The root must update its own bound and pass it down.",
         "max(2, min(1, 3))",
         EQUAL,
         tasks=ALPHABETA,
         needs=(pruned,),
+        local=at_root,
         step=FreshAtRoot,
     ),
     Slip(
         "alpha-never-updated",
         "α is never raised",
-        "α stays at -∞, so no MIN node ever stops early. After each child, MAX raises α to its "
-        "best value so far.",
+        "α is left as it came, so the MIN nodes below miss cuts. After each child, MAX raises α "
+        "to its best value so far.",
         "max(2, min(1, 3))",
         EQUAL,
         tasks=ALPHABETA,
         needs=(pruned,),
+        local=at(MAX),
         step=never_narrowed_by(MAX),
     ),
     Slip(
         "beta-never-updated",
         "β is never lowered",
-        "β stays at +∞, so no MAX node ever stops early. After each child, MIN lowers β to its "
-        "best value so far.",
+        "β is left as it came, so the MAX nodes below miss cuts. After each child, MIN lowers β "
+        "to its best value so far.",
         "min(2, max(3, 1))",
         EQUAL,
         tasks=ALPHABETA,
         needs=(pruned,),
+        local=at(MIN),
         step=never_narrowed_by(MIN),
     ),
     Slip(
@@ -140,6 +143,7 @@ SLIPS = [
         EQUAL,
         tasks=ALPHABETA,
         needs=(pruned, minimax),
+        local=at(MAX),
         step=leaking_from(MIN),
     ),
     Slip(
@@ -151,6 +155,7 @@ SLIPS = [
         EQUAL,
         tasks=ALPHABETA,
         needs=(pruned, minimax),
+        local=at(MIN),
         step=leaking_from(MAX),
     ),
     Slip(
