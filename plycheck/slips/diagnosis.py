@@ -53,6 +53,16 @@ def can_be_diagnosed(answer: Answer) -> bool:
     return len(answer.posed) <= MOST_NODES and max(answer.posed.depths) <= DEEPEST
 
 
+def plain(said: Value) -> Value:
+    """What was said, without the record of how it was typed."""
+    return said.value if isinstance(said, Typed) else said
+
+
+def _is_skipped(cell: Cell, value: Value) -> bool:
+    """Does this value of a game tree's cell say that the node is never entered?"""
+    return value is (True if cell.slot == "cut" else None)
+
+
 def _returns_another_number(sheet: Worksheet, cell: Cell, said: Value) -> bool:
     """A quick test that rules out most slips: under fail-soft, an exact value is what is returned.
 
@@ -119,6 +129,8 @@ class Diagnosis:
             sheet = sheet or self._sheet(Cause(()), pins) or self.right
             carried = self._accepts(sheet, cell)
             if not self._accepts(self.right, cell):
+                if self._repeats_a_skip(cell):
+                    continue
                 if not carried:
                     self._errors[cell] = dict(pins)
                 elif not self._errors:
@@ -128,7 +140,14 @@ class Diagnosis:
                         self._errors[cell] = {}
             rounded = carried.fit is Fit.ROUNDED and cell.slot in ("value", "weight")
             if (rounded or not carried) and (said is None or cell not in self._on_leaving):
-                pins[cell], sheet = said.value if isinstance(said, Typed) else said, None
+                pins[cell], sheet = plain(said), None
+
+    def _repeats_a_skip(self, cell: Cell) -> bool:
+        """Is this a dash at or below an earlier wrong one? No pin can skip the first child."""
+        if self.answer.command != "solve" or not _is_skipped(cell, self.said[cell]):
+            return False
+        tops = (one.path or () for one in self._errors if _is_skipped(one, self.said[one]))
+        return any((cell.path or ())[: len(top)] == top for top in tops)
 
     @property
     def wrong_cells(self) -> Sequence[Cell]:
@@ -173,7 +192,7 @@ class Diagnosis:
     def _shows_another_order(self) -> bool:
         """Does the student prune a node that is searched, or have several other windows?"""
         wrong = [cell for cell in self.said if not self._accepts(self.right, cell)]
-        cuts = [c for c in wrong if self.said[c] is (True if c.slot == "cut" else None)]
+        cuts = [c for c in wrong if _is_skipped(c, self.said[c])]
         windows = [c for c in wrong if c.slot in ("alpha", "beta") and self.right[c] is not None]
         return bool(cuts) or len(windows) > 1
 

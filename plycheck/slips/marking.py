@@ -10,7 +10,15 @@ from plycheck.answers.tree.worksheet import TreeWorksheet
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell, Remark
 from plycheck.arguments import check_type
-from plycheck.slips.diagnosis import Cause, Diagnosis, Said, Untried, WrongStep, can_be_diagnosed
+from plycheck.slips.diagnosis import (
+    Cause,
+    Diagnosis,
+    Said,
+    Untried,
+    WrongStep,
+    can_be_diagnosed,
+    plain,
+)
 from plycheck.slips.statements import Items, Statement, insist_on_sheet, read_cell, read_items
 from plycheck.values.numbers import quote
 from plycheck.values.typed import Fit
@@ -181,7 +189,8 @@ def mark_statements(
 def _insist_once(statements: Sequence[Statement]) -> None:
     seen: dict[Cell, Statement] = {}
     for statement in statements:
-        if (first := seen.setdefault(statement.cell, statement)).value != statement.value:
+        first = seen.setdefault(statement.cell, statement)
+        if plain(first.value) != plain(statement.value):
             subject = f"{statement.what} of {statement.node}" if statement.node else statement.what
             raise InputError(
                 f"the {subject} is given twice: {quote(first.text)} and {quote(statement.text)}"

@@ -117,6 +117,12 @@ def test_wrong_cells_of_alpha_beta(answer):
     assert on_t(answer=answer).verdict in ("slip", "unexplained")
 
 
+def test_a_number_too_long_to_print():
+    for said in {"answer": 10**5000}, {"move": 10**5000}:
+        with pytest.raises(InputError):
+            on_t(**said)
+
+
 def test_one_number_may_be_given_twice():
     assert on_t(answer="B=13 1=13.0").verdict == "right"
 
@@ -132,7 +138,7 @@ def test_what_the_question_gives_or_leaves_out_is_not_marked():
         plycheck.uct("2/5(3/4, 0/1)", result=["win", "win"], credit="root", answer="new=1/1")
 
 
-ODD = [True, [None], [[None]], [1.5], {"2.2"}, {"move": None}, object(), 10**5000]
+ODD = [True, [None], [[None]], [1.5], {"2.2"}, {"move": None}, object(), 10**30]
 
 
 @pytest.mark.parametrize("odd", ODD, ids=range(len(ODD)))
@@ -154,7 +160,7 @@ def test_wrong_types_from_python(odd):
     "cell", [Cell(None, "value"), Cell((), "weight"), Cell((0,), "score"), Cell("B", "value")]
 )
 def test_a_cell_that_the_sheet_lacks(cell):
-    with pytest.raises(InputError, match="cell.s path must be|cannot be marked"):
+    with pytest.raises(InputError, match=r"cell.s path must be|cannot be marked"):
         mark(plycheck.solve(T, prune="equal"), {cell: "1"})
 
 
