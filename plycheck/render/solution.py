@@ -20,7 +20,7 @@ from plycheck.render.wording import (
     value_in_full,
     value_text,
 )
-from plycheck.render.working import working_lines
+from plycheck.render.narration import tree_working
 from plycheck.values.intervals import EVERYWHERE
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
@@ -47,7 +47,7 @@ def solution_text(solution: Solution, steps: bool = False) -> str:
     if solution.earlier:
         parts.append(_passes(solution))
     if steps:
-        parts.append("\n".join(working_lines(solution)))
+        parts.append("\n".join(tree_working(solution)))
     return "\n\n".join(filter(None, parts))
 
 
