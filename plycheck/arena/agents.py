@@ -44,7 +44,7 @@ def _setting_text(value: object) -> str:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class AgentSpec:
     """An agent as it is written: `random`, `uct:iterations=500`, `alphabeta:depth=4,ties=first`."""
 
     algorithm: str
@@ -90,13 +90,13 @@ class Recipe:
             return replace(self, iterations=Sampler(game, self).iterations)
         if self.algorithm not in search.EXACT:
             return self
-        recipe = replace(self, ties=self.ties or "random")
+        spec = replace(self, ties=self.ties or "random")
         if (self.depth, self.rounds, self.seconds) == (None, None, None):
-            depth = Searcher(game, recipe).lookahead(game.first).usual_depth(USUAL_LEAVES)
+            depth = Searcher(game, spec).lookahead(game.first).usual_depth(USUAL_LEAVES)
             if depth is None:
-                return recipe
-            recipe = replace(recipe, depth=depth)
-        return replace(recipe, evaluation=self.evaluation or game.evaluation)
+                return spec
+            spec = replace(spec, depth=depth)
+        return replace(spec, evaluation=self.evaluation or game.evaluation)
 
     def agent(self, game: AnyGame) -> "Agent":
         if self.algorithm in search.EXACT:
@@ -142,10 +142,10 @@ class Person(Agent):
 class Searcher(Agent):
     """A player that uses an exact search, and remembers its choices for each position."""
 
-    def __init__(self, game: AnyGame, recipe: Recipe, only: str | None = ORACLE.name) -> None:
-        super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
-        self.recipe, self.only = recipe, only
-        self.depth = plies(game, recipe.depth, recipe.rounds)
+    def __init__(self, game: AnyGame, spec: AgentSpec, only: str | None = ORACLE.name) -> None:
+        super().__init__(game.evaluated_by(spec.evaluation or game.evaluation))
+        self.spec, self.only = spec, only
+        self.depth = plies(game, spec.depth, spec.rounds)
         if self.depth == 0:
             raise InputError("an agent must look at least one ply ahead")
         self._remembered = lru_cache(REMEMBERED)(self._search)
@@ -153,11 +153,11 @@ class Searcher(Agent):
         self.checked_by = tuple(IMPLEMENTATIONS)
 
     def lookahead(self, state: Any) -> Lookahead:
-        recipe = self.recipe
+        spec = self.spec
         look = search.exact_search(
-            self.game.at(state), recipe.algorithm, bool(recipe.order), recipe.prune
+            self.game.at(state), spec.algorithm, bool(spec.order), spec.prune
         )
-        return replace(look, each_move=recipe.ties != "first")
+        return replace(look, each_move=spec.ties != "first")
 
     def choices(self, state: Any) -> Sequence[int]:
         return self._remembered(state)
@@ -166,16 +166,16 @@ class Searcher(Agent):
         game, look = self.game, self.lookahead(state)
         if len(game.moves(state)) == 1:
             return [0]
-        if self.recipe.seconds is None:
+        if self.spec.seconds is None:
             done = look.to_depth(self.depth or LONGEST_GAME, self.only)
         else:
-            budget = search.time_budget(self.recipe.seconds)
+            budget = search.time_budget(self.spec.seconds)
             *_, done = look.deepen(budget, self.depth or limits.DEPTH, self.only)
         self.checked_by = min(self.checked_by, done.checked_by, key=len)
         _, found, values, _ = done.result
         best = [i for i, value in enumerate(values) if value == found.value]
         best = best or [found.move or 0]
-        if self.recipe.order:
+        if self.spec.order:
             children = [game.play(state, move) for move in game.moves(state)]
             tried = look.game.moves(state)
             return [children.index(game.play(state, tried[i])) for i in best]
@@ -188,11 +188,11 @@ class Sampler(Agent):
     It keeps the subtree below each move that is made, unless `reuse` is off.
     """
 
-    def __init__(self, game: AnyGame, recipe: Recipe) -> None:
-        super().__init__(game.evaluated_by(recipe.evaluation or game.evaluation))
-        self.how = search.sampling(recipe.algorithm, recipe.c, recipe.rollout)
-        self.iterations = search.iteration_count(self.game, self.how, recipe.iterations)
-        self.reuse = recipe.reuse is not False
+    def __init__(self, game: AnyGame, spec: AgentSpec) -> None:
+        super().__init__(game.evaluated_by(spec.evaluation or game.evaluation))
+        self.how = search.sampling(spec.algorithm, spec.c, spec.rollout)
+        self.iterations = search.iteration_count(self.game, self.how, spec.iterations)
+        self.reuse = spec.reuse is not False
         self.tree: MctsTree | None = None
 
     def begin(self, stream: Random) -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from plycheck.answers.search.counting import whole
 from plycheck.answers.search.result import plain
-from plycheck.arena.agents import Recipe, play_game
+from plycheck.arena.agents import AgentSpec, play_game
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
 from plycheck.workers import follow_parent
@@ -81,12 +81,12 @@ class _Terms:
     """All that a process needs to play any game of the match."""
 
     load: Callable[[], AnyGame]
-    recipes: tuple[Recipe, ...]
+    specs: tuple[AgentSpec, ...]
     seed: int
     swap: bool
 
     def referee(self, game: AnyGame) -> Callable[[int], Played]:
-        agents = [recipe.agent(game) for recipe in self.recipes]
+        agents = [spec.agent(game) for spec in self.specs]
 
         def play(number: int) -> Played:
             side = -1 if self.swap and number % 2 else 1
@@ -117,12 +117,12 @@ def match(
     game.
     """
     whole(games, "games", 1, MOST_GAMES)
-    recipes = Recipe.parse(first), Recipe.parse(second)
+    specs = AgentSpec.parse(first), AgentSpec.parse(second)
     load = partial(load_game, game, position=position, maze=maze)
     rules = load()
     if rules.turn(rules.first) is END:
         raise InputError("the game is over at this position, so there is nothing to play")
-    settled = tuple(recipe.settled(rules) for recipe in recipes)
+    settled = tuple(spec.settled(rules) for spec in specs)
     terms = _Terms(load, settled, whole(seed, "seed", 0), swap)
     referee = terms.referee(rules)
     # Another process can load a game by its name, but cannot be sure to receive an object.

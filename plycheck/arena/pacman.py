@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from plycheck.answers.search.result import plain
-from plycheck.arena.agents import Agent, Recipe, Searcher
+from plycheck.arena.agents import Agent, AgentSpec, Searcher
 from plycheck.games.mazes import load_maze
 from plycheck.games.pacman import PacMan, State
 from plycheck_spec.game import END, MIN
@@ -124,8 +124,8 @@ DESIGNS = {
 class Pairing:
     """One Pac-Man agent against one agent for the ghosts, and their odds."""
 
-    pacman: Recipe
-    ghosts: Recipe
+    pacman: AgentSpec
+    ghosts: AgentSpec
     # The first moves that Pac-Man may make.
     opening: tuple[str, ...]
     odds: Odds
@@ -160,13 +160,13 @@ class Demonstration:
 def demonstrate(name: str, only: str | None = None) -> Demonstration:
     """Work out the odds of each pairing in the named experiment."""
     game, design = PacMan(load_maze(name)), DESIGNS[name]
-    agents: dict[Recipe, Agent] = {}
+    agents: dict[AgentSpec, Agent] = {}
     rows = []
     for pair in design.pairs:
-        pacman, ghosts = map(Recipe.parse, pair)
-        for recipe in {pacman, ghosts} - agents.keys():
-            at_random = recipe.algorithm == "random"
-            agents[recipe] = Agent(game) if at_random else Searcher(game, recipe, only)
+        pacman, ghosts = map(AgentSpec.parse, pair)
+        for spec in {pacman, ghosts} - agents.keys():
+            at_random = spec.algorithm == "random"
+            agents[spec] = Agent(game) if at_random else Searcher(game, spec, only)
         moves = game.moves(game.first)
         opening = tuple(moves[choice] for choice in agents[pacman].choices(game.first))
         rows.append(

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from plycheck.arena.agents import Recipe
+from plycheck.arena.agents import AgentSpec
 from plycheck.arena.best_case import BestCase
 from plycheck.arena.convergence import Convergence, Curve
 from plycheck.arena.experiments import Experiment
@@ -80,13 +80,13 @@ def _demonstration(shown: Demonstration) -> list[str]:
     return [game.show(game.first), fields_text(method), table_text(rows)]
 
 
-def _agent(recipe: Recipe) -> str:
-    if recipe.algorithm == "random":
+def _agent(spec: AgentSpec) -> str:
+    if spec.algorithm == "random":
         return "random"
     # Alpha-beta finds minimax's moves sooner.
-    name = "minimax" if recipe.algorithm == "alphabeta" else recipe.algorithm
-    depth = counted(recipe.rounds, "round") if recipe.rounds else f"{recipe.depth} ply"
-    return f"{name}, {depth}, {recipe.evaluation}"
+    name = "minimax" if spec.algorithm == "alphabeta" else spec.algorithm
+    depth = counted(spec.rounds, "round") if spec.rounds else f"{spec.depth} ply"
+    return f"{name}, {depth}, {spec.evaluation}"
 
 
 def _short(share: Fraction) -> str:

@@ -7,8 +7,8 @@ from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solution import Solution
 from plycheck.diff.choices import Source
 from plycheck.diff.program import Message
-from plycheck.diff.puzzles import Puzzle, plain_tree
-from plycheck.diff.searches import Search
+from plycheck.diff.puzzles import TreeCase, plain_tree
+from plycheck.diff.searches import SearchTask
 from plycheck.diff.task import Verdict, is_wrong
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck.slips import Slip
@@ -38,25 +38,25 @@ def generated(reply: Message) -> set[Path]:
 
 
 @dataclass(frozen=True)
-class Agent(Search):
+class AgentTask(SearchTask):
     """Tests a CS188 agent class by its move, and by the states that it generates."""
 
     @property
     def ghost(self) -> Kind:
         return CHANCE if self.algorithm == "expectimax" else MIN
 
-    def generate(self, source: Source) -> Puzzle:
+    def generate(self, source: Source) -> TreeCase:
         rng = source.rng
         agents = source.pick((2, 3, 4), rng.choice((0, 0, 0, 1, 1, 2)))
         rounds = source.pick((1, 2, 3), rng.randint(0, 4 - agents))
         kinds = Kinds((MAX, *[self.ghost] * (agents - 1)), cycle=True, evaluated=True)
         plies = agents * rounds + rng.choice((0, 1, agents + 1))
-        return Puzzle(random_tree(source, kinds, plies), agents, rounds)
+        return TreeCase(random_tree(source, kinds, plies), agents, rounds)
 
     def witness(self, slip: Slip) -> None:
         """None: the catalogue's examples are not laid out in rounds, as an agent needs."""
 
-    def given(self, tree: Tree, depth: int | None = None, agents: int | None = None) -> Puzzle:
+    def given(self, tree: Tree, depth: int | None = None, agents: int | None = None) -> TreeCase:
         self.check(tree)
         inner = [
             (level, turn)
@@ -79,22 +79,22 @@ class Agent(Search):
             raise InputError("an agent's ghosts move uniformly, so its tree has no weights")
         if depth is not None and (depth % agents or not depth):
             raise InputError(f"depth {depth} is not a whole number of rounds of {agents} agents")
-        case = Puzzle(tree, agents, -(-(depth or deepest) // agents))
+        case = TreeCase(tree, agents, -(-(depth or deepest) // agents))
         case.solution()  # refuses a cut-off that lacks an evaluation
         return case
 
-    def request(self, case: Puzzle) -> Message:
+    def request(self, case: TreeCase) -> Message:
         tree = plain_tree(case.tree, evaluations=True)
         return {"task": "cs188", "agents": case.agents, "rounds": case.rounds, "tree": tree}
 
-    def expected(self, case: Puzzle) -> Message:
+    def expected(self, case: TreeCase) -> Message:
         return self.reply_of(case, case.solution(self.question))
 
-    def reply_of(self, case: Puzzle, solution: Solution) -> Message:
+    def reply_of(self, case: TreeCase, solution: Solution) -> Message:
         needed = sorted(states(solution.visited or case.leaves))
         return {"move": solution.move, "generated": list(map(list, needed))}
 
-    def judge(self, case: Puzzle, reply: Message) -> Verdict:
+    def judge(self, case: TreeCase, reply: Message) -> Verdict:
         right = case.readings(self.question)
         return {
             "indices": "misuse" not in reply,
@@ -102,10 +102,10 @@ class Agent(Search):
             "generated": states(right[0]) <= generated(reply) <= states(right[-1]),
         }
 
-    def reads_alike(self, case: Puzzle, reply: Message, visited: list[Path]) -> bool:
+    def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
         return generated(reply) == states(visited)
 
-    def diagnose(self, tried: Sequence[tuple[Puzzle, Message]]) -> list[str]:
+    def diagnose(self, tried: Sequence[tuple[TreeCase, Message]]) -> list[str]:
         if any("misuse" in reply for _, reply in tried):
             return ["wrong-agent-index"]
         found = []
@@ -114,7 +114,7 @@ class Agent(Search):
         found += [name for name in DEPTH_BUGS if all(self._stops(name, *one) for one in tried)]
         return found or super().diagnose(tried)
 
-    def _generates_early(self, case: Puzzle, reply: Message) -> bool:
+    def _generates_early(self, case: TreeCase, reply: Message) -> bool:
         """Did it cut rightly, but only after generating all of a state's successors?"""
         entered = [
             {state[:-1] for state in states(leaves)} for leaves in case.readings(self.question)
@@ -122,7 +122,7 @@ class Agent(Search):
         early = [{s for s in states(case.leaves) if s[:-1] in parents} for parents in entered]
         return generated(reply) in early and reply["move"] in (case.best_moves or ())
 
-    def _stops(self, bug: str, case: Puzzle, reply: Message) -> bool:
+    def _stops(self, bug: str, case: TreeCase, reply: Message) -> bool:
         """Whether the reply is right for the depth that an agent with this bug would search."""
         assert case.agents
         assert case.rounds
@@ -132,7 +132,7 @@ class Agent(Search):
             return False
         return not is_wrong(self.judge(replace(case, tree=top, agents=None, _solved={}), reply))
 
-    def arguments(self, case: Puzzle | None = None) -> list[str]:
+    def arguments(self, case: TreeCase | None = None) -> list[str]:
         if case is None or case.agents is None or case.rounds is None:
             return super().arguments()
         plies = case.agents * case.rounds

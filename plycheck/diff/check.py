@@ -11,7 +11,7 @@ from plycheck.diff.choices import Drawn
 from plycheck.diff.outcome import DiffReport, Failure
 from plycheck.diff.program import Exchange, Fault, Message, Program
 from plycheck.diff.replies import MalformedReply
-from plycheck.diff.task import C, Task, Verdict, is_wrong
+from plycheck.diff.task import C, DiffTask, Verdict, is_wrong
 from plycheck_spec.errors import InputError
 
 # How many replies the diagnosis uses. A run that has failed stops when it has this many.
@@ -23,7 +23,7 @@ SHRINKABLE = ("crash", "malformed")
 Ask: TypeAlias = Callable[[Message], Message | Fault]
 
 
-def _judged(task: Task[C], case: C, actual: Message | Fault) -> Verdict | Fault:
+def _judged(task: DiffTask[C], case: C, actual: Message | Fault) -> Verdict | Fault:
     try:
         return actual if isinstance(actual, Fault) else task.judge(case, actual)
     except MalformedReply as error:
@@ -37,7 +37,7 @@ def _fails(verdict: Verdict | Fault) -> bool:
 class _Run(Generic[C]):
     """The program's replies to the cases, judged."""
 
-    def __init__(self, task: Task[C], ask: Ask, cases: Iterable[Drawn[C]]) -> None:
+    def __init__(self, task: DiffTask[C], ask: Ask, cases: Iterable[Drawn[C]]) -> None:
         self.task = task
         self.tried: list[tuple[C, Message]] = []
         self.count = self.wrong = 0
@@ -73,7 +73,7 @@ class _Run(Generic[C]):
 class _Shrinker(Generic[C]):
     """The test that shrinking uses: does a case fail in the way that the first one did?"""
 
-    def __init__(self, task: Task[C], program: Program, fault: Fault | None) -> None:
+    def __init__(self, task: DiffTask[C], program: Program, fault: Fault | None) -> None:
         self.task, self.program, self.fault = task, program, fault
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.last_start = program.starts + SHRINK_STARTS
@@ -88,7 +88,7 @@ class _Shrinker(Generic[C]):
 
 
 def examine(
-    task: Task[C], program: Program, *, cases: int | None = None, seed: int = 0
+    task: DiffTask[C], program: Program, *, cases: int | None = None, seed: int = 0
 ) -> DiffReport[C]:
     """Send the program generated cases, and report the simplest one that it gets wrong."""
     count = task.default_cases if cases is None else cases
@@ -115,7 +115,7 @@ def examine(
         return _report(run, replace(failure, repeats=False, replay=_replay(whole, program)))
 
 
-def examine_one(task: Task[C], program: Program, case: C) -> DiffReport[C]:
+def examine_one(task: DiffTask[C], program: Program, case: C) -> DiffReport[C]:
     """Send the program one given case."""
     with program:
         exchange = program.ask_alone(task.request(case))
@@ -151,7 +151,7 @@ def _replay(arguments: list[str], program: Program) -> str | None:
     return shlex.join(words) if program.arguments else None
 
 
-def _passes(rival: Task[C], program: Program, tried: list[tuple[C, Message]]) -> bool:
+def _passes(rival: DiffTask[C], program: Program, tried: list[tuple[C, Message]]) -> bool:
     """Whether the program is right under another convention, both unasked and when asked for it."""
     again = ((case, program.ask(rival.request(case))) for case, _ in tried)
     return not any(_fails(_judged(rival, case, reply)) for case, reply in chain(tried, again))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from plycheck.diff.choices import Drawn, Source, draws, shrink
 from plycheck.diff.program import Message
-from plycheck.diff.task import C, Task, is_wrong
+from plycheck.diff.task import C, DiffTask, is_wrong
 from plycheck.slips import CATALOGUE, Slip
 
 Tried: TypeAlias = Sequence[tuple[C, Message]]
@@ -20,7 +20,7 @@ OVERLAP = 1 / 3
 SAMPLE = 200
 
 
-class Generated(Task[C]):
+class Generated(DiffTask[C]):
     """A task whose cases are random, and whose bugs are the slips of the catalogue."""
 
     @abstractmethod

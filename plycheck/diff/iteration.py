@@ -29,7 +29,7 @@ USUAL_CONSTANTS = (DEFAULT_C, "1", "2", "1.4", "1/sqrt(2)")
 
 
 @dataclass(frozen=True)
-class Rollout:
+class UctCase:
     """One case: a tree of records, and the result of the next rollout."""
 
     records: Records
@@ -115,7 +115,7 @@ def _restored(path: Path, moved: Shape, old: list[int], records: Records) -> Pat
 
 
 @dataclass(frozen=True)
-class Iteration(Generated[Rollout]):
+class UctTask(Generated[UctCase]):
     """Tests one iteration of UCT: the selected node, the records afterwards and the move."""
 
     credit: str = "parent"
@@ -126,28 +126,28 @@ class Iteration(Generated[Rollout]):
     def name(self) -> str:
         return "uct"
 
-    def generate(self, source: Source) -> Rollout:
+    def generate(self, source: Source) -> UctCase:
         result = source.pick(RESULTS)
-        return Rollout(random_records(source, self.credit), result)
+        return UctCase(random_records(source, self.credit), result)
 
-    def witness(self, slip: Slip) -> Rollout:
+    def witness(self, slip: Slip) -> UctCase:
         [result] = UctQuestion(result=slip.options.get("result", "draw")).results
-        return Rollout(formats.parse_records(slip.witness), result)
+        return UctCase(formats.parse_records(slip.witness), result)
 
-    def given(self, records: Records, result: Number) -> Rollout:
+    def given(self, records: Records, result: Number) -> UctCase:
         replies.check_size(records)
         check_range(records, 0, 1)
         if not records.n[0] or (len(records) == 1 and not records.untried[0]):
             raise InputError("a program is sent a root that has been visited and is not finished")
-        return Rollout(records, result)
+        return UctCase(records, result)
 
-    def question(self, case: Rollout) -> UctQuestion:
+    def question(self, case: UctCase) -> UctQuestion:
         return UctQuestion(result=case.result, c=self.c, log=self.log, credit=self.credit)
 
-    def trial(self, case: Rollout) -> UctResult:
+    def solve(self, case: UctCase) -> UctResult:
         return uct(case.records, self.question(case))
 
-    def outcome(self, case: Rollout, favoured: Path = (), slips: Sequence[Slip] = ()) -> Outcome:
+    def outcome(self, case: UctCase, favoured: Path = (), slips: Sequence[Slip] = ()) -> Outcome:
         """The right outcome or, with `slips`, that of a program that has them.
 
         Ties are broken towards the path `favoured`.
@@ -169,7 +169,7 @@ class Iteration(Generated[Rollout]):
             sorted(_restored((play,), moved, old, case.records)[0] for play in plays),
         )
 
-    def request(self, case: Rollout) -> Message:
+    def request(self, case: UctCase) -> Message:
         return {
             "task": "uct",
             "c": math.sqrt(parse_formula(self.c).c_squared),
@@ -179,8 +179,8 @@ class Iteration(Generated[Rollout]):
             "tree": plain_records(case.records),
         }
 
-    def expected(self, case: Rollout) -> Message:
-        solved = self.trial(case)
+    def expected(self, case: UctCase) -> Message:
+        solved = self.solve(case)
         tree = plain_records(solved.after)
         stack = [tree]
         while stack:
@@ -188,7 +188,7 @@ class Iteration(Generated[Rollout]):
             stack += stack.pop()["children"]
         return {"selected": list(solved.selected), "play": solved.play, "tree": tree}
 
-    def judge(self, case: Rollout, reply: Message, slips: Sequence[Slip] = ()) -> Verdict:
+    def judge(self, case: UctCase, reply: Message, slips: Sequence[Slip] = ()) -> Verdict:
         selected = replies.path(replies.required(reply, "selected"), "selected")
         outcome, play = (
             self.outcome(case, selected, slips),
@@ -200,32 +200,32 @@ class Iteration(Generated[Rollout]):
             "play": play in outcome.plays if "play" in reply else None,
         }
 
-    def explains(self, slips: Sequence[Slip], tried: Tried[Rollout]) -> bool:
+    def explains(self, slips: Sequence[Slip], tried: Tried[UctCase]) -> bool:
         return all(self._gives(slips, case, reply) for case, reply in tried)
 
-    def _gives(self, slips: Sequence[Slip], case: Rollout, reply: Message) -> bool:
+    def _gives(self, slips: Sequence[Slip], case: UctCase, reply: Message) -> bool:
         if not is_wrong(verdict := self.judge(case, reply, slips)):
             return True
         # A slip's own rule for the move has ties too, which favouring a path may have turned.
         rest = verdict["selected"] and verdict["tree"] is not False
         return bool(rest) and reply["play"] in self.outcome(case, (), slips).plays
 
-    def shows(self, slip: Slip, case: Rollout) -> bool:
+    def shows(self, slip: Slip, case: UctCase) -> bool:
         wrong = self.outcome(case, (), [slip])
         right = self.outcome(case, wrong.selected)
         same = (wrong.selected, wrong.records) == (right.selected, right.records)
         return not same or wrong.plays[0] not in right.plays
 
-    def accepted(self, case: Rollout) -> Message:
+    def accepted(self, case: UctCase) -> Message:
         """Every selection and move that is right under some breaking of ties."""
         paths = map(case.records.path, range(len(case.records)))
         selected = [list(path) for path in paths if self.outcome(case, path).selected == path]
         return {"selected": selected, "play": self.outcome(case).plays}
 
-    def write(self, case: Rollout) -> str:
+    def write(self, case: UctCase) -> str:
         return formats.write_records(case.records)
 
-    def arguments(self, case: Rollout | None = None) -> list[str]:
+    def arguments(self, case: UctCase | None = None) -> list[str]:
         result = {"result": str(case.result)} if case else {}
         return ["--task", "uct", *words(self.convention() | result)]
 
@@ -235,7 +235,7 @@ class Iteration(Generated[Rollout]):
         return rivals + [replace(self, c=c) for c in USUAL_CONSTANTS if c != self.c]
 
     def convention(self) -> dict[str, str]:
-        return {"credit": self.credit} | self.changes_from(Iteration())
+        return {"credit": self.credit} | self.changes_from(UctTask())
 
-    def changes_from(self, other: "Iteration") -> dict[str, str]:
+    def changes_from(self, other: "UctTask") -> dict[str, str]:
         return {name: value for name, value in vars(self).items() if value != vars(other)[name]}

@@ -108,7 +108,7 @@ def tree_job(tree: Tree, question: Question) -> TreeJob:
 
 
 @dataclass
-class FigureJob(Job):
+class RecordsJob(Job):
     """UCT on a tree of records: an iteration for each result, then the move and one score."""
 
     tree: Records

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from plycheck.diff.program import Fault, Message, public
-from plycheck.diff.task import C, Task, Verdict, words
+from plycheck.diff.task import C, DiffTask, Verdict, words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +31,7 @@ class Failure(Generic[C]):
 class DiffReport(Generic[C]):
     """The result of a test: how many cases were tried, what was checked, and any failure."""
 
-    task: Task[C]
+    task: DiffTask[C]
     cases: int
     wrong: int
     checked: list[str]

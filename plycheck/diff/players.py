@@ -13,7 +13,7 @@ from plycheck.crosscheck import ORACLE, check
 from plycheck.diff import replies
 from plycheck.diff.choices import Drawn
 from plycheck.diff.program import Message
-from plycheck.diff.task import Task, Verdict
+from plycheck.diff.task import DiffTask, Verdict
 from plycheck.games.rules import AnyGame
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn
@@ -58,7 +58,7 @@ def _allows(likes: Likes, moves: Moves) -> bool:
 
 
 @dataclass(frozen=True)
-class Player(Task[Any]):
+class PlayerTask(DiffTask[Any]):
     """Tests a program that plays a whole game. A case is a position."""
 
     game: AnyGame

@@ -19,7 +19,7 @@ FULL = Question()
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class TreeCase:
     """One case: a game tree, with its solutions cached.
 
     `agents` and `rounds` are set only for a CS188 agent, which is told how deep to search.
@@ -111,7 +111,7 @@ class Reading(NamedTuple):
         return None if self.cached and possible < wanted else False
 
 
-def reading(case: Puzzle, reply: Message) -> Reading | None:
+def reading(case: TreeCase, reply: Message) -> Reading | None:
     """The leaves that the reply says were read, or else those that we saw it read, if any."""
     if reply.get("visited") is not None:
         visited = replies.paths(reply["visited"], "visited")

@@ -5,14 +5,14 @@ import shlex
 import textwrap
 from typing import Any
 
-from plycheck.diff.agents import Agent
+from plycheck.diff.agents import AgentTask
 from plycheck.diff.mismatch import drawing, mismatch
 from plycheck.diff.outcome import DiffReport, Failure
-from plycheck.diff.players import Player
+from plycheck.diff.players import PlayerTask
 from plycheck.diff.program import Fault, public
 from plycheck.diff.replies import brief
-from plycheck.diff.searches import Search
-from plycheck.diff.task import Task, words
+from plycheck.diff.searches import SearchTask
+from plycheck.diff.task import DiffTask, words
 from plycheck.render.wording import counted, fields_text, table_text
 from plycheck.slips import CATALOGUE
 
@@ -148,12 +148,12 @@ def _and(words: list[str]) -> str:
 
 
 def _cases(report: DiffReport[Any]) -> str:
-    return counted(report.cases, "position" if isinstance(report.task, Player) else "case")
+    return counted(report.cases, "position" if isinstance(report.task, PlayerTask) else "case")
 
 
 def _passed(report: DiffReport[Any]) -> str:
     task = report.task
-    if isinstance(task, Player):
+    if isinstance(task, PlayerTask):
         text = f"Passed {_cases(report)}: no move throws away a win or a draw."
         if 1 < report.cases < (total := len(task.positions)):
             text += f"\nThat is a sample of {total:,} positions; --cases {total} sends them all."
@@ -185,13 +185,13 @@ def _convention(options: dict[str, str]) -> str:
 
 def _heading(report: DiffReport[Any], failure: Failure[Any]) -> str:
     task, alone = report.task, report.cases == 1
-    verdict = "throws away a win or a draw" if isinstance(task, Player) else "disagrees"
+    verdict = "throws away a win or a draw" if isinstance(task, PlayerTask) else "disagrees"
     count = "" if alone else f" in {report.wrong:,} of {_cases(report)}"
     lines = [f"The program {verdict}{count}."]
     if options := failure.right_under:
         subject = "This one reply is" if alone else "It is"
         lines.append(f"{subject} right under another convention: it {_convention(options)}.")
-        if isinstance(task, Agent) and options.get("prune") == "equal":
+        if isinstance(task, AgentTask) and options.get("prune") == "equal":
             lines.append("The course's autograder accepts only strict cuts.")
         if options.get("credit") == "root":
             lines.append("Figures are often drawn so, but it does not converge to minimax.")
@@ -200,18 +200,18 @@ def _heading(report: DiffReport[Any], failure: Failure[Any]) -> str:
     return "\n".join(lines)
 
 
-def _drawn(task: Task[Any], failure: Failure[Any]) -> str:
-    if isinstance(task, Player):
+def _drawn(task: DiffTask[Any], failure: Failure[Any]) -> str:
+    if isinstance(task, PlayerTask):
         return drawing(task, failure.case)
     written = textwrap.shorten(task.write(failure.case), 3 * WIDTH, placeholder=" …")
-    if isinstance(task, Search) and task.prune:
+    if isinstance(task, SearchTask) and task.prune:
         written += f", searched with {shlex.join(words(task.convention()))}"
     return f"{written}\n\n{drawing(task, failure.case)}"
 
 
 def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
     found = failure.diagnosis
-    if isinstance(report.task, Player):
+    if isinstance(report.task, PlayerTask):
         rule = "Whoever takes the last piece loses." if report.task.game.name == "nim" else ""
         return [("Guess", "\n".join(map(_explained, found))), ("Rule", rule)]
     if report.cases == 1:
@@ -235,9 +235,9 @@ def _explained(bug: str) -> str:
     return "\n".join([*heading, *map(_filled, texts)])
 
 
-def _messages(task: Task[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
+def _messages(task: DiffTask[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
     """The request and both replies as JSON. None for an agent, which never sees JSON."""
-    if isinstance(task, Agent) or isinstance(failure.actual, Fault):
+    if isinstance(task, AgentTask) or isinstance(failure.actual, Fault):
         return []
     return [
         ("Request", json.dumps(task.request(failure.case))),

@@ -12,7 +12,7 @@ from plycheck.diff import replies
 from plycheck.diff.choices import Source
 from plycheck.diff.diagnosis import Generated, Tried
 from plycheck.diff.program import Message
-from plycheck.diff.puzzles import Puzzle, Reading, plain_tree, reading
+from plycheck.diff.puzzles import Reading, TreeCase, plain_tree, reading
 from plycheck.diff.task import Verdict, is_wrong, words
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck.kinds import kind_of
@@ -27,7 +27,7 @@ OTHER_RULE = {"equal": "strict", "strict": "equal"}
 
 
 @dataclass(frozen=True)
-class Search(Generated[Puzzle]):
+class SearchTask(Generated[TreeCase]):
     """Tests a search of a game tree by its value, its move and the leaves that it reads."""
 
     algorithm: str
@@ -42,20 +42,20 @@ class Search(Generated[Puzzle]):
     def question(self) -> Question:
         return Question(prune=self.prune, order=self.order)
 
-    def generate(self, source: Source) -> Puzzle:
+    def generate(self, source: Source) -> TreeCase:
         turns = TURNS[self.algorithm]
-        return Puzzle(random_tree(source, Kinds(turns, weighted=CHANCE in turns, dyadic=True)))
+        return TreeCase(random_tree(source, Kinds(turns, weighted=CHANCE in turns, dyadic=True)))
 
-    def witness(self, slip: Slip) -> Puzzle | None:
+    def witness(self, slip: Slip) -> TreeCase | None:
         return self.given(formats.parse_tree(slip.witness))
 
-    def given(self, tree: Tree, depth: int | None = None) -> Puzzle:
+    def given(self, tree: Tree, depth: int | None = None) -> TreeCase:
         """The case for a tree that was not generated."""
         tree = tree if depth is None else cut_off(tree, depth)
         self.check(tree)
         # A program is always sent weights, so a slip must see them too.
         chances = (node for node, turn in enumerate(tree.turns) if turn is CHANCE)
-        return Puzzle(replace(tree, arcs={node: tuple(tree.weights(node)) for node in chances}))
+        return TreeCase(replace(tree, arcs={node: tuple(tree.weights(node)) for node in chances}))
 
     def check(self, tree: Tree) -> None:
         replies.check_size(tree)
@@ -66,16 +66,16 @@ class Search(Generated[Puzzle]):
         if not all(value is None or isinstance(value, Number) for value in tree.values):
             raise InputError("a program is sent one number per leaf: no unknown, range or tuple")
 
-    def request(self, case: Puzzle) -> Message:
+    def request(self, case: TreeCase) -> Message:
         rule = {"prune": self.prune} if self.prune else {}
         rule |= {"order": self.order} if self.order else {}
         return {"task": self.algorithm, **rule, "tree": plain_tree(case.tree)}
 
-    def expected(self, case: Puzzle) -> Message:
+    def expected(self, case: TreeCase) -> Message:
         solution = case.solution(self.question)
         return self.reply_of(case, solution) | {"value": replies.plain(solution.value)}
 
-    def reply_of(self, case: Puzzle, solution: Solution) -> Message:
+    def reply_of(self, case: TreeCase, solution: Solution) -> Message:
         reply: Message = {"value": float(solution.value)}
         if case.best_moves is not None:
             reply["move"] = solution.move
@@ -83,7 +83,7 @@ class Search(Generated[Puzzle]):
             reply["visited"] = [list(path) for path in solution.visited or ()]
         return reply
 
-    def judge(self, case: Puzzle, reply: Message) -> Verdict:
+    def judge(self, case: TreeCase, reply: Message) -> Verdict:
         value = replies.number(reply, "value")
         verdict: Verdict = {"value": replies.close(value, case.solution().value, case.tolerance)}
         if case.best_moves is not None:
@@ -93,7 +93,7 @@ class Search(Generated[Puzzle]):
             verdict["visited"] = self._prunes_rightly(case, reading(case, reply))
         return verdict
 
-    def _prunes_rightly(self, case: Puzzle, found: Reading | None) -> bool | None:
+    def _prunes_rightly(self, case: TreeCase, found: Reading | None) -> bool | None:
         if found is None:
             return None
         right = case.readings(self.question)
@@ -105,7 +105,7 @@ class Search(Generated[Puzzle]):
             return True
         return None if None in fits else False
 
-    def explains(self, slips: Sequence[Slip], tried: Tried[Puzzle]) -> bool:
+    def explains(self, slips: Sequence[Slip], tried: Tried[TreeCase]) -> bool:
         """Whether these slips give all of the replies, failing either soft or hard."""
         ways = (
             [self.question, replace(self.question, fail="hard")] if self.prune else [self.question]
@@ -116,7 +116,7 @@ class Search(Generated[Puzzle]):
             all(self._gives(slips, way, *one) for one in [tried[0], *telling]) for way in ways
         )
 
-    def _gives(self, slips: Sequence[Slip], way: Question, case: Puzzle, reply: Message) -> bool:
+    def _gives(self, slips: Sequence[Slip], way: Question, case: TreeCase, reply: Message) -> bool:
         # Of a pair of slips, keep only those that can be made on this tree.
         possible = (
             slips if len(slips) < 2 else [slip for slip in slips if slip.solve(case.top, way)]
@@ -128,15 +128,15 @@ class Search(Generated[Puzzle]):
             return False
         return self.reads_alike(case, reply, slipped.visited or case.leaves)
 
-    def shows(self, slip: Slip, case: Puzzle) -> bool:
+    def shows(self, slip: Slip, case: TreeCase) -> bool:
         slipped = slip.solve(case.top, self.question)
         return slipped is not None and is_wrong(self.judge(case, self.reply_of(case, slipped)))
 
-    def reads_alike(self, case: Puzzle, reply: Message, visited: list[Path]) -> bool:
+    def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
         found = reading(case, reply) if self.prune else None
         return found is None or found.fits(visited) is not False
 
-    def accepted(self, case: Puzzle) -> Message:
+    def accepted(self, case: TreeCase) -> Message:
         found: Message = {"tolerance": float(case.tolerance)}
         if case.best_moves is not None:
             found["move"] = case.best_moves
@@ -144,10 +144,10 @@ class Search(Generated[Puzzle]):
             found["visited"] = [list(map(list, one)) for one in case.readings(self.question)]
         return found
 
-    def write(self, case: Puzzle) -> str:
+    def write(self, case: TreeCase) -> str:
         return formats.write_tree(case.tree)
 
-    def arguments(self, case: Puzzle | None = None) -> list[str]:
+    def arguments(self, case: TreeCase | None = None) -> list[str]:
         return ["--task", self.algorithm, *words(self.convention())]
 
     def rivals(self) -> list[Self]:
@@ -162,7 +162,7 @@ class Search(Generated[Puzzle]):
         return {name: value for name, value in options.items() if value}
 
 
-def _moves_alike(case: Puzzle, slipped: Solution, move: int | None) -> bool:
+def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
     """Whether the move is the slip's, or one that ties with it."""
     if move == slipped.move or {move, slipped.move} <= set(case.best_moves or ()):
         return True

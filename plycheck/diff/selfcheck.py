@@ -66,7 +66,7 @@ class Traces:
 
 
 @dataclass
-class Comparison:
+class SelfCheck:
     """The result of comparing many jobs: how many of each kind, and the first failure."""
 
     seed: int
@@ -166,11 +166,11 @@ def compare_many(
     cases: int = CASES,
     seed: int = 0,
     progress: Callable[[int], object] = lambda _: None,
-) -> Comparison:
+) -> SelfCheck:
     """Compare on the given trees under every convention, then on `cases` random jobs."""
     if not 1 <= cases <= MOST_CASES:
         raise InputError(f"the number of cases is from 1 to {MOST_CASES:,}")
-    found = Comparison(seed)
+    found = SelfCheck(seed)
     for job in jobs_for(trees):
         found.from_key += 1
         if _differs(job):

@@ -17,7 +17,7 @@ def is_wrong(verdict: Verdict) -> bool:
     return False in verdict.values()
 
 
-class Task(ABC, Generic[C]):
+class DiffTask(ABC, Generic[C]):
     """Makes cases of type `C`, turns them into requests, and judges and explains the replies."""
 
     default_cases: ClassVar[int] = 500

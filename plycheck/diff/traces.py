@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from plycheck.diff.jobs import FigureJob, Job, SweepJob
-from plycheck.diff.selfcheck import Comparison, Traces
+from plycheck.diff.jobs import Job, RecordsJob, SweepJob
+from plycheck.diff.selfcheck import SelfCheck, Traces
 from plycheck.render.outline import records_outline, tree_outline
 from plycheck.render.wording import address, counted, fields_text, table_text, value_text
 from plycheck_spec.game import Found
@@ -35,7 +35,7 @@ FAMILIES = {
 }
 
 
-def comparison_text(found: Comparison) -> str:
+def comparison_text(found: SelfCheck) -> str:
     """The totals of a run over many cases, or its failure."""
     if found.failure:
         heading = f"Found after {counted(found.cases, 'case')}, with seed {found.seed}."
@@ -89,7 +89,7 @@ def _worder(job: Job) -> Callable[[Any], str]:
     tree = job.tree
 
     def node(state: int) -> str:
-        if isinstance(job, FigureJob) and state >= len(tree):
+        if isinstance(job, RecordsJob) and state >= len(tree):
             return f"[new {state - len(tree) + 1}]"
         return f"[{address(tree, state)}]" if state else "root"
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from plycheck.diff.program import Message
-from plycheck.diff.task import Task
+from plycheck.diff.task import DiffTask
 from plycheck.formats.files import write_file
 from plycheck_spec.errors import InputError
 
 CASES, MOST_CASES = 200, 100_000
 
 
-def vectors(task: Task[Any], cases: int | None = None, seed: int = 0) -> Iterator[Message]:
+def vectors(task: DiffTask[Any], cases: int | None = None, seed: int = 0) -> Iterator[Message]:
     """The task's vectors. An id comes from the request alone, so every export gives the same."""
     if not 1 <= (count := CASES if cases is None else cases) <= MOST_CASES:
         raise InputError(f"the number of cases to export is from 1 to {MOST_CASES:,}")
@@ -30,7 +30,9 @@ def vectors(task: Task[Any], cases: int | None = None, seed: int = 0) -> Iterato
         }
 
 
-def export(path: str, tasks: Iterable[Task[Any]], cases: int | None = None, seed: int = 0) -> int:
+def export(
+    path: str, tasks: Iterable[DiffTask[Any]], cases: int | None = None, seed: int = 0
+) -> int:
     """Write the vectors, and return their number.
 
     A `.json` file holds one array, and any other file one vector to a line.

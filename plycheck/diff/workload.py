@@ -10,7 +10,7 @@ from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, paired
 from plycheck.answers.uct.question import UctQuestion
 from plycheck.diff.choices import Source
-from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, TreeJob, tree_job
+from plycheck.diff.jobs import Job, PlayoutJob, RecordsJob, TreeJob, tree_job
 from plycheck.diff.random_records import RESULTS, random_records
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Turn
@@ -75,7 +75,7 @@ def _records(variant: str) -> Callable[[Source], Job]:
         scale = source.pick(SCALES, 0 if source.rng.random() < 0.8 else None)
         records = random_records(source, str(asked.credit))
         records.u, records.n = [u * scale for u in records.u], [n * scale for n in records.n]
-        return FigureJob(records, replace(asked, result=results))
+        return RecordsJob(records, replace(asked, result=results))
 
     return generate
 
@@ -119,7 +119,7 @@ def jobs_for(trees: Iterable[Tree | Records]) -> Iterator[Job]:
     for tree in trees:
         if isinstance(tree, Records):
             for credit, variant, result in product(CREDITS, ("uct", "lesson"), ("win", "loss")):
-                yield FigureJob(tree, UctQuestion(credit=credit, variant=variant, result=result))
+                yield RecordsJob(tree, UctQuestion(credit=credit, variant=variant, result=result))
             continue
         job = tree_job(tree, Question())
         yield job

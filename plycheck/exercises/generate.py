@@ -32,7 +32,7 @@ class Exercise:
     traps: dict[Slip, Where]
 
     def to_json(self) -> dict[str, Any]:
-        slips = [slip.name for slip in self.traps]
+        slips = [slip.name for slip in self.slips]
         return {"id": self.id, "tree": self.notation, "options": self.options, "slips": slips}
 
 

@@ -24,7 +24,7 @@ SEARCHED, COUNTED, READ = "cross-checked", "counted", "read"
 
 
 @dataclass(frozen=True)
-class Entry:
+class NodeRecord:
     """A node's wins, visits and score.
 
     It is not a tuple, as `Record` is, so that a question cannot mistake it for a list.
@@ -35,8 +35,8 @@ class Entry:
     ucb: Score | None
 
     @staticmethod
-    def of(record: Record | None) -> "Entry | None":
-        return record and Entry(*record)
+    def of(record: Record | None) -> "NodeRecord | None":
+        return record and NodeRecord(*record)
 
     @property
     def rate(self) -> Score:
@@ -143,10 +143,10 @@ FIELDS: dict[type, dict[str, Field]] = {
         **_NODE,
         **_plain(SEARCHED, "change reason"),
         "parent": Field(_parent, READ),
-        "before": Field(lambda node: Entry.of(node.before), READ),
-        "after": Field(lambda node: Entry.of(node.after), SEARCHED),
+        "before": Field(lambda node: NodeRecord.of(node.before), READ),
+        "after": Field(lambda node: NodeRecord.of(node.after), SEARCHED),
     },
-    Entry: _plain(None, "u n rate exploration ucb"),
+    NodeRecord: _plain(None, "u n rate exploration ucb"),
     Searched: _plain(SEARCHED, "value move best_moves nodes solved"),
     Counted: _plain(
         COUNTED,
@@ -169,7 +169,7 @@ NOUNS = {
     SolvedNode: "a node",
     UctResult: "a tree of records",
     UctNode: "a node of records",
-    Entry: "a record",
+    NodeRecord: "a record",
     Searched: "a search",
     Counted: "a count",
     Expression: "a value that depends on the unknown",

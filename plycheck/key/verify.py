@@ -15,7 +15,7 @@ from plycheck.version import __version__
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class KeyReport:
     """The result of verifying a key: a finding for each claim, which its id looks up."""
 
     problems: tuple[Problem, ...]
@@ -58,11 +58,11 @@ class Report:
         }
 
     def __repr__(self) -> str:
-        return f"<Report ok={self.ok} claims={len(self.claims)}>"
+        return f"<KeyReport ok={self.ok} claims={len(self.claims)}>"
 
 
 @checked
-def verify(*paths: FilePath) -> Report:
+def verify(*paths: FilePath) -> KeyReport:
     """Check the fixtures in these files, folders or packaged problems; with none, the whole key.
 
     A wrong claim makes `ok` false. A malformed fixture raises `InputError`.
@@ -70,6 +70,6 @@ def verify(*paths: FilePath) -> Report:
     return verify_problems(load_problems(*paths))
 
 
-def verify_problems(problems: Iterable[Problem]) -> Report:
+def verify_problems(problems: Iterable[Problem]) -> KeyReport:
     problems, judge = tuple(problems), Judge()
-    return Report(problems, tuple(f for problem in problems for f in judge.findings(problem)))
+    return KeyReport(problems, tuple(f for problem in problems for f in judge.findings(problem)))

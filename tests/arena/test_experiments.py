@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from plycheck.arena.agents import Agent, Recipe
+from plycheck.arena.agents import Agent, AgentSpec
 from plycheck.arena.convergence import convergence
 from plycheck.arena.experiments import run
 from plycheck.arena.matches import match
@@ -30,7 +30,7 @@ def test_exact_odds_agree_with_playing_the_games():
         load_game("pacman", maze="ghosts"),
         ("expectimax:rounds=4,evaluation=food", HOSTILE),
     )
-    exact = odds(game, [Recipe.parse(agent).agent(game) for agent in agents], cap=40)
+    exact = odds(game, [AgentSpec.parse(agent).agent(game) for agent in agents], cap=40)
     played = match(game, *agents, games=400)
     assert played.intervals["wins"][0] < exact.win < played.intervals["wins"][1]
     assert played.mean_interval[0] < exact.score < played.mean_interval[1]

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from plycheck import InputError
-from plycheck.arena.agents import Recipe, play_game
+from plycheck.arena.agents import AgentSpec, play_game
 from plycheck.arena.matches import match, wilson
 from plycheck.games import load_game
 
@@ -74,8 +74,8 @@ def test_wilson_intervals_match_newcombes_table():
 @pytest.mark.parametrize(("reuse", "kept"), [("yes", True), ("no", False)])
 def test_an_agent_keeps_its_tree(reuse, kept):
     game = load_game("tic-tac-toe")
-    agent = Recipe.parse(f"uct:iterations=300,reuse={reuse}").agent(game)
-    plies = play_game(game, [agent, Recipe("random").agent(game)], Random(0))
+    agent = AgentSpec.parse(f"uct:iterations=300,reuse={reuse}").agent(game)
+    plies = play_game(game, [agent, AgentSpec("random").agent(game)], Random(0))
     next(plies), next(plies)
     agent.saw = lambda _: None
     next(plies)
@@ -83,9 +83,9 @@ def test_an_agent_keeps_its_tree(reuse, kept):
 
 
 def test_defaults_are_written_out():
-    recipe = Recipe.parse("alphabeta").settled(load_game("connect-four"))
+    recipe = AgentSpec.parse("alphabeta").settled(load_game("connect-four"))
     assert str(recipe) == f"alphabeta:depth={recipe.depth},evaluation=features,ties=random"
-    assert Recipe.parse(str(recipe)) == recipe
+    assert AgentSpec.parse(str(recipe)) == recipe
 
 
 @pytest.mark.parametrize(

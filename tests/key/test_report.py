@@ -56,7 +56,7 @@ def test_totals(check):
     assert bad.totals == good.totals | {"failed": 1}
     assert (good.ok, good.failures) == (True, [])
     assert (bad.ok, [finding.id for finding in bad.failures]) == (False, ["quiz.wrong"])
-    assert repr(bad) == "<Report ok=False claims=5>"
+    assert repr(bad) == "<KeyReport ok=False claims=5>"
 
 
 def test_each_finding_knows_its_claim_and_problem(check):

@@ -25,7 +25,7 @@ from plycheck.answers.search.playouts import (
     Sampling,
     load_policy,
 )
-from plycheck.answers.search.result import Option, Searched, SearchPass
+from plycheck.answers.search.result import MoveValue, Searched, SearchPass
 from plycheck.arguments import checked
 from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games import GameLike, load_game
@@ -153,7 +153,7 @@ def _exact(
     took, result = perf_counter() - began, done[-1].result
     passes = tuple(_pass(look.game, one.result) for one in done)
     options = tuple(
-        Option(_name(look.game, position), Fraction(value))
+        MoveValue(_name(look.game, position), Fraction(value))
         for position, value in enumerate(result.values)
     )
     return Searched(
@@ -206,7 +206,7 @@ def _sampled(
             "move": None if best is root else _name(game, best.move),
             "nodes": len(tree.nodes()),
             "iterations": root.n,
-            "options": tuple(Option(_name(game, c.move), tree.mean(c), c.n) for c in children),
+            "options": tuple(MoveValue(_name(game, c.move), tree.mean(c), c.n) for c in children),
         }
         return fields, None if only else tree.records()
 

@@ -20,7 +20,7 @@ class SearchPass:
 
 
 @dataclass(frozen=True)
-class Option:
+class MoveValue:
     """A move at the start. After rollouts its value is their mean, or None if it had none."""
 
     move: str
@@ -42,7 +42,7 @@ class Searched:
     nodes: int
     seconds: float = field(compare=False)
     checked_by: tuple[str, ...]
-    options: tuple[Option, ...] = ()
+    options: tuple[MoveValue, ...] = ()
     # Exact searches
     best_moves: tuple[str, ...] | None = None
     depth: int | None = None

@@ -8,7 +8,7 @@ from typing import Any
 from plycheck.key.fields import COUNTED, READ, SEARCHED
 from plycheck.key.report.course import OWN
 from plycheck.key.verdicts import ARITHMETIC, ONE_SIDED, VERDICTS, Finding
-from plycheck.key.verify import Report
+from plycheck.key.verify import KeyReport
 from plycheck.render import wording
 
 WEIGHTS = {"answer": "wrong answer", "remark": "wrong remark", "digit": "last-digit slip"}
@@ -69,14 +69,14 @@ def _group(finding: Finding) -> str:
     return STATEMENTS if finding.claim.kind == "statement" else BASES[finding.basis]
 
 
-def apart(report: Report) -> tuple[list[Finding], list[Finding]]:
+def apart(report: KeyReport) -> tuple[list[Finding], list[Finding]]:
     """The findings on the sources' claims, and those on our own, which are totalled apart."""
     ours = [finding for finding in report.claims if finding.problem.document == OWN]
     theirs = [finding for finding in report.claims if finding.problem.document != OWN]
     return (theirs, ours) if theirs else (ours, [])
 
 
-def headline(report: Report) -> str:
+def headline(report: KeyReport) -> str:
     if not report.ok:
         return f"FAILED: {len(report.failures):,} of {wording.counted(len(report.claims), 'claim')}"
     theirs, _ = apart(report)
@@ -85,7 +85,7 @@ def headline(report: Report) -> str:
     return f"OK: {checked:,} of {wording.counted(len(theirs), 'claim')} checked, in {problems}"
 
 
-def asides(report: Report) -> list[str]:
+def asides(report: KeyReport) -> list[str]:
     theirs, ours = apart(report)
     lines = []
     if inferred := sum(finding.inferred for finding in theirs):
@@ -106,7 +106,7 @@ def failure_text(finding: Finding) -> str:
     return f"{finding.id}: {finding.reason}\n  {details}"
 
 
-def report_text(report: Report) -> str:
+def report_text(report: KeyReport) -> str:
     """The report without its headline, which the command prints last to keep it on screen."""
     failures = report.failures
     blocks = [failure_text(finding) for finding in failures[:MOST_FAILURES_IN_FULL]]

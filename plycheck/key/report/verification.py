@@ -17,7 +17,7 @@ from plycheck.key.report.verdicts import (
     weight_text,
 )
 from plycheck.key.verdicts import Finding
-from plycheck.key.verify import Report
+from plycheck.key.verify import KeyReport
 from plycheck.render.svg import figure_svg
 from plycheck.version import __version__
 from plycheck_spec.errors import LimitError
@@ -30,7 +30,7 @@ LEGEND = (
 )
 
 
-def figures(report: Report) -> dict[str, str]:
+def figures(report: KeyReport) -> dict[str, str]:
     """Each problem's first tree, by its path from the report's folder."""
     drawn = {}
     for problem in report.problems:
@@ -46,7 +46,7 @@ def _figure_path(problem: Problem) -> str:
     return f"{FIGURES}/{problem.id}.svg"
 
 
-def verification_markdown(report: Report, drawn: dict[str, str], *, packaged: bool) -> str:
+def verification_markdown(report: KeyReport, drawn: dict[str, str], *, packaged: bool) -> str:
     """The whole report. Only the packaged key's describes its sources and method."""
     theirs, _ = apart(report)
     errata = [
