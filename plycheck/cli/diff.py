@@ -159,7 +159,7 @@ def _check_program(
     from plycheck.api import load
     from plycheck.diff.check import examine, examine_one
     from plycheck.diff.given import given_case
-    from plycheck.diff.players import Player
+    from plycheck.diff.players import PlayerTask
     from plycheck.diff.program import Program
     from plycheck.diff.report import report_text
     from plycheck.diff.tasks import CONVENTIONS, agent_task_name, make_task
@@ -173,7 +173,7 @@ def _check_program(
         check_applicable(options, ("cases", "seed"), "a program's generated cases")
         with _unwinding_on_signals():
             return examine(task, program, **options), report_text
-    if isinstance(task, Player):
+    if isinstance(task, PlayerTask):
         check_applicable(options, (), "one position")
         case = task.given(inputs[0])
     else:

@@ -6,7 +6,7 @@ import click
 from plycheck.cli.common import json_option, say, say_json
 
 if TYPE_CHECKING:
-    from plycheck.key.verify import Report
+    from plycheck.key.verify import KeyReport
 
 EXAMPLES = """\b
 Examples:
@@ -49,7 +49,7 @@ def command(paths: tuple[str, ...], output: str | None, as_json: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _write(report: "Report", path: Path, packaged: bool) -> None:
+def _write(report: "KeyReport", path: Path, packaged: bool) -> None:
     """Write the report and its figures, or nothing if another file is in the way of one."""
     from plycheck.formats.files import write_file
     from plycheck.formats.outputs import SVG_FIGURE, check_output

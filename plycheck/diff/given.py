@@ -7,11 +7,11 @@ from typing import Any
 from plycheck.answers.tree.question import Question
 from plycheck.answers.uct.credit import check_range, readings
 from plycheck.answers.uct.question import UctQuestion
-from plycheck.diff.agents import Agent
-from plycheck.diff.iteration import Iteration
-from plycheck.diff.jobs import FigureJob, Job, PlayoutJob, tree_job
-from plycheck.diff.searches import Search
-from plycheck.diff.task import Task
+from plycheck.diff.agents import AgentTask
+from plycheck.diff.iteration import UctTask
+from plycheck.diff.jobs import Job, PlayoutJob, RecordsJob, tree_job
+from plycheck.diff.searches import SearchTask
+from plycheck.diff.task import DiffTask
 from plycheck.options import SOLVE, UCT, check_applicable
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
@@ -49,13 +49,13 @@ def _records_job(records: Records, suggested: Options, options: Options) -> Job:
     if question.credit is None:
         only_root_fits = readings(records, *question.ends) == ("root",)
         question = replace(question, credit="root" if only_root_fits else "parent")
-    return FigureJob(records, question)
+    return RecordsJob(records, question)
 
 
 def _playout_job(tree: Tree, options: Options) -> Job:
     taken = [*PLAYOUT_OPTIONS, "task", "iterations", "seed"]
     check_applicable(options, taken, "Monte Carlo search of a tree")
-    Search("expectimax").check(tree)
+    SearchTask("expectimax").check(tree)
     iterations = options.get("iterations", ITERATIONS)
     if tree.turns[0] is END or not 1 <= iterations <= MOST_ITERATIONS:
         raise InputError(f"it takes a tree with a move, and 1 to {MOST_ITERATIONS:,} iterations")
@@ -67,9 +67,11 @@ def _picked(names: Collection[str], options: Options) -> Options:
     return {name: value for name, value in options.items() if name in names}
 
 
-def given_case(task: Task[Any], tree: Tree | Records, suggested: Options, options: Options) -> Any:
+def given_case(
+    task: DiffTask[Any], tree: Tree | Records, suggested: Options, options: Options
+) -> Any:
     """The one case that a program is tried on."""
-    if isinstance(task, Iteration):
+    if isinstance(task, UctTask):
         check_applicable(options, ("result",), "a program's iteration")
         if not isinstance(tree, Records):
             raise InputError("the task uct needs a tree of records, such as 2/5(3/4, 0/1)")
@@ -77,9 +79,9 @@ def given_case(task: Task[Any], tree: Tree | Records, suggested: Options, option
         if more:
             raise InputError("a program makes one iteration, so it takes one --result")
         return task.given(tree, first)
-    assert isinstance(task, Search)
+    assert isinstance(task, SearchTask)
     if not isinstance(tree, Tree):
         raise InputError(f"the task {task.name} needs a game tree, not a tree of records")
-    names = ("depth", "agents") if isinstance(task, Agent) else ("depth",)
+    names = ("depth", "agents") if isinstance(task, AgentTask) else ("depth",)
     check_applicable(options, names, "a program's search")
     return task.given(tree, **_picked(names, suggested | options))

@@ -8,13 +8,13 @@ from plycheck.answers.events import Cut
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.worksheet import Cell
 from plycheck.diff import replies
-from plycheck.diff.agents import Agent, generated, states
-from plycheck.diff.iteration import Iteration, Rollout, first_difference, replied_records
-from plycheck.diff.players import Player
+from plycheck.diff.agents import AgentTask, generated, states
+from plycheck.diff.iteration import UctCase, UctTask, first_difference, replied_records
+from plycheck.diff.players import PlayerTask
 from plycheck.diff.program import Message
-from plycheck.diff.puzzles import Puzzle, reading
-from plycheck.diff.searches import Search
-from plycheck.diff.task import Task, Verdict
+from plycheck.diff.puzzles import TreeCase, reading
+from plycheck.diff.searches import SearchTask
+from plycheck.diff.task import DiffTask, Verdict
 from plycheck.render.narration import equation_text, sentence
 from plycheck.render.outline import solution_outline, tree_outline, uct_outline
 from plycheck.render.wording import counted, listed, value_text
@@ -35,26 +35,26 @@ class Mismatch(NamedTuple):
     first: str
 
 
-def drawing(task: Task[Any], case: Any) -> str:
-    if isinstance(task, Player):
+def drawing(task: DiffTask[Any], case: Any) -> str:
+    if isinstance(task, PlayerTask):
         return f"{task.game.show(case)}\n{task.game.side(case)} is to move."
-    if isinstance(task, Iteration):
+    if isinstance(task, UctTask):
         result = f"The rollout gives {value_text(case.result)} to the player at the root."
-        return f"{uct_outline(task.trial(case))}\n{result}"
-    if isinstance(task, Agent):
+        return f"{uct_outline(task.solve(case))}\n{result}"
+    if isinstance(task, AgentTask):
         depth = f"depth={case.rounds} is {counted(case.agents * case.rounds, 'ply', 'plies')}"
         return f"{tree_outline(case.tree)}\nWith {case.agents} agents, {depth}."
-    assert isinstance(task, Search)
+    assert isinstance(task, SearchTask)
     return solution_outline(case.solution(task.question))
 
 
-def mismatch(task: Task[Any], case: Any, reply: Message, verdict: Verdict) -> Mismatch:
-    if isinstance(task, Player):
+def mismatch(task: DiffTask[Any], case: Any, reply: Message, verdict: Verdict) -> Mismatch:
+    if isinstance(task, PlayerTask):
         return _player(task, case, reply)
-    if isinstance(task, Iteration):
+    if isinstance(task, UctTask):
         return _iteration(task, case, reply, verdict)
-    assert isinstance(task, Search)
-    return (_agent if isinstance(task, Agent) else _search)(task, case, reply, verdict)
+    assert isinstance(task, SearchTask)
+    return (_agent if isinstance(task, AgentTask) else _search)(task, case, reply, verdict)
 
 
 def _node(path: Iterable[int]) -> str:
@@ -75,7 +75,7 @@ def _root_equation(solution: Solution) -> str:
     return equation_text(solution, solution.worksheet.working.leave(0))
 
 
-def _wrong_move(case: Puzzle, move: Any) -> str:
+def _wrong_move(case: TreeCase, move: Any) -> str:
     solution = case.solution()
     if move is None:
         return 'The program\'s "move" is null. Leave the field out if it finds no move.'
@@ -98,7 +98,7 @@ def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], ver
     return f"The search is over. {instead}"
 
 
-def _search(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mismatch:
+def _search(task: SearchTask, case: TreeCase, reply: Message, verdict: Verdict) -> Mismatch:
     solution, value = case.solution(), replies.brief(reply["value"])
     rows = {"value": (value_text(solution.value), value)}
     first = f"{_root_equation(solution)}. The program has {value}."
@@ -121,7 +121,7 @@ def _search(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mis
     return Mismatch(rows, first)
 
 
-def _agent(task: Search, case: Puzzle, reply: Message, verdict: Verdict) -> Mismatch:
+def _agent(task: SearchTask, case: TreeCase, reply: Message, verdict: Verdict) -> Mismatch:
     right, found = sorted(states(case.readings(task.question)[0])), sorted(generated(reply))
     rows = {
         "move": _moves(case.best_moves or [], reply["move"]),
@@ -148,7 +148,7 @@ def _record(record: tuple[Any, Any] | None) -> str:
     return "no node" if record is None else "/".join(f"{float(part):.12g}" for part in record)
 
 
-def _iteration(task: Iteration, case: Rollout, reply: Message, verdict: Verdict) -> Mismatch:
+def _iteration(task: UctTask, case: UctCase, reply: Message, verdict: Verdict) -> Mismatch:
     selected = replies.path(reply["selected"], "selected")
     right = task.outcome(case, selected)
     rows = {"selected": (_node(right.selected), _node(selected))}
@@ -167,7 +167,7 @@ def _iteration(task: Iteration, case: Rollout, reply: Message, verdict: Verdict)
     return Mismatch(rows, first)
 
 
-def _wrong_descent(task: Iteration, case: Rollout, right: Path, found: Path) -> str:
+def _wrong_descent(task: UctTask, case: UctCase, right: Path, found: Path) -> str:
     level = next(at for at, (a, b) in enumerate(zip_longest(right, found)) if a != b)
     records, where = case.records, right[:level]
     node = records.find(where)
@@ -175,14 +175,14 @@ def _wrong_descent(task: Iteration, case: Rollout, right: Path, found: Path) -> 
     if level == len(right):
         why = "has an untried move" if records.untried[node] else "is finished"
         return f"The descent stops at {_node(where)}, which {why}. The program {went}."
-    sheet = task.trial(case).worksheet
+    sheet = task.solve(case).worksheet
     children = ((*where, position) for position in range(len(records.children(node))))
     labels = listed([sheet[Cell(child, "score_before")].label(4) for child in children])
     chosen = _node(right[: level + 1])
     return f"Below {_node(where)} the scores are {labels}, so {chosen} is next. The program {went}."
 
 
-def _player(task: Player, state: Any, reply: Message) -> Mismatch:
+def _player(task: PlayerTask, state: Any, reply: Message) -> Mismatch:
     worth, best, played = task.worth(state), task.best(state), task.played(state, reply)
     right, wrong = BEST[int(worth[best[0]])], WORSE[int(worth[played])]
     first = f"Against best play, {best[0]} {right}; the program's {played} {wrong}."

@@ -3,11 +3,11 @@
 from typing import Any
 
 from plycheck.answers.formula import DEFAULT_C, parse_formula
-from plycheck.diff.agents import Agent
-from plycheck.diff.iteration import Iteration
-from plycheck.diff.players import Player
-from plycheck.diff.searches import TURNS, Search
-from plycheck.diff.task import Task
+from plycheck.diff.agents import AgentTask
+from plycheck.diff.iteration import UctTask
+from plycheck.diff.players import PlayerTask
+from plycheck.diff.searches import TURNS, SearchTask
+from plycheck.diff.task import DiffTask
 from plycheck.games import load_game
 from plycheck.options import SOLVE, UCT, check_choice
 from plycheck_spec.errors import InputError
@@ -21,7 +21,7 @@ CONVENTIONS = {row.name: row for row in SOLVE + UCT if row.convention_of}
 CONVENTIONS["order"] = CONVENTIONS["order"]._replace(choices=("reverse",))
 
 
-def make_task(name: str, *, cs188: bool = False, **given: object) -> Task[Any]:
+def make_task(name: str, *, cs188: bool = False, **given: object) -> DiffTask[Any]:
     """`name` is a task or a game, and `given` holds any of the `CONVENTIONS`.
 
     Cuts are on equality, but a CS188 agent is held to its autograder's strict ones.
@@ -37,14 +37,14 @@ def make_task(name: str, *, cs188: bool = False, **given: object) -> Task[Any]:
             raise InputError(f"{row.flag} goes with --task {row.convention_of}, not with {name}")
         check_choice(option, value, row.choices)
     if name in GAMES:
-        return Player(load_game(name))
+        return PlayerTask(load_game(name))
     if name == "uct":
         if parse_formula(rules.get("c", DEFAULT_C)).c_squared > 10**12:
             raise InputError("C for a program is past the limit of a million")
-        return Iteration(**rules)
+        return UctTask(**rules)
     if name != "alphabeta":
-        return Agent(name) if cs188 else Search(name)
-    kind, usual = (Agent, "strict") if cs188 else (Search, "equal")
+        return AgentTask(name) if cs188 else SearchTask(name)
+    kind, usual = (AgentTask, "strict") if cs188 else (SearchTask, "equal")
     return kind(name, rules.get("prune", usual), rules.get("order"))
 
 

@@ -8,14 +8,14 @@ from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.answers.tree.transforms import inner_nodes
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.required_slips import PRUNED, exposure, traps
+from plycheck.exercises.required_slips import PRUNED, exposure, required_slips
 from plycheck.slips import CATALOGUE
 
-# What is demanded, as it follows "a tree that", and whether it holds.
-Demands = Iterator[tuple[str, bool]]
+# Each constraint in words that follow "a tree that", and whether it holds.
+Constraints = Iterator[tuple[str, bool]]
 
 
-def demands(result: Solution | UctResult, recipe: Recipe) -> Demands:
+def constraints(result: Solution | UctResult, recipe: Recipe) -> Constraints:
     won = None
     if isinstance(result, UctResult):
         won = "win" if result.iterations[0].result else "loss"
@@ -24,13 +24,13 @@ def demands(result: Solution | UctResult, recipe: Recipe) -> Demands:
         yield from _of_tree(result, recipe)
     if recipe.deep_cut is False:
         yield "has no deep cut-off", not exposure(result, CATALOGUE["deep-cuts-missed"], PRUNED)
-    for slip, where in traps(recipe, won).items():
+    for slip, where in required_slips(recipe, won).items():
         yield f"exposes the slip {slip.name}", bool(exposure(result, slip, where))
     if isinstance(result, UctResult):
         yield "can be worked to two decimals", _labels_suffice(result)
 
 
-def _of_tree(solution: Solution, recipe: Recipe) -> Demands:
+def _of_tree(solution: Solution, recipe: Recipe) -> Constraints:
     if recipe.pruned:
         pruned = len(solution.leaves) - (solution.leaves_read or 0)
         yield f"prunes {recipe.pruned} leaves or more", pruned >= recipe.pruned
@@ -48,25 +48,25 @@ def _of_tree(solution: Solution, recipe: Recipe) -> Demands:
         yield "has no tie", clear and len(set(options)) == len(options)
 
 
-def _of_records(trial: UctResult) -> Demands:
-    yield "is selected two plies down", len(trial.descent) > 2
-    yield "shows whose wins it holds", trial.fits == (trial.credit,)
-    records, children = trial.after, trial.after.children(0)
+def _of_records(result: UctResult) -> Constraints:
+    yield "is selected two plies down", len(result.descent) > 2
+    yield "shows whose wins it holds", result.fits == (result.credit,)
+    records, children = result.after, result.after.children(0)
     visits = sorted(records.n[child] for child in children)
     yield "has one most visited move", visits[-1] > visits[-2]
 
 
-def _labels_suffice(trial: UctResult) -> bool:
+def _labels_suffice(result: UctResult) -> bool:
     """Each choice and each change is plain from the rounded scores, so none is a tie."""
 
     def label(row: UctNode, after: bool = False) -> Fraction | None:
         record = row.after if after else row.before
-        return Fraction(record.ucb.label(trial.digits)) if record and record.ucb else None
+        return Fraction(record.ucb.label(result.digits)) if record and record.ucb else None
 
-    for parent, child in pairwise(trial.descent):
-        if [label(row) for row in UctNode(trial, parent).children].count(
-            label(UctNode(trial, child))
+    for parent, child in pairwise(result.descent):
+        if [label(row) for row in UctNode(result, parent).children].count(
+            label(UctNode(result, child))
         ) > 1:
             return False
-    moved = (row for row in trial.nodes[1:] if row.reason != "untouched")
+    moved = (row for row in result.nodes[1:] if row.reason != "untouched")
     return all(label(row) != label(row, after=True) for row in moved)

@@ -5,10 +5,10 @@ from typing import Any
 
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
-from plycheck.exercises.constraints import demands
+from plycheck.exercises.constraints import constraints
 from plycheck.exercises.drafts import draft
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.required_slips import Where, traps
+from plycheck.exercises.required_slips import Where, required_slips
 from plycheck.exercises.rng import StableRandom
 from plycheck.formats import write_records, write_tree
 from plycheck.slips import Slip
@@ -29,7 +29,7 @@ class Exercise:
     # The options of `solve` or `uct`.
     options: dict[str, Any]
     result: Solution | UctResult
-    traps: dict[Slip, Where]
+    slips: dict[Slip, Where]
 
     def to_json(self) -> dict[str, Any]:
         slips = [slip.name for slip in self.slips]
@@ -58,11 +58,13 @@ def _next(name: str, recipe: Recipe, rng: StableRandom, taken: set[str]) -> Exer
         result = drafted.answer("oracle")
         tries += 1
         nodes += len(result.tree if isinstance(result, Solution) else result.after)
-        unmet = ((n, what) for n, (what, holds) in enumerate(demands(result, recipe)) if not holds)
+        unmet = (
+            (n, what) for n, (what, holds) in enumerate(constraints(result, recipe)) if not holds
+        )
         if fault := next(unmet, None):
             nearest = max(nearest, fault)
         elif (notation := _notation(result)) not in taken:
-            aimed = traps(recipe, drafted.options.get("result"))
+            aimed = required_slips(recipe, drafted.options.get("result"))
             return Exercise(name, recipe.kind, notation, drafted.options, drafted.answer(), aimed)
     if taken:
         raise InputError(
@@ -70,7 +72,7 @@ def _next(name: str, recipe: Recipe, rng: StableRandom, taken: set[str]) -> Exer
             "ask for fewer, or loosen the constraints"
         )
     raise InputError(
-        f"none of {tries:,} trees met every demand: the nearest was not one that {nearest[1]}; "
+        f"none of {tries:,} trees met every constraint: the nearest was not one that {nearest[1]}; "
         "loosen the constraints"
     )
 

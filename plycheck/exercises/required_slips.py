@@ -20,7 +20,7 @@ VALUE, PRUNED, CONDITION = Cell((), "value"), Cell(None, "pruned"), Cell(None, "
 SIDES = "min-taken-for-max players-swapped min-averaged"
 
 
-def traps(recipe: Recipe, result: str | None = None) -> dict[Slip, Where]:
+def required_slips(recipe: Recipe, result: str | None = None) -> dict[Slip, Where]:
     """Each slip that the recipe leaves room for, and where it must show."""
     return {
         CATALOGUE[name]: where

@@ -111,7 +111,7 @@ def _working(words: Assignment, exercise: Exercise) -> Iterator[str]:
     ]
     slips = [
         rf"\step{{0}}{{{tex(title)}: \textbf{{\boldmath {tex(gives)}}}}}"
-        for title, gives in wrong_answers(exercise.result, exercise.traps)
+        for title, gives in wrong_answers(exercise.result, exercise.slips)
     ]
     for heading, lines in ("Working", steps), ("What each common slip gives", slips):
         look = r"\raggedright\setlength\parskip{1pt plus 1pt minus 1pt}"

@@ -102,7 +102,7 @@ def _written(node: SolvedNode) -> Any:
 
 
 def _parent(node: UctNode) -> UctNode | None:
-    return UctNode(node.trial, node.trial.after.parents[node.node]) if node.node else None
+    return UctNode(node.result, node.result.after.parents[node.node]) if node.node else None
 
 
 _NODE = {
@@ -198,12 +198,12 @@ def why_absent(owner: Any, name: str) -> str | None:
         return None
     if isinstance(owner, Solution | SolvedNode):
         return "it needs an option, does not apply, or depends on an unknown or a range"
-    if isinstance(owner, UctNode) and not owner.trial.iterations:
+    if isinstance(owner, UctNode) and not owner.result.iterations:
         return "no result is backed up"
     return None
 
 
 def searchers(owner: Any) -> tuple[str, ...]:
     """The implementations that computed this result, or the result that this node is in."""
-    result = owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "trial", owner)
+    result = owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "result", owner)
     return tuple(result.checked_by)

@@ -10,7 +10,7 @@ from plycheck.answers.reals import Real
 from plycheck.answers.tree.solution import SolvedNode
 from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
-from plycheck.key.fields import Entry
+from plycheck.key.fields import NodeRecord
 from plycheck.key.walker import AnyOrder, is_list, is_rational
 from plycheck.values.comparison import Comparison
 from plycheck.values.forms import Expression, Piecewise, Span
@@ -40,7 +40,7 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
             return as_many and _same(condition, value, plain, rounded)
         case Span(low, high):
             return _items(prints.read_range(plain), [low, high], rounded)
-        case Entry(u, n):
+        case NodeRecord(u, n):
             return _items(plain.rsplit("/", 1), [u, n], rounded=False)
         case SolvedNode() | UctNode():
             return _names(plain, value)
@@ -49,7 +49,7 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
 
 def _names(text: str, node: SolvedNode | UctNode) -> bool:
     """A text that names no node, such as "left" in a tree without names, is not simply wrong."""
-    tree = node.solution.tree if isinstance(node, SolvedNode) else node.trial.after
+    tree = node.solution.tree if isinstance(node, SolvedNode) else node.result.after
     if re.fullmatch(r"[0-9]+(\.[0-9]+)*", text):
         return text == ".".join(str(position + 1) for position in node.path)
     names = {prints.tidy(name): at for at, name in {0: "root", **tree.names}.items()}
@@ -121,7 +121,9 @@ def value_json(value: Any) -> Any:
         return value.address
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    plain = str | int | Fraction | float | Real | Expression | Piecewise | Span | Condition | Entry
+    plain = (
+        str | int | Fraction | float | Real | Expression | Piecewise | Span | Condition | NodeRecord
+    )
     if not isinstance(value, plain):
         raise InputError("the question gives a whole search; ask for a field of it, such as .value")
     return str(value)

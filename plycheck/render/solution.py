@@ -9,6 +9,7 @@ from plycheck.answers.tree.ties import TieBreak, TieSwitch
 from plycheck.answers.tree.transforms import is_minimax
 from plycheck.formats import write_tree
 from plycheck.kinds import kind_of, preference
+from plycheck.render.narration import tree_working
 from plycheck.render.outline import solution_outline
 from plycheck.render.wording import (
     address,
@@ -20,7 +21,6 @@ from plycheck.render.wording import (
     value_in_full,
     value_text,
 )
-from plycheck.render.narration import tree_working
 from plycheck.values.intervals import EVERYWHERE
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END

@@ -62,7 +62,7 @@ def _of_tree(
         if rewritten == tree:
             return None
     who = replace(slipped(slips), node=node)
-    if right.working is None:
+    if right.run is None:
         rewritten = pinning.with_values(rewritten, pins)
     elif pins:
         held = SearchPins.of(tree, pins)

@@ -85,15 +85,15 @@ class MisreadResult(UctResult):
 
 @dataclass(frozen=True, repr=False)
 class MisreadNode(UctNode):
-    trial: MisreadResult
+    result: MisreadResult
 
     @property
     def children(self) -> list[UctNode]:
-        return [MisreadNode(self.trial, node.node) for node in super().children]
+        return [MisreadNode(self.result, node.node) for node in super().children]
 
     @property
     def change(self) -> str | None:
-        return self.trial.variant.change(UctNode(self.trial, self.node))
+        return self.result.variant.change(UctNode(self.result, self.node))
 
 
 def misread(result: UctResult, variant_of: Callable[[Formula, Credit], UctVariant]) -> UctResult:

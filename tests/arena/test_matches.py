@@ -100,7 +100,7 @@ def test_defaults_are_written_out():
         ("alphabeta:depth=0", "at least one ply"),
         ("alphabeta:ties=last", "no tie rule 'last'"),
         ("alphabeta:prune=never", "no cut rule"),
-        ("uct:c=1,4", "cannot read C"),
+        ("uct:c=1;4", "cannot read C"),
     ],
 )
 def test_a_bad_agent_is_refused(agent, cause):

@@ -58,7 +58,7 @@ def test_the_words_of_an_exercise():
     assert "or as just the number that the node returns" in table.text
     answers = [[blank.text for blank in part.blanks] for part in others]
     assert answers == [[f"leaf {d}"], [f"{least}", "B"]]
-    gives = dict(wrong_answers(exercise.result, exercise.traps))
+    gives = dict(wrong_answers(exercise.result, exercise.slips))
     assert gives["Nothing is ever cut"] == "prunes nothing"
     assert gives["The opponent maximises too"] == "A = 4"
     assert "A bound is written as the node's value" not in gives

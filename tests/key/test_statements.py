@@ -161,7 +161,7 @@ def test_the_best_case_reads_about_the_root_of_the_leaves(b, m):
 
 @pytest.mark.parametrize(("b", "m"), [*product([2, 3, 4], range(2, 6))])
 def test_the_last_pass_outweighs_the_earlier_ones(b, m):
-    *earlier, last = (solve(full(b, depth)).working.nodes for depth in range(1, m + 1))
+    *earlier, last = (solve(full(b, depth)).run.nodes for depth in range(1, m + 1))
     assert last > sum(earlier)
 
 

@@ -35,7 +35,7 @@ class FullAnalysis:
         base = self.cases.low.base
         self.checked_by, self.leaves = base.checked_by, len(base.visited)
         # Where no leaf is in doubt, there is just one search to show.
-        self.working = base if self.cases.plain else None
+        self.run = base if self.cases.plain else None
 
     def value(self, node: int) -> Value:
         """None for a node below one that was made a leaf.
@@ -90,8 +90,8 @@ class FullAnalysis:
 
     def choice(self, node: int) -> int | None:
         """The child that is the move in every case, if there is one."""
-        if self.working:
-            return self.working.choice(node)
+        if self.run:
+            return self.run.choice(node)
         return agreed(iter(self.choices(node))) if preference(self.tree.turns[node]) else None
 
     def best(self, node: int) -> list[int] | None:
@@ -99,8 +99,8 @@ class FullAnalysis:
         liking = preference(self.tree.turns[node])
         if liking is None:
             return None
-        if self.working:
-            values = self.working.values
+        if self.run:
+            values = self.run.values
             top = liking(values[node])
             return [child for child in self.tree.moves(node) if liking(values[child]) == top]
         return agreed(

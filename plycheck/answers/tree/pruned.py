@@ -82,7 +82,7 @@ class PrunedAnalysis:
         first = self.cases[0][1].run
         self.checked_by = first.checked_by
         self.whole = all(case.whole for _, case in self.cases)
-        self.working = first if self.whole and not self._varies(first) else None
+        self.run = first if self.whole and not self._varies(first) else None
 
     def _varies(self, run: Run) -> bool:
         """Does the unknown matter? It does not if it is never read and breaks no bound."""
@@ -164,19 +164,19 @@ class PrunedAnalysis:
     @cached_property
     def _known(self) -> FullAnalysis:
         """What the leaves that were read tell of each node. The rest could be anything."""
-        assert self.working is not None
+        assert self.run is not None
         unread = Range(self.pruning.low, self.pruning.high)
-        read = with_leaves(self.tree, ((top, unread) for top in self.working.pruned))
+        read = with_leaves(self.tree, ((top, unread) for top in self.run.pruned))
         return FullAnalysis(read, self.only, self.domain)
 
     def value(self, node: int) -> Value:
         """Exact at the root. Elsewhere a `Span` where only a bound is known, and None if unread."""
-        if node == 0 and self.working:
-            return settled(self.working.values[0])
+        if node == 0 and self.run:
+            return settled(self.run.values[0])
         if node == 0 and self.whole:
             found = [(at, settled(case.run.values[0], self.name)) for at, case in self.cases]
             return piecewise(self.name, found)
-        return self._known.value(node) if self.working and self.reached(node) else None
+        return self._known.value(node) if self.run and self.reached(node) else None
 
     def reached(self, node: int) -> bool | None:
         return agreed(case.run.values[node] is not None for _, case in self.cases)

@@ -1,7 +1,6 @@
 """The answer for a tree, and for each node in it."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -167,7 +166,7 @@ class Solution(Answer):
         parts = {
             "no": self.can_prune is False,
             "condition": self.condition is not None,
-            "value": self.value is not None and self.working is None,
+            "value": self.value is not None and self.run is None,
             "order": self.question.order == "best" or bool(self.earlier),
         }
         return [part for part, derived in parts.items() if derived]
@@ -221,21 +220,14 @@ class Solution(Answer):
         return self.search.checked_by
 
     @property
-    def working(self) -> Run | None:
+    def run(self) -> Run | None:
         """The search, if there is just one: none of the leaves read is unknown or a range."""
-        return self.search.working
+        return self.search.run
 
     @property
     def steps(self) -> list[Step] | None:
         """The steps of SEMANTICS.md. A state is a node of `tree`."""
-        return self.working.steps if self.working else None
-
-    @cached_property
-    def steps_by_node(self) -> dict[int, list[Step]]:
-        found = defaultdict(list)
-        for step in self.steps or ():
-            found[step[1]].append(step)
-        return dict(found)
+        return self.run.steps if self.run else None
 
     def to_json(self) -> dict[str, Any]:
         if self.can_prune is False:
@@ -321,8 +313,8 @@ class SolvedNode:
     @property
     def returned(self) -> Value:
         """The number that was passed up, which under alpha-beta may be just a bound."""
-        working = self.solution.working
-        found = working.values[self.node] if working else None
+        run = self.solution.run
+        found = run.values[self.node] if run else None
         return None if found is None else settled(found)
 
     @property
@@ -351,11 +343,11 @@ class SolvedNode:
     @property
     def weights(self) -> list[Fraction] | None:
         """The probability of each child, at a chance node or a noisy one."""
-        tree, working = self.solution.tree, self.solution.working
+        tree, run = self.solution.tree, self.solution.run
         if self.turn is CHANCE:
             return list(map(Fraction, Tree.weights(tree, self.node)))
-        if working and self.node + 1 in working.noise and self.turn is not END:
-            return [Fraction(working.noise[child]) for child in tree.children(self.node)]
+        if run and self.node + 1 in run.noise and self.turn is not END:
+            return [Fraction(run.noise[child]) for child in tree.children(self.node)]
         return None
 
     @property

@@ -77,9 +77,9 @@ def _deepened(written: Tree, tree: Tree, question: Question) -> Solution:
         new = {node: number for number, node in enumerate(kept)}
         top = ordered(top, {n: [new[c] for c in order[kept[n]]] for n in inner_nodes(top)})
         solution = solve_as_searched(written, top, replace(question, depth=depth))
-        if solution.working is None:
+        if solution.run is None:
             raise InputError("--deepen orders by value, so it needs no unknown or range")
-        for node, children in by_values(top, budget.spend(solution.working).values).items():
+        for node, children in by_values(top, budget.spend(solution.run).values).items():
             order[kept[node]] = [kept[child] for child in children]
         passes.append(solution)
     return replace(passes[-1], earlier=tuple(passes[:-1]))

@@ -39,7 +39,7 @@ class Working:
         """A `brief` full search only finishes each inner node, as a working on paper does."""
         solution = self.solution
         yield from self._missing_weights()
-        if solution.working and (solution.pruning or not brief):
+        if solution.run and (solution.pruning or not brief):
             yield from self.steps()
         elif isinstance(solution.search, PrunedAnalysis):
             for skipped, where in solution.search.pruned_by_case().items():

@@ -42,7 +42,7 @@ class TreeWorksheet(Worksheet):
     @property
     def has_windows(self) -> bool:
         """Is there one alpha-beta search, so that each node has its α and β?"""
-        return bool(self.solution.pruning and self.solution.working)
+        return bool(self.solution.pruning and self.solution.run)
 
     def _value(self, cell: Cell) -> Value:
         if cell.path is None:
@@ -92,7 +92,7 @@ class TreeWorksheet(Worksheet):
         elif cell.path is not None and not self._skipped(node := self.tree.find(cell.path)):
             if cell.slot == "value":
                 yield from self._other_values(node)
-            elif cell.slot == OWN_EDGE.get(self.tree.turns[node]):
+            elif cell.slot in ("alpha", "beta") and self.tree.turns[node] in OWN_EDGE:
                 yield from self._edges_on_leaving(node, cell.slot)
 
     def _tied_with(self, move: Path | None) -> list[Path]:
@@ -127,13 +127,15 @@ class TreeWorksheet(Worksheet):
             yield Form(Span(returned, inf))
 
     def _edges_on_leaving(self, node: int, slot: Slot) -> Iterator[Form]:
-        """A node's own α or β at the end, whether it is updated after the cut test or before."""
+        """α or β at the end, whether the node's own is updated after the cut test or before."""
         working, hard = self.working, self.solution.question.fail == "hard"
         if node in working.entered:
             best = working.running[node][-1] if hard else working.returned(node)
             narrowed = max if slot == "alpha" else min
-            yield Form(getattr(working.left[node], slot), "on-leaving")
-            yield Form(narrowed(getattr(working.entered[node], slot), best), "on-leaving")
+            if (left := getattr(working.left[node], slot)) != getattr(working.entered[node], slot):
+                yield Form(left, "on-leaving")
+            if slot == OWN_EDGE[self.tree.turns[node]]:
+                yield Form(narrowed(getattr(working.entered[node], slot), best), "on-leaving")
 
     def written_on_leaving(self, said: Mapping[Cell, Value]) -> set[Cell]:
         """Someone who writes α and β as a node is left has numbers where they enter as infinite."""

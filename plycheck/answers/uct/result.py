@@ -162,29 +162,29 @@ class UctResult(Answer):
 class UctNode:
     """One node, before and after."""
 
-    trial: UctResult
+    result: UctResult
     node: int
 
     @property
     def address(self) -> str:
-        return self.trial.after.address(self.node)
+        return self.result.after.address(self.node)
 
     @property
     def path(self) -> Path:
-        return self.trial.after.path(self.node)
+        return self.result.after.path(self.node)
 
     @property
     def children(self) -> list["UctNode"]:
-        return [UctNode(self.trial, child) for child in self.trial.after.children(self.node)]
+        return [UctNode(self.result, child) for child in self.result.after.children(self.node)]
 
     @property
     def before(self) -> Record | None:
-        origin = self.trial.origins[self.node]
-        return None if origin is None else self.trial.record(self.trial.before, origin)
+        origin = self.result.origins[self.node]
+        return None if origin is None else self.result.record(self.result.before, origin)
 
     @property
     def after(self) -> Record | None:
-        return self.trial.record(self.trial.after, self.node) if self.trial.iterations else None
+        return self.result.record(self.result.after, self.node) if self.result.iterations else None
 
     @property
     def change(self) -> str | None:
@@ -199,16 +199,18 @@ class UctNode:
     @property
     def reason(self) -> str:
         """`path`, `sibling` (of a node on the path) or `untouched`."""
-        if self.node in self.trial.on_path:
+        if self.node in self.result.on_path:
             return "path"
         return (
-            "sibling" if self.trial.after.parents[self.node] in self.trial.on_path else "untouched"
+            "sibling"
+            if self.result.after.parents[self.node] in self.result.on_path
+            else "untouched"
         )
 
     def to_json(self) -> dict[str, Any]:
         fields = {
             "path": list(self.path),
-            "name": self.trial.after.names.get(self.node),
+            "name": self.result.after.names.get(self.node),
             "before": self._record_json(self.before),
             "after": self._record_json(self.after),
             "change": self.change,
@@ -218,7 +220,7 @@ class UctNode:
     def _record_json(self, record: Record | None) -> dict[str, Any] | None:
         if record is None:
             return None
-        label = None if record.ucb is None else record.ucb.label(self.trial.digits)
+        label = None if record.ucb is None else record.ucb.label(self.result.digits)
         return {"u": str(record.u), "n": record.n, "ucb": label}
 
     def __repr__(self) -> str:

@@ -27,13 +27,13 @@ def command(game: str, against: str, second: bool, seed: int | None, **options: 
     """Play against the oracle in the terminal. Type a move, or quit."""
     from random import Random
 
-    from plycheck.arena.agents import Person, Recipe, play_game
+    from plycheck.arena.agents import AgentSpec, Person, play_game
     from plycheck.arena.match_report import ply_text
     from plycheck.games import load_game
     from plycheck.render.game import position_text
 
     rules = load_game(game, **options)
-    recipe = Recipe.parse(against).settled(rules)
+    recipe = AgentSpec.parse(against).settled(rules)
     agents = [Person(rules, _ask), recipe.agent(rules)]
     state = rules.first
     say(f"{rules.sides[second]}: you\n{rules.sides[not second]}: {recipe}")

@@ -12,7 +12,7 @@ from plycheck.key.problems import Problem
 from plycheck.key.report.course import DOCUMENTS
 from plycheck.key.report.verdicts import BASES, apart, asides, headline, value_text, verdict_text
 from plycheck.key.verdicts import Finding
-from plycheck.key.verify import Report
+from plycheck.key.verify import KeyReport
 from plycheck.render.page.document import document
 from plycheck.render.page.pool import Json, Pool, present
 from plycheck.render.page.views import setting, view
@@ -34,7 +34,7 @@ LONGEST_TITLE = 70
 Spot = tuple[int, list[str]]
 
 
-def key_html(report: Report, title: str | None = None, *, practice: bool = False) -> str:
+def key_html(report: KeyReport, title: str | None = None, *, practice: bool = False) -> str:
     pool = Pool()
     problems = [_problem(problem, report.of(problem), pool) for problem in _in_order(report)]
     counts = Counter(finding.verdict for finding in apart(report)[0])
@@ -46,7 +46,7 @@ def key_html(report: Report, title: str | None = None, *, practice: bool = False
     return document(title or "Answer key", problems, pool, practice=practice, key=key)
 
 
-def _in_order(report: Report) -> list[Problem]:
+def _in_order(report: KeyReport) -> list[Problem]:
     ranks = {name: rank for rank, name in enumerate(DOCUMENTS)}
     return sorted(report.problems, key=lambda problem: ranks.get(problem.document, len(ranks)))
 

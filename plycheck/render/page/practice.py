@@ -265,7 +265,7 @@ def _number(answer: Answer, value: Value) -> Json:
 
 def _unknown(solution: Solution) -> str | None:
     """The unknown, if a value may depend on it."""
-    return None if solution.working else solution.tree.free
+    return None if solution.run else solution.tree.free
 
 
 # Reasons that no line of a game tree's working gives

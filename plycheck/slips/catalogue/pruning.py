@@ -49,7 +49,7 @@ class BoundsCoverReadLeaves(AlphaBeta):
 
 class BoundsAsValues(PrunedAnalysis):
     def value(self, node: int) -> Value:
-        returned = self.working.values[node] if self.working else None
+        returned = self.run.values[node] if self.run else None
         return super().value(node) if returned is None else settled(returned, self.name)
 
 
@@ -72,7 +72,7 @@ class Overconfident(Solution):
 
 
 def _claiming(solution: Solution, moves: list[int]) -> Solution:
-    if solution.move is None or solution.working is None:
+    if solution.move is None or solution.run is None:
         return solution
     parts = {part.name: getattr(solution, part.name) for part in fields(Solution)}
     return Overconfident(**parts, claimed=moves)
