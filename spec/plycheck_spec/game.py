@@ -22,6 +22,7 @@ class Kind(Enum):
     MAX = "max"
     MIN = "min"
     CHANCE = "chance"
+    MEDIAN = "median"
 
     def __repr__(self) -> str:
         return self.name
@@ -31,6 +32,7 @@ END: Final = Kind.END
 MAX: Final = Kind.MAX
 MIN: Final = Kind.MIN
 CHANCE: Final = Kind.CHANCE
+MEDIAN: Final = Kind.MEDIAN
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,14 @@
 """The conventions on which courses differ."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from plycheck_spec.game import Number, Value
+
+# Given a state, what is known in advance of each child's value: (lo, hi), or None.
+Ranges: TypeAlias = Callable[[Any], Sequence[tuple[Value, Value] | None] | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,7 @@ class Pruning:
     hard: bool = False
     low: Value = -inf
     high: Value = inf
+    ranges: Ranges | None = None
 
 
 @dataclass(frozen=True, slots=True)

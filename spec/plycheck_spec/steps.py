@@ -13,6 +13,7 @@ Step: TypeAlias = (
     tuple[Literal["leaf"], Any, Value]
     | tuple[Literal["weigh"], Any, tuple[Number, ...]]
     | tuple[Literal["leave"], Any, Value, int | None]  # value, move
+    | tuple[Literal["recall"], Any, Value]  # from a table
     # Full search
     | tuple[Literal["enter"], Any]
     | tuple[Literal["update"], Any, Value]  # the best so far
@@ -21,6 +22,7 @@ Step: TypeAlias = (
     | tuple[Literal["narrow"], Any, Value, Value, Value]  # v, alpha, beta
     | tuple[Literal["bracket"], Any, Value, Value]  # floor, ceiling
     | tuple[Literal["cut"], Any, int]  # the first child skipped
+    | tuple[Literal["skip"], Any, int, Value]  # the child, and the value that it counts as
     # Monte Carlo
     | tuple[Literal["select"], Any, int]  # the child
     | tuple[Literal["expand"], Any, int]  # the child
