@@ -8,7 +8,19 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Number, Player, Turn, Value
+from plycheck_spec.game import (
+    CHANCE,
+    END,
+    MAX,
+    MEDIAN,
+    MIN,
+    Belief,
+    Noisy,
+    Number,
+    Player,
+    Turn,
+    Value,
+)
 
 Point: TypeAlias = tuple[float, float]
 # What a tree's values are: numbers, pairs (believed, actual), or tuples with a number per player.
@@ -147,6 +159,15 @@ _ROWS = (
         synonyms=("exp", "expect", "avg", "average", "mean", "random"),
         takes=("numbers", "pairs", "tuples"),
         efg_player=lambda _: 0,
+    ),
+    NodeKind(
+        "median",
+        MEDIAN,
+        Glyph(_GREEN, ((-15, -15), (15, -15), (7, 0), (15, 15), (-15, 15), (-7, 0))),
+        noun="a median node",
+        formula="median({values})",
+        rule="A median node is worth the middle one of its children's values.",
+        refuses_children=lambda count: None if count % 2 else "it needs an odd number of children",
     ),
     NodeKind(
         "player",
