@@ -9,9 +9,10 @@ from plycheck_spec.game import CHANCE, END, MAX, MIN, Game
 
 if TYPE_CHECKING:
     from plycheck.answers.search import search
-    from plycheck.api import draw, generate, solve, uct, view
+    from plycheck.api import solve, uct
     from plycheck.crosscheck import Disagreement
     from plycheck.key.verify import verify
+    from plycheck.products import draw, generate, view
 
 __all__ = [
     "CHANCE",
@@ -34,7 +35,8 @@ __all__ = [
 
 # Loaded on first use, so that a command pays only for what it runs.
 _HOMES = {
-    **dict.fromkeys(("solve", "uct", "draw", "view", "generate"), "api"),
+    **dict.fromkeys(("solve", "uct"), "api"),
+    **dict.fromkeys(("draw", "view", "generate"), "products"),
     "verify": "key.verify",
     "search": "answers.search",
     "Disagreement": "crosscheck",

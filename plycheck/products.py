@@ -1,13 +1,30 @@
-"""What `draw`, `view` and `generate` return. Each shows in a notebook, and `str` gives its text."""
+"""`draw`, `view` and `generate`. What each returns shows in a notebook, and `str` is its text."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plycheck import notebook
-from plycheck.render.figure import Drawable
+from plycheck.answers.tree.solution import Solution
+from plycheck.api import answer
+from plycheck.arguments import check_type, checked
+from plycheck.formats.files import FilePath
+from plycheck.inputs import Options, Result, Source, load
+from plycheck.options import (
+    SOLVE,
+    UCT,
+    Ends,
+    check_applicable,
+    flag,
+    those_set,
+    with_role,
+)
+from plycheck.render.figure import Drawable, check_size
 from plycheck.render.latex import figure_latex
 from plycheck.render.svg import figure_svg
+from plycheck_spec.errors import InputError
+from plycheck_spec.records import Records
+from plycheck_spec.tree import Tree
 
 if TYPE_CHECKING:
     from plycheck.exercises.generate import Exercise
@@ -78,3 +95,127 @@ class ExerciseSet:
     def _repr_html_(self) -> str:
         [practice] = (text for name, text in self.files.items() if name.endswith(".html"))
         return notebook.frame(practice)
+
+
+@checked
+def draw(
+    source: Source | Result,
+    *,
+    output: FilePath | None = None,
+    question: bool = False,
+    fragment: bool = False,
+    **options: Any,
+) -> Drawing:
+    """Draw a tree, solved or as a question, as `plycheck draw` does.
+
+    `source` may be a result of `solve` or `uct`, and `options` are theirs.
+    `output` is a `.svg` or `.tex` file to write.
+    """
+    from plycheck.formats.outputs import SVG_FIGURE, TEX_FIGURE, write_output
+
+    suffix = (".tex" if fragment else ".svg") if output is None else Path(output).suffix.lower()
+    if suffix not in (".svg", ".tex"):
+        raise InputError(f"a figure's name ends in .svg or .tex, unlike {str(output)!r}")
+    if fragment and suffix != ".tex":
+        raise InputError("--fragment is for a .tex file")
+    options = _checked_options(options)
+    if question:
+        subject: Tree | Records | Result = load(source, options.get("layers")).tree
+    else:
+        subject = answer(source, check_size, **options)
+    if suffix == ".svg":
+        kind, text = SVG_FIGURE, figure_svg(subject)
+    else:
+        kind, text = TEX_FIGURE, figure_latex(subject, standalone=not fragment)
+    if output is not None:
+        write_output(output, text, kind)
+    return Drawing(subject, text)
+
+
+@checked
+def view(
+    source: Source | Result | None = None,
+    *,
+    output: FilePath | None = None,
+    practice: bool = False,
+    title: str | None = None,
+    **options: Any,
+) -> WebPage:
+    """Make the step-through page, as `plycheck view` does, but open no browser.
+
+    `source` may be a result of `solve` or `uct`, and `options` are theirs. With no source, the page
+    holds the whole answer key. `output` is an `.html` file to write.
+    """
+    from plycheck.formats.outputs import PAGE, check_name, write_output
+    from plycheck.render.page import Exhibit, page_html
+    from plycheck.render.page import check_size as check_page_size
+
+    if output is not None:
+        check_name(output, PAGE)
+    options = _checked_options(options)
+    if source is not None:
+        result = answer(source, check_page_size, **options)
+        title = title or (
+            "Game tree" if isinstance(result, Solution) else "Monte Carlo tree search"
+        )
+        html = page_html([Exhibit(id="tree", title=title, result=result)], title, practice=practice)
+    elif options:
+        raise InputError(f"{flag(min(options))} needs an INPUT")
+    else:
+        from plycheck.key.verify import verify
+        from plycheck.render.page.key import key_html
+
+        html = key_html(verify(), title, practice=practice)
+    if output is not None:
+        write_output(output, html, PAGE)
+    return WebPage(html)
+
+
+@checked
+def generate(
+    kind: str,
+    *,
+    output: FilePath | None = None,
+    seed: int = 1,
+    count: int = 5,
+    shape: str | None = None,
+    values: Ends | None = None,
+    deep_cut: bool | None = None,
+    pruned: int | None = None,
+    iterations: int | None = None,
+    credit: str | None = None,
+    result: str | None = None,
+    force: bool = False,
+) -> ExerciseSet:
+    """Make new exercises, as `plycheck generate` does. `output` is a folder for their files."""
+    from plycheck.exercises.folder import files, write_folder
+    from plycheck.exercises.generate import generate as find_exercises
+    from plycheck.exercises.recipe import Recipe
+
+    check_type("kind", kind, str)
+    recipe = Recipe(
+        kind.lower().replace("alpha-beta", "alphabeta"),
+        shape=shape,
+        values=values if isinstance(values, str | None) else ",".join(map(str, values)),
+        deep_cut=deep_cut,
+        pruned=pruned,
+        iterations=iterations,
+        credit=credit,
+        result=result,
+    )
+    exercises = find_exercises(recipe, seed, count)
+    contents = files(recipe, seed, exercises)
+    if output is None:
+        return ExerciseSet(exercises, contents, paths=[])
+    write_folder(Path(output), contents, force=force)
+    return ExerciseSet(exercises, contents, paths=[Path(output, name) for name in contents])
+
+
+def _checked_options(options: Options) -> Options:
+    """Those that are set, among the options that `draw` and `view` pass on to `solve` or `uct`."""
+    rows = with_role(SOLVE + UCT, "input", "question", "check")
+    check_applicable(options, rows, "a figure or a page")
+    options = those_set(options)
+    for name, value in options.items():
+        check_type(name, value, rows[name].type)
+    return options

@@ -11,6 +11,7 @@ from plycheck.answers import search
 from plycheck.answers.search.counting import plies
 from plycheck.answers.search.lookahead import LONGEST_GAME, Lookahead
 from plycheck.answers.search.playouts import LONGEST_PLAYOUT, MctsTree, draw_outcome, endless, pick
+from plycheck.answers.search.sampled import iteration_count, sampling
 from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE
 from plycheck.games.rules import AnyGame, choose
 from plycheck_spec import limits
@@ -190,8 +191,8 @@ class Sampler(Agent):
 
     def __init__(self, game: AnyGame, spec: AgentSpec) -> None:
         super().__init__(game.evaluated_by(spec.evaluation or game.evaluation))
-        self.how = search.sampling(spec.algorithm, spec.c, spec.rollout)
-        self.iterations = search.iteration_count(self.game, self.how, spec.iterations)
+        self.how = sampling(spec.algorithm, spec.c, spec.rollout)
+        self.iterations = iteration_count(self.game, self.how, spec.iterations)
         self.reuse = spec.reuse is not False
         self.tree: MctsTree | None = None
 

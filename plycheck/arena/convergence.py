@@ -5,8 +5,9 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from plycheck.answers.search import sampling, search
+from plycheck.answers.search import search
 from plycheck.answers.search.playouts import MctsTree
+from plycheck.answers.search.sampled import sampling
 from plycheck.crosscheck import ORACLE
 from plycheck.games import load_game
 from plycheck.games.rules import AnyGame

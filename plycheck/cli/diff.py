@@ -133,10 +133,10 @@ def _export(options: Options, as_json: bool) -> None:
 def _compare_implementations(
     inputs: list[str], options: Options
 ) -> tuple[Any, Callable[[Any], str]]:
-    from plycheck.api import load
     from plycheck.diff.given import given_job
     from plycheck.diff.selfcheck import CASES, compare_many, compare_one
     from plycheck.diff.traces import comparison_text, traces_text
+    from plycheck.inputs import load
     from plycheck.key.lookup import key_trees
 
     if "game" in options:
@@ -156,13 +156,13 @@ def _compare_implementations(
 def _check_program(
     named: str, cs188: bool, inputs: list[str], options: Options
 ) -> tuple[Any, Callable[[Any], str]]:
-    from plycheck.api import load
     from plycheck.diff.check import examine, examine_one
     from plycheck.diff.given import given_case
     from plycheck.diff.players import PlayerTask
     from plycheck.diff.program import Program
     from plycheck.diff.report import report_text
     from plycheck.diff.tasks import CONVENTIONS, agent_task_name, make_task
+    from plycheck.inputs import load
 
     names = _task_names(options) or ([agent_task_name(named)] if cs188 else [])
     if not names:

@@ -25,6 +25,6 @@ def command(source: str, more: tuple[str, ...], can_prune: tuple[str, ...], **op
     INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
     problem id. The options for the answer are those of solve and uct.
     """
-    from plycheck.api import draw
+    from plycheck.products import draw
 
     draw(source, can_prune=nodes_to_prune(can_prune, more), **options)

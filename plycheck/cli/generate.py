@@ -32,7 +32,7 @@ def command(kind: str, as_json: bool, **options: Any) -> None:
 
     KIND is minimax, alphabeta, expectiminimax, players, belief or uct.
     """
-    from plycheck.api import generate
+    from plycheck.products import generate
 
     made = generate(kind, **options)
     if as_json:

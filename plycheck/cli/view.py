@@ -34,8 +34,8 @@ def command(
     INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
     problem id. With no INPUT the page holds the whole answer key.
     """
-    from plycheck.api import view
     from plycheck.formats.files import write_file
+    from plycheck.products import view
 
     page = view(source, output=output, can_prune=nodes_to_prune(can_prune, more), **options)
     if output is None:

@@ -8,8 +8,8 @@ import pytest
 
 import plycheck_oracle.mcts
 from plycheck import Disagreement, InputError, search
-from plycheck.answers.search import sampling
 from plycheck.answers.search.playouts import MctsTree, draw_outcome
+from plycheck.answers.search.sampled import sampling
 from plycheck.crosscheck import ORACLE, check
 from plycheck.formats import read_input
 from plycheck.games import NAMES, load_game

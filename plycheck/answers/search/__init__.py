@@ -3,11 +3,9 @@
 from fractions import Fraction
 from math import inf
 from pathlib import Path
-from random import Random
 from time import perf_counter
 from typing import Any
 
-from plycheck.answers.formula import DEFAULT_C, parse_formula
 from plycheck.answers.search.counting import (
     Counted,
     count,
@@ -17,25 +15,21 @@ from plycheck.answers.search.counting import (
     unfold,
     whole,
 )
-from plycheck.answers.search.lookahead import DepthResult, Lookahead, SearchBudget, check_game
+from plycheck.answers.search.lookahead import DepthResult, Lookahead, SearchBudget
 from plycheck.answers.search.playouts import (
-    MOST_ITERATIONS,
-    MctsTree,
     Policy,
-    Sampling,
-    load_policy,
 )
 from plycheck.answers.search.result import MoveValue, Searched, SearchPass
+from plycheck.answers.search.sampled import sampled_search
 from plycheck.arguments import checked
-from plycheck.crosscheck import ORACLE, Implementation
+from plycheck.crosscheck import ORACLE
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame, choose
 from plycheck.games.wrappers import against_chance, ordered
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, Number
+from plycheck_spec.game import Number
 from plycheck_spec.rules import Pruning
-from plycheck_spec.steps import Emit
 
 __all__ = ["Counted", "Searched", "count", "search", "unfold"]
 
@@ -86,7 +80,7 @@ def search(
     rules = load_game(game, position=position, maze=maze, evaluation=evaluation)
     if algorithm in EXACT:
         return _exact(rules, algorithm, plies(rules, depth, rounds), seconds, order, prune, only)
-    return _sampled(rules, algorithm, iterations, whole(seed, "seed", 0), c, rollout, only)
+    return sampled_search(rules, algorithm, iterations, whole(seed, "seed", 0), c, rollout, only)
 
 
 def insist_applicable(algorithm: str, options: dict[str, Any]) -> None:
@@ -108,20 +102,6 @@ def time_budget(seconds: float) -> SearchBudget:
     if not 0 < seconds < inf:
         raise InputError(f"seconds must be a number above 0, not {seconds}")
     return SearchBudget(inf, perf_counter() + float(seconds))
-
-
-def sampling(
-    algorithm: str, c: str | Number | float | None, rollout: str | Policy | None
-) -> Sampling:
-    """The settings that a Monte Carlo algorithm's name and options stand for."""
-    formula = parse_formula(DEFAULT_C if c is None else c)
-    return Sampling(algorithm, formula, load_policy(rollout or "random"))
-
-
-def iteration_count(game: AnyGame, how: Sampling, iterations: int | None) -> int:
-    if iterations is None:
-        return how.usual_iterations(game)
-    return whole(iterations, "iterations", 1, MOST_ITERATIONS)
 
 
 def _exact(
@@ -179,46 +159,3 @@ def _pass(game: AnyGame, result: DepthResult) -> SearchPass:
 
 def _name(game: AnyGame, position: int) -> str:
     return game.move_name(game.moves(game.first)[position])
-
-
-def _sampled(
-    game: AnyGame,
-    algorithm: str,
-    iterations: int | None,
-    seed: int,
-    c: str | Number | float | None,
-    rollout: str | Policy | None,
-    only: str | None,
-) -> Searched:
-    if game.turn(game.first) is END:
-        raise InputError("the game is over at this position, so there is nothing to sample")
-    how = sampling(algorithm, c, rollout)
-    budget = iteration_count(game, how, iterations)
-
-    def run(who: Implementation, emit: Emit | None) -> tuple[dict[str, Any], object]:
-        tree = MctsTree(game, how, Random(seed), who)
-        tree.grow(budget, emit)
-        root = tree.root
-        best = root if root.turn is CHANCE else tree.best()
-        children = sorted(root.children, key=lambda child: child.move)
-        fields = {
-            "value": tree.mean(best),
-            "move": None if best is root else _name(game, best.move),
-            "nodes": len(tree.nodes()),
-            "iterations": root.n,
-            "options": tuple(MoveValue(_name(game, c.move), tree.mean(c), c.n) for c in children),
-        }
-        return fields, None if only else tree.records()
-
-    began = perf_counter()
-    done = check_game(game, run, only, own_policy=how.own_policy)
-    return Searched(
-        game=game,
-        algorithm=algorithm,
-        **done.result[0],
-        seconds=perf_counter() - began,
-        checked_by=done.checked_by,
-        seed=seed,
-        c=str(DEFAULT_C if c is None else c) if algorithm == "uct" else None,
-        rollout=getattr(rollout, "__name__", None) or str(rollout or "random"),
-    )
