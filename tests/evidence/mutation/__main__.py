@@ -1,12 +1,14 @@
 """Mutation testing. Fails unless the survivors are just those in survivors.toml.
 
-Arguments keep to the mutants whose names hold one of them, such as `oracle.star1`.
+Each argument picks mutants by part of a module's name, such as `oracle.star1`, which may be
+followed by a space and a function.
 """
 
 import sys
 import tomllib
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from tests.evidence.mutation.mutants import mutants
@@ -17,6 +19,24 @@ def modules(package):
     return [f"{package}.{path.stem}" for path in sorted(Path().glob(f"*/{package}/[a-z]*.py"))]
 
 
+def methods(owner, names):
+    """Only these methods of a class, which is given after its module and a space."""
+    return [f"{owner}.{name}" for name in names.split()]
+
+
+@cache
+def _mutants(module):
+    return list(mutants(module))
+
+
+def mutants_in(scope):
+    """A scope is a module or one method in it."""
+    module, _, method = scope.partition(" ")
+    return [mutant for mutant in _mutants(module) if not method or mutant.function == method]
+
+
+MARKER = ("marking", "diagnosis", "statements", "nodes", "pins", "replaying")
+MARKER_TESTS = [f"tests/slips/test_{name}.py" for name in ("verdicts", "marking")]
 KEY_TESTS = ("verdicts", "prints", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {
@@ -33,6 +53,20 @@ TARGETS = {
             *(f"tests/key/test_{name}.py" for name in KEY_TESTS),
         ],
     ),
+    "marker": ([f"plycheck.slips.{name}" for name in MARKER], MARKER_TESTS),
+    "worksheet": (
+        [
+            "plycheck.answers.worksheet",
+            *methods(
+                "plycheck.answers.tree.worksheet TreeWorksheet",
+                "accepts forms leaves rank written_on_leaving _edges_on_leaving _fit "
+                "_other_values _skipped _tied_lines _tied_with",
+            ),
+            *methods("plycheck.answers.uct.worksheet UctWorksheet", "accepts forms rank"),
+        ],
+        ["tests/answers/test_worksheet.py"],
+    ),
+    "typed": (["plycheck.values.typed", "plycheck.values.comparison"], ["tests/values"]),
 }
 KINDS = ("equivalent", "speed", "margin", "wording")
 
@@ -53,11 +87,16 @@ def main(parts):
     def wanted(name):
         return not parts or any(part in name for part in parts)
 
+    def may_hold(scope):
+        module = scope.split()[0]
+        return not parts or any(part.split()[0].rstrip(":") in module for part in parts)
+
     excuses = {name: kind for name, kind in listed().items() if wanted(name)}
     found, columns = {}, (KILLED, TIMEOUT, *KINDS)
     print(f"{'':10}", *(f"{column:>10}" for column in ("mutants", *columns)), flush=True)
     for target, (names, tests) in TARGETS.items():
-        if chosen := [m for module in names for m in mutants(module) if wanted(m.name)]:
+        scopes = [scope for scope in names if may_hold(scope)]
+        if chosen := [m for scope in scopes for m in mutants_in(scope) if wanted(m.name)]:
             with ProcessPoolExecutor(1) as fresh:
                 results = fresh.submit(outcomes, tests, chosen).result()
             these = {mutant.name: result for mutant, result in zip(chosen, results, strict=True)}
