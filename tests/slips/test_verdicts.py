@@ -347,3 +347,10 @@ def test_uct_is_carried_forward(answer, letters, slip):
 def test_a_score_from_before_the_back_up_is_pointed_out():
     marking = plycheck.uct("2/5(3/4, 0/1)", result="win", credit="root", answer="2=1.79").marking
     assert "which is written 2.before" in marking_text(marking)
+
+
+def test_a_bound_passed_up_in_windows_written_on_leaving():
+    said = "root.alpha=3 root.beta=3 1.beta=3 2=- root=3"
+    assert marked("max(min(3, 5), min(7, 9))", prune="equal", answer=said).slips == [
+        "beta-passed-up"
+    ]

@@ -36,7 +36,7 @@ def mutants_in(scope):
 
 
 MARKER = ("marking", "diagnosis", "statements", "nodes", "pins", "replaying")
-MARKER_TESTS = [f"tests/slips/test_{name}.py" for name in ("verdicts", "marking")]
+MARKER_TESTS = [f"tests/slips/test_{name}.py" for name in ("statements", "verdicts", "marking")]
 KEY_TESTS = ("verdicts", "prints", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {

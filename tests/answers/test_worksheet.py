@@ -1,0 +1,239 @@
+"""What a worksheet holds and accepts. Each expected value is worked by hand."""
+
+from fractions import Fraction
+from math import inf
+
+import pytest
+
+import plycheck
+from plycheck.answers.events import Cut, Leave, Read
+from plycheck.answers.worksheet import SUMMARIES, Cell
+from plycheck.slips import CATALOGUE, replay
+from plycheck.values.forms import Span
+from plycheck.values.typed import Fit, read_value
+
+# B = 3. C stops at 2 ≤ 3, so K is never entered.
+TREE = "A=max(B=min(3, 5), C=min(2, K=max(7, 8)))"
+EQUAL, HARD = {"prune": "equal"}, {"prune": "equal", "fail": "hard"}
+# Child 1 scores 3/4 + √(2 ln 5 / 4) = 0.75 + 0.89706, and child 2 √(2 ln 5) = 1.79412.
+RECORDS = "2/5(3/4, 0/1)"
+
+
+def sheet_of(tree, **options):
+    return plycheck.solve(tree, **options).worksheet
+
+
+def cell(sheet, name):
+    node, _, slot = name.partition(":")
+    return sheet.at(sheet.shape.find(node), slot or "value")
+
+
+def outcome(sheet, cell, text):
+    """The remark if there is one, and else the fit."""
+    accepted = sheet.accepts(cell, None if text == "-" else read_value(text, "Y"))
+    assert bool(accepted) == (accepted.fit is not Fit.WRONG)
+    return accepted.remark or accepted.fit.name.lower()
+
+
+def test_the_cells_are_in_the_order_of_the_search():
+    sheet = sheet_of("max(min(3, 5), min(2, 9))", **EQUAL)
+    assert [(*cell, value) for cell, value in sheet.cells.items()] == [
+        ((), "alpha", -inf),
+        ((), "beta", inf),
+        ((0,), "cut", False),
+        ((0,), "alpha", -inf),
+        ((0,), "beta", inf),
+        ((0, 0), "cut", False),
+        ((0, 1), "cut", False),
+        ((0,), "value", 3),
+        ((1,), "cut", False),
+        ((1,), "alpha", 3),
+        ((1,), "beta", inf),
+        ((1, 0), "cut", False),
+        ((1, 1), "cut", True),
+        ((1,), "value", Span(-inf, 2)),
+        ((), "value", 3),
+        (None, "pruned", [(1, 1)]),
+        (None, "visited", [(0, 0), (0, 1), (1, 0)]),
+        (None, "move", (0,)),
+        (None, "best_moves", [(0,)]),
+        (None, "line", (0, 0)),
+    ]
+    assert {c.slot for c in sheet.cells if c.path is None} - set(SUMMARIES) == {"move"}
+    assert list(sheet.given.values()) == [3, 5, 2, 9]
+
+
+def test_weights_come_first_and_another_order_is_followed():
+    sheet = sheet_of("max(min(1, 2), chance(X: 4, 0.5: 6), chance(0.5: 4, Z: 6))", order="reverse")
+    paths = [cell.path for cell in sheet.cells]
+    assert paths[:6] == [(1, 0), (2, 1), (2,), (1,), (0,), ()]
+
+
+def test_uct_is_scored_from_above_and_backed_up_from_below():
+    cells = plycheck.uct(RECORDS, result="win", credit="root").worksheet.cells
+    downwards = [(), (0,), (1,), (1, 0)]
+    assert list(cells) == [
+        *((path, "score_before") for path in downwards[:3]),
+        (None, "selected"),
+        *((path, "record") for path in [(1, 0), (0,), (1,), ()]),
+        *((path, slot) for slot in ("score", "change") for path in downwards),
+        (None, "play"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tree", "options", "name", "outcomes"),
+    [
+        (TREE, {}, "C", {"2": "exact", "<=2": "wrong"}),
+        (TREE, EQUAL, "B", {"3": "exact", "<=3": "wrong", ">=3": "wrong", "-": "wrong"}),
+        (TREE, EQUAL, "C", {"<=2": "exact", "2": "returned", ">=2": "wrong", "<=3": "wrong"}),
+        (TREE, HARD, "C", {"<=2": "exact", "<=3": "exact", "3": "returned", "2": "wrong"}),
+        (TREE, EQUAL, "K", {"-": "exact", "8": "wrong"}),
+        (TREE, EQUAL, "2.2.1", {"-": "exact", "7": "wrong"}),
+        (TREE, EQUAL, "2.1", {"2": "exact", "<=2": "wrong"}),
+        ("min(3, C=max(4, 9))", HARD, "C", {">=4": "exact", ">=3": "exact", "<=3": "wrong"}),
+        # C meets the edge only at its last leaf, so it is both exact and a bound.
+        ("max(3, C=min(4, 3))", EQUAL, "C", {"3": "exact", "<=3": "exact", ">=3": "wrong"}),
+        ("min(3, C=max(2, 3))", EQUAL, "C", {"3": "exact", ">=3": "exact", "<=3": "wrong"}),
+        ("chance(1, 2, 2)", {}, "root", {"1.67": "rounded", "5/3": "exact", "2": "wrong"}),
+        ("max(3, C=min(1/3, 0))", EQUAL, "C", {"0.33": "returned", "<=0.33": "rounded"}),
+        # A rounding of both the exact value and the returned number needs no remark.
+        ("max(C=min(1/3, 1))", EQUAL, "C", {"0.33": "rounded"}),
+        (TREE, EQUAL, "A:alpha", {"-inf": "exact", "3": "on-leaving", "2": "wrong"}),
+        (TREE, EQUAL, "B:beta", {"inf": "exact", "3": "on-leaving", "5": "wrong"}),
+        (TREE, EQUAL, "C:alpha", {"3": "exact", "2": "wrong"}),
+        (TREE, EQUAL, "K:alpha", {"-": "exact", "3": "wrong"}),
+        # β is 6 if the cut test comes before its update, and 2 if after.
+        *[
+            ("max(3, C=min(6, 2, 9))", rule, "C:beta", {"6": "on-leaving", "2": "on-leaving"})
+            for rule in (EQUAL, HARD)
+        ],
+        ("max(3, C=min(6, 2, 9))", HARD, "C:beta", {"3": "wrong"}),
+        ("max(3, min(C=max(1, 2), 9))", EQUAL, "C:alpha", {"3": "exact", "2": "wrong"}),
+        # Where the cuts depend on the unknown, a node has the value of a full search.
+        ("max(3, C=min(Y, 5))", EQUAL, "C", {"min(Y, 5)": "exact", "Y": "wrong"}),
+        ("max(3, min(2, K=max(1, 4)), min(Y, 5))", EQUAL, "K", {"-": "exact", "4": "wrong"}),
+        # Y is at least 0, since it ends a range that starts there.
+        ("max(min(0..Y, -1), C=max(0, Y))", {}, "C", {"Y": "exact", "max(0, Y)": "exact"}),
+    ],
+)
+def test_what_a_node_accepts(tree, options, name, outcomes):
+    sheet = sheet_of(tree, **options)
+    assert {text: outcome(sheet, cell(sheet, name), text) for text in outcomes} == outcomes
+
+
+@pytest.mark.parametrize(
+    ("slot", "right", "wrong"),
+    [
+        ("move", [(0,), (1,)], [(2,)]),
+        ("line", [(0,), (1, 0), (1, 2)], [(1,), (1, 1), (2, 0), (2, 1), ()]),
+        ("pruned", [[(1, 1), (1, 2), (2, 1)]], [[], [(1, 1), (1, 2)], [(1,), (2, 1)]]),
+    ],
+)
+def test_what_the_whole_tree_accepts(slot, right, wrong):
+    sheet = sheet_of("max(1, min(1, 2, 1), min(1, 0))", **EQUAL)
+    assert [said for said in right + wrong if sheet.accepts(Cell(None, slot), said)] == right
+
+
+def test_a_tie_that_changes_the_value_gives_no_other_line():
+    sheet = sheet_of("p1(p2((4, 2), (5, 2)), (3, 0))")
+    assert [bool(sheet.accepts(Cell(None, "line"), (0, j))) for j in (0, 1)] == [True, False]
+
+
+def test_a_pruned_subtree_is_its_leaves():
+    assert sheet_of(TREE, **EQUAL).accepts(Cell(None, "pruned"), [(1, 1, 0), (1, 1, 1)])
+    assert not sheet_of(TREE).accepts(Cell(None, "pruned"), [])
+
+
+def test_a_slip_does_not_get_the_moves_that_tie_in_the_right_answer():
+    right = plycheck.solve("max(1, min(1, 0))", **EQUAL)
+    sheet = replay(right, [CATALOGUE["last-child-returned"]]).worksheet
+    assert [bool(sheet.accepts(Cell(None, "move"), (j,))) for j in (0, 1)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("said", "late"),
+    [
+        ({"A:alpha": "3", "B:beta": "3", "C:beta": "inf", "C:alpha": "3"}, 3),
+        ({"A:alpha": "-inf", "B:beta": "3", "B": "3"}, 0),
+        ({"A:alpha": "3"}, 1),
+        ({"B:beta": "-"}, 0),
+        ({"K:alpha": "7"}, 0),
+    ],
+)
+def test_windows_are_written_on_leaving_if_most_infinite_ones_are_numbers(said, late):
+    sheet = sheet_of(TREE, **EQUAL)
+    cells = {cell(sheet, n): None if text == "-" else read_value(text) for n, text in said.items()}
+    found = sheet.written_on_leaving(cells | {Cell(None, "move"): (0,)})
+    assert found == set(list(cells)[:late])
+
+
+@pytest.mark.parametrize(
+    ("records", "options", "outcomes"),
+    [
+        (RECORDS, {}, {"1.6471": "exact", "1.64706": "exact", "1.647": "rounded", "2": "wrong"}),
+        (RECORDS, {}, {"1.6": "rounded", "1.7": "terms-rounded", "1.64": "wrong", "-": "wrong"}),
+        (RECORDS, {"digits": 0}, {"2": "exact", "1": "wrong"}),
+        (RECORDS, {"digits": 1}, {"1.6": "exact", "2": "wrong"}),
+        (RECORDS, {"c": "0"}, {"3/4": "exact", "1": "wrong"}),
+        ("0/1(0/0, 1/1)", {}, {"inf": "exact", "1.5": "wrong"}),
+    ],
+)
+def test_what_a_score_accepts(records, options, outcomes):
+    sheet, first = plycheck.uct(records, **options).worksheet, Cell((0,), "score_before")
+    assert {text: outcome(sheet, first, text) for text in outcomes} == outcomes
+    assert outcome(sheet, Cell((), "score_before"), "1.5") == "wrong"
+
+
+def test_a_new_node_may_have_no_direction_and_any_most_visited_move_is_played():
+    sheet = plycheck.uct("5/8(2/3, 0/2, 1/3)", result="win", credit="root", at="2").worksheet
+    assert all(sheet.accepts(Cell(None, "play"), (j,)) for j in range(3))
+    result = plycheck.uct(RECORDS, result="win", credit="root")
+    sheet = result.worksheet
+    assert [bool(sheet.accepts(Cell(p, "change"), None)) for p in [(1, 0), (1,)]] == [True, False]
+    assert [bool(sheet.accepts(Cell(None, "play"), (j,))) for j in (0, 1)] == [True, False]
+    assert not sheet.accepts(Cell((0,), "record"), (Fraction(0), 1))
+    assert not plycheck.uct("0/0").worksheet.accepts(Cell(None, "play"), (0,))
+    assert sheet.written_on_leaving({}) == set()
+    slipped = replay(plycheck.uct(RECORDS), [CATALOGUE["best-score-played"]]).worksheet
+    assert [bool(slipped.accepts(Cell(None, "play"), (j,))) for j in (0, 1)] == [False, True]
+
+
+def parted(tree, slip, **options):
+    right = plycheck.solve(tree, **options)
+    ours, theirs = right.worksheet, replay(right, [CATALOGUE[slip]]).worksheet
+    parting = ours.first_difference(theirs)
+    return parting and (ours.lines[parting.ours], theirs.lines[parting.theirs])
+
+
+def test_where_two_workings_part():
+    assert parted(TREE, "strict-cuts", **EQUAL) is None
+    ours, theirs = parted(TREE, "never-cuts", **EQUAL)
+    # C lowers its β to 2 only if it goes on.
+    assert (ours.event.window, theirs.event.window) == ((3, inf), (3, 2))
+    # A weight that the slip never uses is passed over: 0.25 × 4 + 0.75 × 8 against (4 + 8)/2.
+    ours, theirs = parted("chance(0.25: 4, X: 8)", "weights-ignored")
+    assert (ours.writes, theirs.writes) == ({((), "value"): 7}, {((), "value"): 6})
+    ours, theirs = parted("chance(0.25: 4, X: 8)", "missing-weight-left-out")
+    assert list(ours.writes.values()) == [Fraction(3, 4)]
+    # A full search and a pruned one have other events, so they part at a cell.
+    ours, theirs = parted("max(8, chance(2, 40))", "chance-cut-like-min")
+    assert (type(ours.event), ours.writes) == (Leave, {((1,), "value"): 21})
+    assert type(theirs.event) is Leave
+
+
+def test_the_lines_settle_every_cell():
+    sheet = sheet_of(TREE, **EQUAL)
+    assert {c: v for line in sheet.lines for c, v in line.writes.items()} == sheet.cells
+    kinds = [type(line.event) for line in sheet.lines]
+    assert (kinds.count(Read), kinds.count(Cut)) == (3, 1)
+
+
+def test_the_cells_that_a_slip_changes():
+    right = plycheck.solve("max(min(3, 5), 4)")
+    slipped = replay(right, [CATALOGUE["min-taken-for-max"]]).worksheet
+    changed = [
+        cell.path if cell.path is not None else cell.slot
+        for cell in right.worksheet.differences(slipped)
+    ]
+    assert changed == [(0,), (), "move", "best_moves", "line"]

@@ -1,0 +1,184 @@
+"""How a student's words are read: which node, which cell, and what is refused."""
+
+import re
+
+import pytest
+
+import plycheck
+from plycheck.answers.worksheet import Cell
+from plycheck.formats import parse_tree
+from plycheck.slips import mark
+from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_named
+from plycheck.slips.statements import read_items
+from plycheck_spec.errors import InputError
+
+# In preorder: A 0, B 1, 30 2, 50 3, C 4, L 5, 30 6, "far side" 7, 70 8, 80 9.
+TREE = 'A=max(B=min(30, 50), C=min(L=20, 30), "far side"=min(70, 80))'
+SHAPE = parse_tree(TREE)
+PRUNED = plycheck.solve(TREE, prune="equal")
+UNKNOWN = plycheck.solve("max(D=5.9, C=chance(0.4: 5, 0.3: 9, X: Y))", chooses="D")
+RECORDS = "2/5(B=3/4, 0/1)"
+BACKED_UP = plycheck.uct(RECORDS, result="win", credit="root")
+
+
+def refused(message):
+    return pytest.raises(InputError, match=f"^{re.escape(message)}$")
+
+
+def read(answer, given):
+    return [(*one.cell, one.text) for one in read_items(answer, given)]
+
+
+def test_names_of_nodes():
+    nodes = {"b": 1, " [2.1] ": 5, "Child 2": 4, "node C": 4, "x (child 3)": 7, '"far side"': 7}
+    nodes |= {"LEAF 50": 3, "leaf L": 5, "leaf 1.1": 2, (2, 1): 9}
+    assert {name: node_named(SHAPE, name) for name in nodes} == nodes
+    assert node_named(parse_tree("max(b=1, B=2)"), '"b"') == 1
+    assert node_named(parse_tree("p1((1, 2), (3, 4))"), "leaf (3, 4)") == 2
+
+
+def test_a_node_by_the_move_that_leads_there():
+    tree = parse_tree("max(min(1, 2), min(3, 4))")
+    tree.actions |= {1: "up", 2: "up", 3: "go on", 4: "down"}
+    assert [node_named(tree, name) for name in ("up", "go on", "down")] == [1, 3, 4]
+    assert listed_nodes(tree, "go on") == ["go on"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("leaf 30", "several leaves hold 30; name the one that you mean, as [1.1] or [2.2]"),
+        ("leaf B", "no leaf holds 'B'"),
+        ((99,), "there is no such node: a position is past the size of the tree"),
+        ((5,), "there is no node 6: node A has children 1 to 3"),
+        (2.5, "a node must be text in quotes or a list (each item a whole number), not 2.5"),
+    ],
+)
+def test_what_names_no_node(name, message):
+    with refused(message):
+        node_named(SHAPE, name)
+
+
+def test_names_of_moves():
+    moves = {"left": 0, " Middle": 1, "right": 2, "C": 1, 2: 2}
+    assert {move: child_named(SHAPE, move) for move in moves} == moves
+    assert child_named(parse_tree("max(1, 2)"), "right") == 1
+    for tree, move in ("max(1, 2)", "middle"), ("5", "left"), (TREE, "up"):
+        with pytest.raises(InputError, match="no node is named"):
+            child_named(parse_tree(tree), move)
+
+
+def test_lists_of_nodes():
+    assert listed_nodes(SHAPE, " far side") == [" far side"]
+    assert listed_nodes(SHAPE, "B and Leaf 5; None, nothing –") == ["B", "Leaf 5"]
+    assert listed_nodes(SHAPE, ["B, C", (0, 1)]) == ["B", "C", (0, 1)]
+    # The leaf that holds 2 is also the second child, so the two readings agree.
+    assert pruned_named(parse_tree("max(1, 2)"), "2") == 2
+    with refused(
+        "2 could be the node at that position, or the leaf that holds 2; write [2] or 'leaf 2'"
+    ):
+        pruned_named(parse_tree("max(2, 1)"), "2")
+
+
+@pytest.mark.parametrize(
+    ("answer", "given", "cells"),
+    [
+        (PRUNED, "v = 70", [((), "value", "v = 70")]),
+        (PRUNED, "70 = 140/2", [((), "value", "70 = 140/2")]),
+        (PRUNED, ["B=30", " C<=20"], [((0,), "value", "30"), ((1,), "value", "<=20")]),
+        (PRUNED, "B.α=1;\tB.β=2", [((0,), "alpha", "1"), ((0,), "beta", "2")]),
+        (PRUNED, "B.Value=1 VALUE=2", [((0,), "value", "1"), ((), "value", "2")]),
+        (PRUNED, "2.2=- B=3", [((1, 1), "value", "-"), ((0,), "value", "3")]),
+        (PRUNED, "Best=C,B line=B->1.2", [(None, "best_moves", "B, C"), (None, "line", "1.2")]),
+        (PRUNED, {"pruned": "none"}, [(None, "pruned", "none")]),
+        (PRUNED, {"line": (0, 1)}, [(None, "line", "1.2")]),
+        (UNKNOWN, "condition=Y<4", [(None, "condition", "Y<4")]),
+        (UNKNOWN, "1 <= Y", [(None, "condition", "1 <= Y")]),
+        (UNKNOWN, "1 = y", [(None, "condition", "1 = y")]),
+        (UNKNOWN, "1=5.9", [((0,), "value", "5.9")]),
+        (UNKNOWN, "x=0,3,Y<4", [((1, 2), "weight", "0,3"), (None, "condition", "Y<4")]),
+        (BACKED_UP, "B.record=3/4", [((0,), "record", "3/4")]),
+        (BACKED_UP, "B.change=UP NEW=1/1", [((0,), "change", "UP"), ((1, 0), "record", "1/1")]),
+        (BACKED_UP, "play=B B=1,633", [(None, "play", "B"), ((0,), "score", "1,633")]),
+        (BACKED_UP, "B.1=0/1 3=0/1", [((0, 0), "record", "0/1"), ((2,), "record", "0/1")]),
+        (plycheck.uct(RECORDS), "B.score=1.6", [((0,), "score_before", "1.6")]),
+        (plycheck.solve("max(?, ?)", can_prune="2"), "can_prune=no", [(None, "can_prune", "no")]),
+    ],
+)
+def test_the_cells_that_are_meant(answer, given, cells):
+    assert read(answer, given) == cells
+
+
+def test_words_for_a_dash_and_a_direction():
+    def values(answer, name, words):
+        return [one.value for word in words.split() for one in read_items(answer, {name: word})]
+
+    assert values(PRUNED, "B", "- -- None pruned cut") == [None] * 5
+    assert values(PRUNED, "B.cut", "cut yes no") == [True, True, False]
+    assert values(BACKED_UP, "B", "↑ ↗ ↓ ↘ → Unchanged new") == (
+        ["up", "up", "down", "down", "same", "same", "new"]
+    )
+
+
+def test_what_the_json_calls_each_cell():
+    tree = [(one.what, one.node) for one in read_items(UNKNOWN, "X=0.3 1=2")]
+    uct = [(one.what, one.node) for one in read_items(BACKED_UP, "1.before=1 1=1 1=up 1.1=0/1")]
+    assert tree == [("value", "X"), ("value", "D")]
+    assert uct == [("label", "B"), ("label", "B"), ("direction", "B"), ("record", "1.1")]
+    assert [one.node for given in ("70", 70) for one in read_items(PRUNED, given)] == [None, None]
+
+
+PLAIN, VARYING = plycheck.solve(TREE), plycheck.solve("max(3, min(Y, 5))", prune="equal")
+RULE = "you need a cut rule: add --prune equal or --prune strict"
+
+
+@pytest.mark.parametrize(
+    ("answer", "given", "message"),
+    [
+        (PLAIN, "B=-", f"to mark a node that is never entered, {RULE}"),
+        (PLAIN, "B.alpha=1", f"to mark α or β, {RULE}"),
+        (PLAIN, "pruned=B", f"to mark pruned nodes, {RULE}"),
+        (PLAIN, "B>3", "a bound includes its end, so write >=3"),
+        (PLAIN, "B.a=3", "B has no 'a'; after the dot, write one of value, alpha, beta, cut"),
+        (PLAIN, "Z.a=3", "no node is named 'Z.a'; give a name, or positions such as 2.1"),
+        (PLAIN, "new=3", "no node is named 'new'; give a name, or positions such as 2.1"),
+        (
+            PLAIN,
+            "can_prune=no",
+            "the question asks for no condition; see --chooses and --can-prune",
+        ),
+        (VARYING, "pruned=2.2", "what is pruned depends on the unknown; ask --prunes instead"),
+        (VARYING, "move=1", "the move depends on the unknown or on a range; ask --chooses instead"),
+        (
+            plycheck.solve("max(min(3, Y), 4)", prune="equal"),
+            "1.alpha=1",
+            "α and β depend on the unknown; set it with --given",
+        ),
+        (plycheck.uct("0/0"), "play=1", "nobody chooses at the root, so there is no move to mark"),
+        (
+            plycheck.uct(RECORDS),
+            "B=up",
+            "nothing goes up or down until a result is given: add --result",
+        ),
+        (plycheck.uct(RECORDS), "1.1=0/1", "there is no node 1.1: node B has no children"),
+        (BACKED_UP, "1.2=0/1", "there is no node 1.2: node B has no children"),
+        (BACKED_UP, "value=1", "no node is named 'value'; give a name, or positions such as 2.1"),
+        (BACKED_UP, "B.change=1", "a score goes up, down or stays the same, not '1'"),
+    ],
+)
+def test_refusals_name_the_cause(answer, given, message):
+    with refused(message):
+        read(answer, given)
+
+
+@pytest.mark.parametrize("ends", ["0,500", "-500,1"])
+def test_a_comma_in_a_large_score_has_two_readings(ends):
+    with pytest.raises(InputError, match="cannot read '1,633'"):
+        read(plycheck.uct(RECORDS, range=ends), "B=1,633")
+
+
+def test_cells_from_python():
+    said = {Cell((1, 2), "weight"): "0.3", Cell(None, "condition"): "Y<4", Cell((0,), "value"): 5.9}
+    assert mark(UNKNOWN, said).verdict == "right"
+    with pytest.raises(InputError, match="must be a Cell"):
+        mark(UNKNOWN, {"D": "5.9"})
