@@ -1,11 +1,11 @@
-"""The nodes whose value is a weighted sum (SEMANTICS.md, section 3)."""
+"""The nodes whose value is an average: a weighted sum or a median (SEMANTICS.md, section 3)."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from plycheck_spec.game import Belief, Game, Noisy, Number, Turn, Value
+from plycheck_spec.game import MEDIAN, Belief, Game, Noisy, Number, Turn, Value
 from plycheck_spec.limits import TOO_LONG, bounded
 from plycheck_spec.steps import Emit
 
@@ -56,7 +56,9 @@ class Sum:
 def combine(
     game: Game[Any, Any], state: Any, turn: Turn, values: Sequence[Value], emit: Emit | None
 ) -> tuple[Value, int | None]:
-    """The value and the move of a chance, noisy or belief node, from those of its children."""
+    """The value and the move of a chance, median, noisy or belief node, from its children's."""
+    if turn is MEDIAN:
+        return sorted(values)[len(values) // 2], None
     if isinstance(turn, Belief):
         return _believe(turn.p, values)
     weights: Sequence[Number]

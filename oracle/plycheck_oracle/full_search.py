@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from plycheck_oracle.averages import combine
+from plycheck_oracle.tables import key_of, store
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Found, Game, Noisy, Player
+from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN, Belief, Found, Game, Noisy, Player
 from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
 
 
 def evaluate(  # noqa: C901 (one long loop, because a function call per node is slow)
-    game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
+    game: Game[Any, Any],
+    depth: int | None = None,
+    emit: Emit | None = None,
+    table: Table | None = None,
 ) -> Found:
     """The value of the start, the first move that attains it, and the count of states searched."""
     turn_of, moves_of, play, value_of = game.turn, game.moves, game.play, game.value
@@ -25,17 +30,27 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
     held: Any = None  # the best value at MAX, MIN and Player; else a list of the children's values
     stack: list[tuple[Any, ...]] = []
 
-    child, nodes = game.start(), 1
+    child, chosen, nodes = game.start(), None, 1
     while True:
-        # Descend through first children until `child` is a leaf.
+        # Descend through first children until `child` is a leaf, or is in the table.
         while len(stack) != depth and (child_turn := turn_of(child)) is not END:
             if not (
                 child_turn is MAX
                 or child_turn is MIN
                 or child_turn is CHANCE
+                or child_turn is MEDIAN
                 or isinstance(child_turn, (Player, Belief, Noisy))
             ):
                 raise InputError(f"the search does not know the turn {child_turn!r}")
+            if (
+                table is not None
+                and stack
+                and (entry := table.entries.get(key_of(child, depth, len(stack))))
+            ):
+                value = entry[0]
+                if emit is not None:
+                    emit(("recall", child, value))
+                break
             stack.append((state, turn, moves, position, move, held))
             state, turn, position = child, child_turn, 0
             if emit is not None:
@@ -43,11 +58,12 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
             moves = moves_of(state)
             nodes += len(moves)
             child = play(state, moves[0])
-        value, chosen = value_of(child), None
-        if emit is not None:
-            emit(("leaf", child, value))
+        else:
+            value = value_of(child)
+            if emit is not None:
+                emit(("leaf", child, value))
 
-        # Back the leaf's value up, finishing nodes until one has a child left to search.
+        # Back that value up, finishing nodes until one has a child left to search.
         while stack:
             if turn is MAX:
                 if not position or (
@@ -72,11 +88,13 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
             position += 1
             if position < len(moves):
                 break
-            if move is None:  # a chance, noisy or belief node: its value is a weighted sum
+            if move is None:  # a chance, median, noisy or belief node
                 held, move = combine(game, state, turn, held, emit)
             value, chosen = held, move
             if emit is not None:
                 emit(("leave", state, value, chosen))
+            if table is not None and len(stack) > 1:
+                store(table, key_of(state, depth, len(stack) - 1), value, value)
             state, turn, moves, position, move, held = stack.pop()
         else:
             return Found(value, chosen, nodes)

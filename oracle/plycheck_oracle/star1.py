@@ -71,3 +71,31 @@ class Star1:
         if isinstance(edge, float) or isinstance(later, float):
             return infinite
         return bounded((edge - (self.sum.total() + later)) / Fraction(weight))
+
+
+class RangedStar1(Star1):
+    """Star1 where each child has ends of its own, so that L and H are sums over the children."""
+
+    __slots__ = ("tails",)
+
+    def __init__(
+        self, weights: Sequence[Number], pruning: Pruning, ends: Sequence[tuple[Value, Value]]
+    ) -> None:
+        lows, highs = zip(*ends, strict=True)
+        self.tails = list(zip(_tails(weights, lows), _tails(weights, highs), strict=True))
+        super().__init__(weights, pruning)
+
+    def _turn_to(self, position: int) -> None:
+        self.position = position
+        self.least, self.most = self.tails[position] if position < self.last else (0, 0)
+
+
+def _tails(weights: Sequence[Number], ends: Sequence[Value]) -> list[Value]:
+    """By position, the weighted sum of the ends after it."""
+    tails: list[Value] = []
+    total: Value = 0
+    for weight, end in zip(reversed(weights), reversed(ends), strict=True):
+        tails.append(total)
+        if weight and not isinstance(total, float):
+            total = end if isinstance(end, float) else bounded(total + end * weight)
+    return tails[::-1]
