@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from plycheck_reference.search import Outcome, Search, State, key, unknown_turn
+from plycheck_reference.search import Outcome, Search, State, key, middle, unknown_turn
 from plycheck_spec.game import MAX, MIN, Belief, Found, Game, Kind, Noisy, Number, Player, Value
 from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
 
 
 class FullSearch(Search):
@@ -19,9 +20,13 @@ class FullSearch(Search):
         self.nodes += 1
         if self.is_leaf(state, ply):
             return self.leaf_value(state)
+        if self.uses_table(ply) and (known := self.look_up(state, ply)) is not None:
+            return self.recall(state, known)
         self.emit(("enter", state))
         outcome = self.inner_value(state, ply)
         self.emit(("leave", state, outcome.value, outcome.move))
+        if self.uses_table(ply):
+            self.store(state, ply, outcome.value)
         return outcome
 
     def inner_value(self, state: State, ply: int) -> Outcome:
@@ -33,6 +38,8 @@ class FullSearch(Search):
                 return self.min_value(state, values)
             case Kind.CHANCE:
                 return self.exp_value(state, list(values))
+            case Kind.MEDIAN:
+                return self.median_value(list(values))
             case Player(index):
                 return self.player_value(state, index, values)
             case Noisy(p):
@@ -66,6 +73,9 @@ class FullSearch(Search):
     def exp_value(self, state: State, values: Sequence[Value]) -> Outcome:
         return Outcome(self.expectation(self.game.weights(state), values))
 
+    def median_value(self, values: Sequence[Value]) -> Outcome:
+        return Outcome(middle(sorted(values)))
+
     def player_value(self, state: State, index: int, values: Iterator[Value]) -> Outcome:
         """The value at a player's node: that of the child with the greatest component `index`."""
         return self.max_value(state, values, index)
@@ -77,7 +87,20 @@ class FullSearch(Search):
         move = self.best(MAX, actual)
         return Outcome((self.weighted_sum([p, 1 - p], [least, greatest]), actual[move]), move)
 
+    def look_up(self, state: State, ply: int) -> Value | None:
+        """The state's value, if the table holds it."""
+        entry = self.entry(state, ply)
+        return None if entry is None else entry[0]
 
-def evaluate(game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None) -> Found:
+    def store(self, state: State, ply: int, v: Value) -> None:
+        self.write_entry(state, ply, v, v)
+
+
+def evaluate(
+    game: Game[Any, Any],
+    depth: int | None = None,
+    emit: Emit | None = None,
+    table: Table | None = None,
+) -> Found:
     """The value of the start and the move chosen there, from a search of every child."""
-    return FullSearch(game, depth, emit).run()
+    return FullSearch(game, depth, emit, table).run()

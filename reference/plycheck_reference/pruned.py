@@ -1,10 +1,12 @@
 """Alpha-beta, with Star1 at chance nodes (SEMANTICS.md, section 4)."""
 
+from bisect import bisect_left, insort
+from collections.abc import Sequence
 from fractions import Fraction
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
-from plycheck_reference.search import Outcome, Search, State, unknown_turn
+from plycheck_reference.search import Outcome, Range, Search, State, middle, unknown_turn
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import (
     CHANCE,
@@ -22,6 +24,15 @@ from plycheck_spec.game import (
 from plycheck_spec.limits import bounded
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
+
+
+class Arc(NamedTuple):
+    """The way to a child: its position, its move, and its range if that is known in advance."""
+
+    position: int
+    move: Any
+    known: Range | None
 
 
 class AlphaBeta(Search):
@@ -33,8 +44,11 @@ class AlphaBeta(Search):
         pruning: Pruning,
         depth: int | None = None,
         emit: Emit | None = None,
+        table: Table | None = None,
     ) -> None:
-        super().__init__(game, depth, emit)
+        if table is not None and pruning.hard:
+            raise InputError("alpha-beta cannot use a transposition table under fail-hard")
+        super().__init__(game, depth, emit, table)
         self.pruning = pruning
 
     def run(self) -> Found:
@@ -45,9 +59,13 @@ class AlphaBeta(Search):
         self.nodes += 1
         if self.is_leaf(state, ply):
             return self.leaf_value(state)
+        if self.uses_table(ply) and (known := self.look_up(state, ply, alpha, beta)) is not None:
+            return self.recall(state, known)
         self.emit(("open", state, alpha, beta))
         outcome = self.inner_value(state, ply, alpha, beta)
         self.emit(("leave", state, outcome.value, outcome.move))
+        if self.uses_table(ply):
+            self.store(state, ply, outcome.value, alpha, beta)
         return outcome
 
     def inner_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
@@ -58,8 +76,10 @@ class AlphaBeta(Search):
                 return self.min_value(state, ply, alpha, beta)
             case Kind.CHANCE:
                 return self.exp_value(state, ply, alpha, beta)
+            case Kind.MEDIAN:
+                return self.median_value(state, ply, alpha, beta)
             case Noisy(p):
-                values = [self.value(c, ply + 1, -inf, inf).value for c in self.children(state)]
+                values = [self.child_value(state, arc, ply, -inf, inf) for arc in self.arcs(state)]
                 return self.noisy_value(state, p, values)
             case Player() | Belief():
                 raise InputError("alpha-beta cannot prune a game with player or belief nodes")
@@ -69,8 +89,8 @@ class AlphaBeta(Search):
     def max_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
         v = alpha if self.pruning.hard else self.initial(MAX)
         move = None
-        for j, child in enumerate(self.children(state)):
-            value = self.value(child, ply + 1, alpha, beta).value
+        for j, arc in enumerate(self.arcs(state)):
+            value = self.child_value(state, arc, ply, alpha, beta)
             if self.better(MAX, value, v):  # value > v
                 v, move = value, j
             if self.cuts(v, beta):  # v ≥ β
@@ -82,8 +102,8 @@ class AlphaBeta(Search):
     def min_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
         v = beta if self.pruning.hard else self.initial(MIN)
         move = None
-        for j, child in enumerate(self.children(state)):
-            value = self.value(child, ply + 1, alpha, beta).value
+        for j, arc in enumerate(self.arcs(state)):
+            value = self.child_value(state, arc, ply, alpha, beta)
             if self.better(MIN, value, v):  # value < v
                 v, move = value, j
             if self.cuts(alpha, v):  # v ≤ α
@@ -91,6 +111,28 @@ class AlphaBeta(Search):
             beta = min(beta, v)
             self.emit(("narrow", state, v, alpha, beta))
         return Outcome(v, move)
+
+    def arcs(self, state: State) -> list[Arc]:
+        moves = self.game.moves(state)
+        ranges = None if self.pruning.ranges is None else self.pruning.ranges(state)
+        return [Arc(j, move, ranges[j] if ranges else None) for j, move in enumerate(moves)]
+
+    def child_value(self, state: State, arc: Arc, ply: int, alpha: Value, beta: Value) -> Value:
+        """Skip a child of `state` if its range settles it, or else search it with (α, β)."""
+        if arc.known is not None and (value := self.settled(arc.known, alpha, beta)) is not None:
+            return self.skip_child(state, arc, value)
+        return self.value(self.game.play(state, arc.move), ply + 1, alpha, beta).value
+
+    def settled(self, known: Range, alpha: Value, beta: Value) -> Value | None:
+        """What a child in this range counts as, or None if it has to be searched."""
+        lo, hi = known
+        if self.cuts(alpha, hi):
+            return hi
+        return lo if self.cuts(lo, beta) or lo >= hi else None
+
+    def skip_child(self, state: State, arc: Arc, value: Value) -> Value:
+        self.emit(("skip", state, arc.position, value))
+        return value
 
     def cuts(self, x: Value, y: Value) -> bool:
         """The cut test: x ≥ y, or x > y when cuts are strict."""
@@ -113,25 +155,38 @@ class AlphaBeta(Search):
 
     def exp_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
         """Star1. `total` is the weighted sum so far, and `rest` the weight of later children."""
-        weights = self.game.weights(state)
+        arcs, weights = self.arcs(state), self.game.weights(state)
         total, rest = self.initial(CHANCE), Fraction(1)
-        for j, child in enumerate(self.children(state)):
-            rest -= weights[j]
-            child_alpha, child_beta = self.chance_window(alpha, beta, total, weights[j], rest)
-            value = self.value(child, ply + 1, child_alpha, child_beta).value
-            total = bounded(total + weights[j] * value)
-            if (bound := self.chance_cut(state, alpha, beta, total, rest)) is not None:
-                self.skip(state, j + 1)
+        for arc, weight, later in zip(arcs, weights, self.later_sums(arcs, weights), strict=True):
+            rest -= weight
+            if weight == 0 and arc.known is not None:
+                value = self.skip_child(state, arc, 0)
+            else:
+                window = self.chance_window(alpha, beta, total, weight, rest, later)
+                value = self.child_value(state, arc, ply, *window)
+            total = bounded(total + weight * value)
+            if later is None:
+                bound = self.chance_cut(state, alpha, beta, total, rest)
+            else:
+                bound = self.bracket_cut(state, alpha, beta, *self.bracket(total, rest, later))
+            if bound is not None:
+                self.skip(state, arc.position + 1)
                 return Outcome(bound)
         return Outcome(total)
 
     def chance_window(
-        self, alpha: Value, beta: Value, total: Value, weight: Number, rest: Number
+        self,
+        alpha: Value,
+        beta: Value,
+        total: Value,
+        weight: Number,
+        rest: Number,
+        later: Range | None = None,
     ) -> tuple[Value, Value]:
         """The next child's window: the values of it that could leave the sum between α and β."""
         if weight == 0 or (self.pruning.hard and self.pruning.strict):
             return -inf, inf
-        floor, ceiling = self.bracket(total, rest)
+        floor, ceiling = self.bracket(total, rest, later)
         return (
             needed(alpha, ceiling, weight, otherwise=-inf),
             needed(beta, floor, weight, otherwise=inf),
@@ -140,8 +195,13 @@ class AlphaBeta(Search):
     def chance_cut(
         self, state: State, alpha: Value, beta: Value, total: Value, rest: Number
     ) -> Value | None:
-        """A chance node's cut test: the bound that it returns if it stops, or None to go on."""
-        floor, ceiling = self.bracket(total, rest)
+        """A chance node's cut test when only the bounds on the leaves are known."""
+        return self.bracket_cut(state, alpha, beta, *self.bracket(total, rest))
+
+    def bracket_cut(
+        self, state: State, alpha: Value, beta: Value, floor: Value, ceiling: Value
+    ) -> Value | None:
+        """The bound that a chance or median node returns if it stops, or None to go on."""
         self.emit(("bracket", state, floor, ceiling))
         if self.cuts(alpha, ceiling):
             return alpha if self.pruning.hard else ceiling
@@ -149,16 +209,79 @@ class AlphaBeta(Search):
             return beta if self.pruning.hard else floor
         return None
 
-    def bracket(self, total: Value, rest: Number) -> tuple[Value, Value]:
-        """The floor and the ceiling of a sum that still lacks children of weight `rest`."""
-        return reach(total, rest, self.pruning.low), reach(total, rest, self.pruning.high)
+    def bracket(self, total: Value, rest: Number, later: Range | None = None) -> Range:
+        """The floor and the ceiling of a sum that still lacks children of weight `rest`.
+
+        `later` is the least and the most that they add, where ranges are known in advance.
+        """
+        if later is None:
+            return reach(total, rest, self.pruning.low), reach(total, rest, self.pruning.high)
+        return reach(total, 1, later[0]), reach(total, 1, later[1])
+
+    def later_sums(self, arcs: Sequence[Arc], weights: Sequence[Number]) -> Sequence[Range | None]:
+        """By child, the least and the most that the later ones add; None if none has a range."""
+        if all(arc.known is None for arc in arcs):
+            return [None] * len(arcs)
+        sums: list[Range] = [(0, 0)]
+        for j in reversed(range(1, len(arcs))):
+            (least, most), (lo, hi) = sums[-1], self.stand_in(arcs[j])
+            sums.append(
+                (bounded(reach(least, weights[j], lo)), bounded(reach(most, weights[j], hi)))
+            )
+        return sums[::-1]
+
+    def stand_in(self, arc: Arc) -> Range:
+        """The least and the most that a child can be worth, before it is searched."""
+        if arc.known is None:
+            return self.pruning.low, self.pruning.high
+        lo, hi = arc.known
+        return max(lo, self.pruning.low), min(hi, self.pruning.high)
+
+    def median_value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        """`lows` and `highs` hold the values so far and each later child's stand-in, sorted."""
+        arcs = self.arcs(state)
+        stand_ins = [self.stand_in(arc) for arc in arcs]
+        lows, highs = sorted(lo for lo, _ in stand_ins), sorted(hi for _, hi in stand_ins)
+        for arc, (lo, hi) in zip(arcs, stand_ins, strict=True):
+            value = self.child_value(state, arc, ply, alpha, beta)
+            exchange(lows, lo, value)
+            exchange(highs, hi, value)
+            bound = self.bracket_cut(state, alpha, beta, middle(lows), middle(highs))
+            if bound is not None:
+                self.skip(state, arc.position + 1)
+                return Outcome(bound)
+        return Outcome(middle(lows))
+
+    def look_up(self, state: State, ply: int, alpha: Value, beta: Value) -> Value | None:
+        """What the table lets the state return for this window, or None if it must be searched."""
+        lower, upper = self.entry(state, ply) or (-inf, inf)
+        if self.cuts(lower, beta):
+            return lower
+        if self.cuts(alpha, upper):
+            return upper
+        return lower if lower >= upper else None
+
+    def store(self, state: State, ply: int, v: Value, alpha: Value, beta: Value) -> None:
+        """Record what v proves. α and β are those with which the state was entered."""
+        lower, upper = self.entry(state, ply) or (-inf, inf)
+        if v > alpha:
+            lower = max(lower, v)
+        if v < beta:
+            upper = min(upper, v)
+        self.write_entry(state, ply, lower, upper)
 
 
-def reach(total: Value, rest: Number, bound: Value) -> Value:
-    """The final sum if the later children, which weigh `rest`, are all worth `bound`."""
-    if rest == 0:
+def exchange(ordered: list[Value], old: Value, new: Value) -> None:
+    """Put `new` in place of `old` in a sorted list, and keep the list sorted."""
+    del ordered[bisect_left(ordered, old)]
+    insort(ordered, new)
+
+
+def reach(total: Value, weight: Number, bound: Value) -> Value:
+    """The sum once children of this weight are added, if they are all worth `bound`."""
+    if weight == 0 or infinite(total):
         return total
-    return bound if infinite(bound) else total + rest * bound
+    return bound if infinite(bound) else total + weight * bound
 
 
 def needed(edge: Value, others: Value, weight: Number, otherwise: float) -> Value:
@@ -174,7 +297,11 @@ def infinite(x: Value) -> bool:
 
 
 def alphabeta(
-    game: Game[Any, Any], pruning: Pruning, depth: int | None = None, emit: Emit | None = None
+    game: Game[Any, Any],
+    pruning: Pruning,
+    depth: int | None = None,
+    emit: Emit | None = None,
+    table: Table | None = None,
 ) -> Found:
     """Alpha-beta search: the value and move of `evaluate`, skipping what cannot change them."""
-    return AlphaBeta(game, pruning, depth, emit).run()
+    return AlphaBeta(game, pruning, depth, emit, table).run()

@@ -1,4 +1,4 @@
-"""What full search and alpha-beta share: leaves, ties and sums (SEMANTICS.md, sections 1 to 3)."""
+"""What full search and alpha-beta share: leaves, ties, sums and tables (SEMANTICS.md, 1 to 4)."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -9,8 +9,13 @@ from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Game, Kind, Number, Value
 from plycheck_spec.limits import bounded
 from plycheck_spec.steps import Emit, Step
+from plycheck_spec.table import Table
 
 State: TypeAlias = Any
+# The least and the greatest that a value can be.
+Range: TypeAlias = tuple[Value, Value]
+# A state, and the depth that remains below it.
+TableKey: TypeAlias = tuple[State, int | None]
 
 
 class Outcome(NamedTuple):
@@ -23,6 +28,11 @@ class Outcome(NamedTuple):
 def key(value: Value, index: int = 0) -> Value:
     """The number by which a value is ordered."""
     return value[index] if isinstance(value, tuple) else value
+
+
+def middle(ordered: Sequence[Value]) -> Value:
+    """The median of an odd number of sorted values."""
+    return ordered[len(ordered) // 2]
 
 
 def ignore(step: Step) -> None:
@@ -38,11 +48,16 @@ class Search:
     """One search of one game. `ply` counts the moves from the start down to a state."""
 
     def __init__(
-        self, game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
+        self,
+        game: Game[Any, Any],
+        depth: int | None = None,
+        emit: Emit | None = None,
+        table: Table | None = None,
     ) -> None:
         self.game = game
         self.depth = depth
         self.emit: Emit = ignore if emit is None else emit
+        self.table = table
         self.nodes = 0
 
     def is_leaf(self, state: State, ply: int) -> bool:
@@ -58,6 +73,30 @@ class Search:
         """The children in order, made lazily so that a skipped move is never played."""
         for move in self.game.moves(state):
             yield self.game.play(state, move)
+
+    def uses_table(self, ply: int) -> bool:
+        """Whether an inner node is looked up and stored. The start is not: its move is wanted."""
+        return self.table is not None and ply > 0
+
+    def table_key(self, state: State, ply: int) -> TableKey:
+        return state, None if self.depth is None else self.depth - ply
+
+    def entry(self, state: State, ply: int) -> Range | None:
+        """The bounds on the state's value that the table holds, if it holds any."""
+        assert self.table is not None
+        return self.table.entries.get(self.table_key(state, ply))
+
+    def write_entry(self, state: State, ply: int, lower: Value, upper: Value) -> None:
+        """Put bounds in the table. A full table is emptied to make room for a new key."""
+        assert self.table is not None
+        entries, table_key = self.table.entries, self.table_key(state, ply)
+        if table_key not in entries and len(entries) >= self.table.capacity:
+            entries.clear()
+        entries[table_key] = lower, upper
+
+    def recall(self, state: State, value: Value) -> Outcome:
+        self.emit(("recall", state, value))
+        return Outcome(value)
 
     def initial(self, turn: Kind) -> Value:
         """The starting value: of v at MAX and MIN, and of the sum at CHANCE."""

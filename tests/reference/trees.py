@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plycheck_spec.game import CHANCE, END, MAX, MIN
+from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN
 from plycheck_spec.tree import Tree
 
 
@@ -23,6 +23,10 @@ def high(*children, value=None):
 
 def low(*children, value=None):
     return Inner(MIN, children, value=value)
+
+
+def median(*children):
+    return Inner(MEDIAN, children)
 
 
 def chance(*children, weights=()):
