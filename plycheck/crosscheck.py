@@ -1,9 +1,10 @@
 """Run both implementations and compare them step by step."""
 
+from collections import deque
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import plycheck_oracle
@@ -16,6 +17,10 @@ T = TypeVar("T")
 
 # Steps compared at a time in a long run: few enough to stay in the processor's cache.
 CHUNK = 2_000
+# A long run keeps this many of the reference's steps as they are, and fingerprints the rest.
+KEPT = 250_000
+# The most steps and objects that are held at once. Past it, the comparison takes another pass.
+ROOM = 2_000_000
 
 
 class Implementation(Protocol):
@@ -79,9 +84,8 @@ IMPLEMENTATIONS: dict[str, Implementation] = {"reference": REFERENCE, "oracle": 
 # The one implementation to run, by name or as an object such as a slip. None runs both.
 Only: TypeAlias = str | Implementation | None
 # One job, which passes `emit` to the algorithms and returns something that `==` can compare.
+# It starts afresh at each call.
 Computation: TypeAlias = Callable[[Implementation, Emit | None], T]
-# A run's steps, a list at a time. The last entry is ("result", what it returned).
-Trace: TypeAlias = Generator[list[Any], None, None]
 
 
 class Disagreement(Exception):
@@ -119,13 +123,11 @@ def check(
 ) -> Checked[T]:
     """Do `run` with both implementations, or `only` one, and pass the agreed steps to `emit`.
 
-    A `long` run is compared as it goes, so its steps are never all in memory. A run that is
-    too deep for the reference is left to the oracle, and `checked_by` says so.
+    A `long` run is compared in bounded memory, and with no thread, which a browser lacks. A run
+    that is too deep for the reference is left to the oracle, and `checked_by` says so.
     """
     if only is None:
-        trace = _streamed if long else _whole
-        with closing(trace(run, REFERENCE)) as reference, closing(trace(run, ORACLE)) as oracle:
-            return _compare(reference, oracle, emit)
+        return _LongCheck(run, emit).finish() if long else _short_check(run, emit)
     who = implementation(only)
     try:
         return Checked(run(who, emit), (who.name,))
@@ -133,21 +135,22 @@ def check(
         raise LimitError("this is too deep for the reference; the oracle can answer it") from None
 
 
-def _compare(reference: Trace, oracle: Trace, emit: Emit | None) -> Checked[Any]:
-    names, done, last = tuple(IMPLEMENTATIONS), 0, None
-    for steps in oracle:
-        try:
-            if REFERENCE.name in names:
-                _insist_equal(next(reference, []), steps, done)
-        except RecursionError:
-            names = (ORACLE.name,)
-        done += len(steps)
-        if steps[-1][0] == "result":
-            last = steps.pop()[1]
-        if emit:
-            for step in steps:
-                emit(step)
-    return Checked(last, names)
+def _short_check(run: Computation[T], emit: Emit | None) -> Checked[T]:
+    names, steps = tuple(IMPLEMENTATIONS), _steps(run, ORACLE)
+    try:
+        _insist_equal(_steps(run, REFERENCE), steps, 0)
+    except RecursionError:
+        names = (ORACLE.name,)
+    _, result = steps.pop()
+    _pass_on(steps, emit)
+    return Checked(result, names)
+
+
+def _steps(run: Computation[Any], who: Implementation) -> list[Any]:
+    """The run's steps, and then ("result", what it returned)."""
+    steps: list[Any] = []
+    steps.append(("result", run(who, steps.append)))
+    return steps
 
 
 def _insist_equal(reference: list[Any], oracle: list[Any], done: int) -> None:
@@ -157,49 +160,91 @@ def _insist_equal(reference: list[Any], oracle: list[Any], done: int) -> None:
                 raise Disagreement(index, one, other)
 
 
-def _whole(run: Computation[Any], who: Implementation) -> Trace:
-    """The run's steps as one list."""
-    steps: list[Any] = []
-    steps.append(("result", run(who, steps.append)))
-    yield steps
+def _pass_on(steps: list[Any], emit: Emit | None) -> None:
+    if emit:
+        for step in steps:
+            emit(step)
 
 
-def _streamed(run: Computation[Any], who: Implementation) -> Trace:
-    """The run's steps in chunks.
+class _EndOfPass(BaseException):
+    """Stops a run early. No handler of errors inside the run may catch it."""
 
-    A thread turns the `emit` callback into a generator, and runs only while its reader waits.
+
+class _LongCheck(Generic[T]):
+    """Notes the reference's steps, a chunk at a time, and then holds the oracle to the notes.
+
+    One such pass is nearly always enough. The next starts at the first chunk not yet agreed:
+    where the notes ran out of room, or where fingerprints differ and the steps must be seen.
     """
-    from queue import SimpleQueue
-    from threading import Thread
 
-    chunks: SimpleQueue[list[Any] | BaseException] = SimpleQueue()
-    wanted: SimpleQueue[bool] = SimpleQueue()
-    steps: list[Any] = []
+    def __init__(self, run: Computation[T], emit: Emit | None) -> None:
+        self.run, self.emit = run, emit
+        self.notes: deque[Any] = deque()
+        self.agreed, self.held, self.kept, self.too_deep = 0, 0, KEPT, False
 
-    def emit(step: Step) -> None:
-        steps.append(step)
-        if len(steps) == CHUNK:
-            chunks.put(steps.copy())
-            steps.clear()
-            if not wanted.get():
-                raise GeneratorExit
-
-    def work() -> None:
-        try:
-            steps.append(("result", run(who, emit)))
-            chunks.put(steps)
-        except BaseException as error:
-            chunks.put(error)
-
-    Thread(target=work, daemon=True).start()
-    try:
+    def finish(self) -> Checked[T]:
         while True:
-            chunk = chunks.get()
-            if isinstance(chunk, BaseException):
-                raise chunk
-            yield chunk
-            if chunk is steps:
+            self.notes.clear()
+            self.held, self.too_deep = 0, False
+            try:
+                with suppress(_EndOfPass):
+                    self.notes.append(self._in_chunks(REFERENCE, self._note))
+            except RecursionError:
+                self.too_deep = True
+            with suppress(_EndOfPass):
+                *steps, last = self._in_chunks(ORACLE, self._agree)
+                self._compare([*steps, last])
+                _pass_on(steps, self.emit)
+                return Checked(last[1], (ORACLE.name,) if self.too_deep else tuple(IMPLEMENTATIONS))
+
+    def _in_chunks(self, who: Implementation, take: Callable[[list[Any]], None]) -> list[Any]:
+        """Run, and give `take` each full chunk not yet agreed. The rest end with the result."""
+        steps: list[Any] = []
+
+        # Sending to a generator costs less than calling a function that counts.
+        def gather(skipped: int) -> Generator[None, Step, None]:
+            for number in count():
+                for _ in range(CHUNK):
+                    steps.append((yield))
+                if number >= skipped:
+                    take(steps.copy())
+                steps.clear()
+
+        gatherer = gather(self.agreed)
+        next(gatherer)
+        steps.append(("result", self.run(who, gatherer.send)))
+        return steps
+
+    def _note(self, steps: list[Any]) -> None:
+        if self.held < self.kept:
+            self.notes.append(steps)
+            self.held += len(steps)
+        else:
+            self.notes.append(note := _fingerprint(steps))
+            self.held += len(note.objects)
+        if self.held >= ROOM:
+            raise _EndOfPass
+
+    def _agree(self, steps: list[Any]) -> None:
+        self._compare(steps)
+        _pass_on(steps, self.emit)
+        self.agreed += 1
+
+    def _compare(self, steps: list[Any]) -> None:
+        if not self.notes:
+            if self.too_deep:
                 return
-            wanted.put(True)
-    finally:
-        wanted.put(False)
+            raise _EndOfPass
+        note = self.notes.popleft()
+        if isinstance(note, list):
+            _insist_equal(note, steps, self.agreed * CHUNK)
+        elif note != _fingerprint(steps):
+            self.kept = ROOM
+            raise _EndOfPass
+
+
+def _fingerprint(steps: list[Any]) -> Any:
+    # Imported on first use, since few runs are this long and hashlib is slow to load.
+    from plycheck.fingerprints import fingerprint
+
+    return fingerprint(steps)

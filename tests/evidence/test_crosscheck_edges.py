@@ -70,23 +70,30 @@ def test_steps_are_counted_across_many_chunks():
         check(run, long=True)
 
 
-def test_a_short_run_stays_in_the_callers_thread():
-    assert check(lambda *_: threading.current_thread()).result is threading.current_thread()
+@BOTH
+def test_a_run_stays_in_the_callers_thread(long):
+    checked = check(lambda *_: threading.current_thread(), long=long)
+    assert checked.result is threading.current_thread()
 
 
-def test_a_long_run_stops_soon_after_a_disagreement():
-    threads, emitted = set(), []
+def test_the_oracle_stops_soon_after_a_disagreement():
+    emitted = []
 
     def run(who, emit):
-        threads.add(threading.current_thread())
         for _ in range(3 * CHUNK):
             emitted.append(who)
             emit(("enter", who.name))
 
     with pytest.raises(Disagreement):
         check(run, long=True)
-    for thread in threads:
-        assert thread.daemon
-        thread.join(5)
-        assert not thread.is_alive()
-    assert len(emitted) == 2 * CHUNK
+    assert emitted.count(ORACLE) == CHUNK
+
+
+def test_steps_before_the_reference_overflows_are_still_compared():
+    def run(who, emit):
+        for _ in range(CHUNK):
+            emit(("enter", who.name))
+        raise RecursionError
+
+    with pytest.raises(Disagreement):
+        check(run, long=True)

@@ -1,0 +1,26 @@
+"""How far a long job has got. Jobs report here, and a command may listen."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeAlias
+
+# Takes how many are done, of what, and out of how many if that is known.
+Listener: TypeAlias = Callable[[int, str, int | None], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(done: int, unit: str, total: int | None = None) -> None:
+    """Say that `done` of these units, such as "leaves", are done. Call it often."""
+    if listener := _listener.get():
+        listener(done, unit, total)
+
+
+@contextmanager
+def heard_by(listener: Listener | None) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
