@@ -29,7 +29,8 @@ def command(words: tuple[str, ...], cite: str | None, as_json: bool) -> None:
     """
     from plycheck.key.lookup import find, load_problems
     from plycheck.key.problems import digest
-    from plycheck.key.report.citation import citation
+    from plycheck.key.report.citation import Citation
+    from plycheck.key.report.description import describe
     from plycheck.key.report.problem import claim_text, index_text, problem_text
     from plycheck.key.report.verdicts import failure_text
     from plycheck.key.verify import verify_problems
@@ -51,8 +52,15 @@ def command(words: tuple[str, ...], cite: str | None, as_json: bool) -> None:
     if cite and failures:
         text = "\n\n".join(["Not cited, since a claim fails.", *failures])
     elif cite:
-        style = {"packaged": not words[1:], "bibtex": cite.lower() == "bibtex"}
-        text = citation(findings[0] if claim else problem, digest(problems), **style)
+        cited: Citation | None = Citation(digest(problems), report.packaged)
+        if problem:
+            told = describe(problem, findings if not claim else report.claims, digest(problems))
+            cited = (
+                next(c for c in told.claims if c.id == claim.id).citation
+                if claim
+                else told.citation
+            )
+        text = getattr(cited, cite.lower())
         data = {"citation": text, "digest": digest(problems)}
     elif problem and not claim:
         text, data = problem_text(problem, findings), problem.to_json() | data

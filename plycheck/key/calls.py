@@ -43,6 +43,7 @@ FUNCTION_OPTIONS: dict[str, dict[str, Any]] = {
     },
     "count": {**_GAME, "rounds": int},
     "unfold": {**_GAME, "evaluation": str},
+    "ucb": {"c": Written, "log": str | int},
 }
 
 

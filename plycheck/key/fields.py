@@ -1,7 +1,10 @@
-"""The fields that a question may read, and what each one rests on."""
+"""The fields that a question may read, and what each one rests on.
+
+A field that has a slot is a cell of the worksheet, and is read from there.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -9,8 +12,9 @@ from typing import Any, NamedTuple
 from plycheck.answers.search.counting import Counted
 from plycheck.answers.search.result import Searched
 from plycheck.answers.tree.solution import Solution, SolvedNode
-from plycheck.answers.uct.result import Record, UctNode, UctResult
+from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
+from plycheck.answers.worksheet import Cell, Slot
 from plycheck.key.walker import AnyOrder
 from plycheck.values.forms import Expression, Piecewise, Span
 from plycheck.values.intervals import EVERYWHERE, Condition
@@ -25,18 +29,16 @@ SEARCHED, COUNTED, READ = "cross-checked", "counted", "read"
 
 @dataclass(frozen=True)
 class NodeRecord:
-    """A node's wins, visits and score.
+    """A node's wins and visits, in the given tree or the final one.
 
-    It is not a tuple, as `Record` is, so that a question cannot mistake it for a list.
+    It is not a tuple, so that a question cannot mistake it for a list.
     """
 
     u: Fraction
     n: int
     ucb: Score | None
-
-    @staticmethod
-    def of(record: Record | None) -> "NodeRecord | None":
-        return record and NodeRecord(*record)
+    node: UctNode = field(compare=False, repr=False)
+    final: bool = field(compare=False, repr=False)
 
     @property
     def rate(self) -> Score:
@@ -52,32 +54,92 @@ class NodeRecord:
 
 
 class Field(NamedTuple):
-    """How to read one field, and what its value rests on."""
+    """How to read one field, what its value rests on, and the cell that it is about."""
 
     get: Callable[..., Any]
     basis: str | None
+    slot: Slot | None = None
     # For a method, the types of its one argument.
     takes: tuple[type, ...] = ()
 
 
-def _plain(basis: str | None, names: str) -> dict[str, Field]:
-    return {name: Field(attrgetter(name), basis) for name in names.split()}
+def answer_of(owner: Any) -> Any:
+    """The result that a node or a record is in. Anything else stands for itself."""
+    if isinstance(owner, NodeRecord):
+        return owner.node.result
+    return owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "result", owner)
 
 
-def _nodes(solution: Solution, nodes: Any) -> list[SolvedNode] | None:
-    return None if nodes is None else [SolvedNode(solution, node) for node in nodes]
+def node_of(owner: Any) -> SolvedNode | UctNode | None:
+    node = owner.node if isinstance(owner, NodeRecord) else owner
+    return node if isinstance(node, SolvedNode | UctNode) else None
 
 
-def _any_order(nodes: list[SolvedNode] | None) -> AnyOrder | None:
-    return None if nodes is None else AnyOrder(nodes)
+def cell_of(owner: Any, name: str) -> Cell | None:
+    """The cell that this field of this object is about."""
+    slot, node = FIELDS[type(owner)][name].slot, node_of(owner)
+    if isinstance(owner, NodeRecord) and not owner.final:
+        slot = "score_before" if slot == "score" else "record_before"
+    if slot in ("move", "best_moves") and node is not None:
+        return Cell(node.path, "value") if node.node else Cell(None, slot)
+    return slot and Cell(node.path if node else None, slot)
+
+
+def _written_at(owner: Any, slot: Slot) -> Any:
+    node = node_of(owner)
+    return answer_of(owner).worksheet[Cell(node.path if node else None, slot)]
+
+
+def _cell(slot: Slot, read: Callable[[Any, Any], Any] = lambda _answer, value: value) -> Field:
+    """A cell of the worksheet. `read` turns its paths into nodes."""
+
+    def get(owner: Any) -> Any:
+        value = _written_at(owner, slot)
+        return None if value is None else read(answer_of(owner), value)
+
+    return Field(get, SEARCHED, slot)
+
+
+def _plain(basis: str | None, names: str, slot: Slot | None = None) -> dict[str, Field]:
+    return {name: Field(attrgetter(name), basis, slot) for name in names.split()}
+
+
+def _node_at(answer: Any, path: Any) -> Any:
+    return answer.at(path)
+
+
+def _nodes_at(answer: Any, paths: Any) -> list[Any]:
+    return [answer.at(path) for path in paths]
+
+
+def _line_to(answer: Any, path: Any) -> list[Any]:
+    """The nodes from below the root to this one."""
+    return _nodes_at(answer, (path[:length] for length in range(1, len(path) + 1)))
+
+
+def _as_searched(solution: Solution, paths: Any) -> AnyOrder:
+    ranked = sorted(paths, key=lambda path: solution.worksheet.rank(Cell(path, "cut")))
+    return AnyOrder(_nodes_at(solution, ranked))
 
 
 def _children_at(parent: Any, positions: Any) -> list[Any] | None:
     return None if positions is None else [parent.children[position] for position in positions]
 
 
-def _child_at(parent: Any, position: int | None) -> Any:
-    return None if position is None else parent.children[position]
+def _best_moves(node: SolvedNode) -> list[int] | None:
+    if node.node:
+        return node.best_moves
+    paths = node.solution.worksheet[Cell(None, "best_moves")]
+    return None if paths is None else [move for (move,) in paths]
+
+
+def _best(node: SolvedNode) -> AnyOrder | None:
+    children = _children_at(node, _best_moves(node))
+    return None if children is None else AnyOrder(children)
+
+
+def _choice(node: SolvedNode) -> SolvedNode | None:
+    return None if node.move is None else node.children[node.move]
 
 
 def _terms(node: SolvedNode) -> list[Any] | None:
@@ -101,52 +163,108 @@ def _written(node: SolvedNode) -> Any:
     return node.written if all(isinstance(part, int | Fraction) for part in parts) else None
 
 
+def _weight(node: SolvedNode) -> Any:
+    return _written_at(node, "weight") if node.node else None
+
+
+def _cut(node: SolvedNode) -> Any:
+    return None if node.reached is None else _written_at(node, "cut")
+
+
 def _parent(node: UctNode) -> UctNode | None:
     return UctNode(node.result, node.result.after.parents[node.node]) if node.node else None
 
 
+def _before(node: UctNode) -> NodeRecord | None:
+    if (record := _written_at(node, "record_before")) is None:
+        return None
+    return NodeRecord(record[0], record[1], _written_at(node, "score_before"), node, final=False)
+
+
+def _after(node: UctNode) -> NodeRecord | None:
+    if not node.result.iterations:
+        return None
+    u, n = _written_at(node, "record")
+    return NodeRecord(u, n, _written_at(node, "score"), node, final=True)
+
+
+def _named_cell(answer: Solution | UctResult, name: str) -> tuple[Any, tuple[str, ...]]:
+    """For a cell's name as `--answer` takes it, the object and the fields that lead to it."""
+    from plycheck.slips.statements import cell_named
+
+    path, slot = cell_named(answer, name)
+    return answer if path is None else answer.at(path), _FIELDS_TO.get(slot, (slot,))
+
+
+# The fields that lead to a cell, where they are not simply its slot.
+_FIELDS_TO: dict[Slot, tuple[str, ...]] = {
+    "move": ("choice",),
+    "best_moves": ("best",),
+    "play": ("choice",),
+    "record_before": ("before",),
+    "score_before": ("before", "ucb"),
+    "record": ("after",),
+    "score": ("after", "ucb"),
+}
+_TREE = {
+    **_plain(READ, "root"),
+    "at": Field(_node_at, READ, takes=(str,)),
+    "cell": Field(_named_cell, None, takes=(str,)),
+}
 _NODE = {
     "children": Field(attrgetter("children"), READ),
     "name": Field(attrgetter("address"), READ),
     "depth": Field(lambda node: len(node.path), READ),
 }
-_AT_NUMBER = {"at": Field(lambda value, y: value.at(y), None, (int, Fraction))}
+_AT_NUMBER = {"at": Field(lambda value, y: value.at(y), None, takes=(int, Fraction))}
 
 FIELDS: dict[type, dict[str, Field]] = {
     Solution: {
-        **_plain(READ, "root leaves"),
-        **_plain(SEARCHED, "leaves_read condition can_prune"),
-        "at": Field(Solution.at, READ, (str,)),
-        "nodes": Field(lambda s: _nodes(s, range(len(s.tree))), READ),
-        "visited": Field(lambda s: _nodes(s, s.visited_nodes), SEARCHED),
-        "pruned": Field(lambda s: _any_order(_nodes(s, s.pruned_nodes)), SEARCHED),
+        **_TREE,
+        **_plain(READ, "leaves"),
+        "nodes": Field(lambda s: list(map(s.node, range(len(s.tree)))), READ),
+        **_plain(SEARCHED, "leaves_read", "visited"),
+        "condition": _cell("condition"),
+        "can_prune": _cell("can_prune"),
+        "visited": _cell("visited", _nodes_at),
+        "pruned": _cell("pruned", _as_searched),
+        "line": _cell("line", _line_to),
     },
     SolvedNode: {
         **_NODE,
-        **_plain(SEARCHED, "value returned running reached move best_moves"),
-        "written": Field(_written, READ),
-        "weights": Field(attrgetter("weights"), READ),
-        "terms": Field(_terms, SEARCHED),
-        "choice": Field(lambda node: _child_at(node, node.move), SEARCHED),
-        "best": Field(lambda node: _any_order(_children_at(node, node.best_moves)), SEARCHED),
+        "value": _cell("value"),
+        "alpha": _cell("alpha"),
+        "beta": _cell("beta"),
+        "cut": Field(_cut, SEARCHED, "cut"),
+        "weight": Field(_weight, READ, "weight"),
+        **_plain(SEARCHED, "reached", "cut"),
+        **_plain(SEARCHED, "returned running", "value"),
+        **_plain(SEARCHED, "move", "move"),
+        "choice": Field(_choice, SEARCHED, "move"),
+        "best_moves": Field(_best_moves, SEARCHED, "best_moves"),
+        "best": Field(_best, SEARCHED, "best_moves"),
+        "written": Field(_written, READ, "value"),
+        "weights": Field(attrgetter("weights"), READ, "value"),
+        "terms": Field(_terms, SEARCHED, "value"),
     },
     UctResult: {
-        **_plain(READ, "root nodes fits"),
-        "at": Field(UctResult.at, READ, (str,)),
-        "selected": Field(lambda result: UctNode(result, result.descent[-1]), SEARCHED),
-        "descent": Field(lambda result: [UctNode(result, n) for n in result.descent[1:]], SEARCHED),
-        "play": Field(attrgetter("play"), SEARCHED),
-        "choice": Field(lambda result: _child_at(result, result.play), SEARCHED),
+        **_TREE,
+        **_plain(READ, "nodes fits"),
+        "selected": _cell("selected", _node_at),
+        "descent": _cell("selected", _line_to),
+        "play": _cell("play", lambda _result, path: path[0]),
+        "choice": _cell("play", _node_at),
         "flat": Field(lambda result: _children_at(result, result.flat), SEARCHED),
     },
     UctNode: {
         **_NODE,
-        **_plain(SEARCHED, "change reason"),
         "parent": Field(_parent, READ),
-        "before": Field(lambda node: NodeRecord.of(node.before), READ),
-        "after": Field(lambda node: NodeRecord.of(node.after), SEARCHED),
+        "before": Field(_before, READ, "record_before"),
+        "after": Field(_after, SEARCHED, "record"),
+        "change": _cell("change"),
+        **_plain(SEARCHED, "reason", "change"),
     },
-    NodeRecord: _plain(None, "u n rate exploration ucb"),
+    NodeRecord: {**_plain(None, "u n rate", "record"), **_plain(None, "exploration ucb", "score")},
     Searched: _plain(SEARCHED, "value move best_moves nodes solved"),
     Counted: _plain(
         COUNTED,
@@ -159,7 +277,7 @@ FIELDS: dict[type, dict[str, Field]] = {
     Condition: {
         "always": Field(lambda condition: condition.intervals == (EVERYWHERE,), None),
         "never": Field(lambda condition: not condition.intervals, None),
-        "holds": Field(Condition.holds, None, (int, Fraction)),
+        "holds": Field(Condition.holds, None, takes=(int, Fraction)),
     },
 }
 FIELD_NAMES = {name for fields in FIELDS.values() for name in fields}
@@ -179,6 +297,12 @@ NOUNS = {
 }
 
 
+def fields_text() -> str:
+    """The known fields, a line for each kind of thing that has some."""
+    by_noun = {NOUNS[kind]: names for kind, names in reversed(FIELDS.items()) if kind in NOUNS}
+    return "".join(f"\n  of {noun}: {', '.join(by_noun[noun])}" for noun in reversed(by_noun))
+
+
 def basis_of(owner: Any, name: str) -> str | None:
     """What this field of this object rests on.
 
@@ -187,6 +311,8 @@ def basis_of(owner: Any, name: str) -> str | None:
     """
     if name == "weights" and owner.turn is not CHANCE:
         return SEARCHED
+    if name == "weight" and owner.node:
+        return basis_of(owner.solution.at(owner.path[:-1]), "weights")
     if name == "value" and isinstance(owner, SolvedNode) and owner.turn is END:
         return READ
     return FIELDS[type(owner)][name].basis
@@ -201,9 +327,3 @@ def why_absent(owner: Any, name: str) -> str | None:
     if isinstance(owner, UctNode) and not owner.result.iterations:
         return "no result is backed up"
     return None
-
-
-def searchers(owner: Any) -> tuple[str, ...]:
-    """The implementations that computed this result, or the result that this node is in."""
-    result = owner.solution if isinstance(owner, SolvedNode) else getattr(owner, "result", owner)
-    return tuple(result.checked_by)

@@ -3,7 +3,6 @@
 Every command imports this to see whether its input is a problem's id, so heavy imports are lazy.
 """
 
-import ast
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -34,6 +33,10 @@ def key_folder() -> Path:
 def _packaged(problem_id: str) -> Path | None:
     """The packaged fixture of this problem, whose file is named after it."""
     return next((p for p in key_folder().glob("*/*.toml") if p.stem == problem_id), None)
+
+
+def is_packaged(problem: "Problem") -> bool:
+    return problem.origin.path.resolve().is_relative_to(key_folder())
 
 
 def _natural(path: Path) -> list[str]:
@@ -85,14 +88,11 @@ def find(problems: Sequence["Problem"], wanted: str) -> tuple["Problem", "Claim 
 
 def problem_calls(problem: "Problem") -> dict[str, "Call"]:
     """Each `let` that is a `solve` or a `uct`, in order. Its search is not run."""
+    from plycheck.key.reader import is_tree
     from plycheck.key.vocabulary import Asker
 
-    asker, calls = Asker(problem.parsed_lets), {}
-    for name, node in problem.parsed_lets.items():
-        match node:
-            case ast.Call(ast.Name("solve" | "uct")):
-                calls[name] = asker.named(name)
-    return calls
+    asker = Asker(problem.parsed_lets)
+    return {name: asker.named(name) for name, let in problem.parsed_lets.items() if is_tree(let)}
 
 
 def problem_input(text: str) -> "Call | None":

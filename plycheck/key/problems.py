@@ -12,6 +12,18 @@ from typing import Any
 KINDS = ("value", "statement", "reported")
 # From the gravest: a wrong answer, a wrong remark beside right answers, a slip in the last digit.
 WEIGHTS = ("answer", "remark", "digit")
+# In a fixture's `inferred` table, the name that stands for the formula of the selection score.
+SCORE = "score"
+# In a problem's short answer, the name of a claim whose value goes there.
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Data that a source omits, and how it was filled in: in a whole `let`, or at some nodes."""
+
+    why: str
+    nodes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,11 @@ class Claim:
     id: str
     what: str
     where: str
+    # Whose statement it is, and at which line of the source's text.
+    by: str | None = None
+    line: str | None = None
+    # What they do, where `printed` only stands for a remark or a gesture.
+    says: str | None = None
     kind: str = "value"
     ask: str | None = None
     printed: str | None = None
@@ -74,7 +91,13 @@ class Problem:
     title: str
     document: str
     where: str
+    line: str | None
+    question: str | None
+    answer: str | None
     note: str | None
+    # The title of each tree that has one, by the name of its `let`.
+    trees: dict[str, str]
+    inferred: dict[str, Gap]
     lets: dict[str, str]
     claims: tuple[Claim, ...]
     origin: Origin = field(repr=False)
@@ -84,6 +107,12 @@ class Problem:
 
     def name_of(self, claim: Claim) -> str:
         return claim.id.removeprefix(f"{self.id}.")
+
+    @property
+    def main_claims(self) -> list[str]:
+        """The ids of the claims that the short answer gives."""
+        names = dict.fromkeys(PLACEHOLDER.findall(self.answer or ""))
+        return [f"{self.id}.{name}" for name in names]
 
     def place_of(self, claim: Claim) -> str:
         return self.origin.place("claims", self.name_of(claim))
@@ -99,8 +128,20 @@ def digest(problems: Iterable[Problem]) -> str:
     content = {
         problem.id: [
             *(problem.title, problem.document, problem.where, problem.note, problem.lets),
-            {claim.id: asdict(claim) for claim in problem.claims},
+            {claim.id: _stated(claim) for claim in problem.claims},
+            *filter(None, [_opening(problem)]),
         ]
         for problem in problems
     }
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _stated(claim: Claim) -> dict[str, Any]:
+    """An attribution that is left out plays no part, so that a cited digest stays true."""
+    return {k: v for k, v in asdict(claim).items() if v or k not in ("by", "line", "says")}
+
+
+def _opening(problem: Problem) -> dict[str, Any]:
+    inferred = {name: asdict(gap) for name, gap in problem.inferred.items()}
+    parts = {name: getattr(problem, name) for name in ("line", "question", "answer", "trees")}
+    return {name: part for name, part in (parts | {"inferred": inferred}).items() if part}

@@ -11,9 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from plycheck.formats.files import read_file
-from plycheck.key.fields import FIELD_NAMES
-from plycheck.key.problems import KINDS, WEIGHTS, Claim, Erratum, Origin, Problem
-from plycheck.key.syntax import Malformed, parse, suggestion
+from plycheck.key.fields import FIELD_NAMES, fields_text
+from plycheck.key.problems import (
+    KINDS,
+    PLACEHOLDER,
+    SCORE,
+    WEIGHTS,
+    Claim,
+    Erratum,
+    Gap,
+    Origin,
+    Problem,
+)
+from plycheck.key.syntax import Malformed, UnknownField, parse, suggestion
 from plycheck.key.vocabulary import CONSTANTS, FUNCTIONS
 from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError, LimitError
@@ -25,9 +35,20 @@ _MANY_DOTS = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DOTS + 1}}}"""
 )
 
-PROBLEM_KEYS = ("id", "title", "source", "note", "let", "claims")
+PROBLEM_KEYS = (
+    "id",
+    "title",
+    "source",
+    "question",
+    "answer",
+    "note",
+    "let",
+    "trees",
+    "inferred",
+    "claims",
+)
 LITERALS = ("printed", "means", "expected")
-TEXTS = ("what", "where", "kind", "ask", "test", "note")
+TEXTS = ("what", "where", "by", "line", "says", "kind", "ask", "test", "note")
 FLAGS = ("rounded", "inferred")
 CLAIM_KEYS = (*LITERALS, *TEXTS, *FLAGS, "erratum")
 PROBLEM_ID, CLAIM_NAME = r"[A-Za-z][A-Za-z0-9_-]{0,99}", r"[\w-]+(\.[\w-]+)*"
@@ -82,6 +103,8 @@ class _Table:
     def expression(self, key: str, lets: dict[str, Any]) -> ast.expr:
         try:
             return parse(self.text(key) or "", ChainMap(lets, CONSTANTS), FUNCTIONS, FIELD_NAMES)
+        except UnknownField as error:
+            raise self.refusal(f"{error} The fields are those{fields_text()}", key) from None
         except Malformed as error:
             raise self.refusal(error, key) from None
 
@@ -99,12 +122,12 @@ def parse_fixture(text: str, path: Path) -> Problem:
         raise top.refusal("an id starts with a letter, and has letters, digits, - and _", "id")
     if "source" not in top.content:
         raise top.refusal('the fixture needs source = { document = "...", where = "..." }')
-    source = top.table("source").only(("document", "where"))
+    source = top.table("source").only(("document", "where", "by", "line"))
     where, lets = source.needed("where"), _lets(top.table("let"))
     claims: dict[str, Claim] = {}
     asks = {}
     for table in _claim_tables(top.table("claims"), ""):
-        claim = _claim(table, name, where)
+        claim = _claim(table, name, source)
         if claims.setdefault(claim.id, claim) is not claim:
             raise table.refusal(f"the claim {claim.id} is there twice")
         if claim.ask:
@@ -113,12 +136,23 @@ def parse_fixture(text: str, path: Path) -> Problem:
                 raise table.refusal("this `ask` only states an answer; it must compute one", "ask")
     if not claims:
         raise top.refusal("the fixture has no claims", "claims")
+    names = [claim_id.removeprefix(f"{name}.") for claim_id in claims]
+    for wanted in PLACEHOLDER.findall(top.text("answer") or ""):
+        if wanted not in names:
+            cause = f"the answer gives {quote(wanted)}, which is no claim's name"
+            raise top.refusal(cause + suggestion(wanted, names), "answer")
+    titles = top.table("trees").only([let for let in lets if is_tree(lets[let])])
     return Problem(
         id=name,
         title=top.text("title") or name,
         document=source.needed("document"),
         where=where,
+        line=source.text("line"),
+        question=top.text("question"),
+        answer=top.text("answer"),
         note=top.text("note"),
+        trees={let: titles.needed(let) for let in titles.content},
+        inferred=_gaps(top.table("inferred").only([*lets, SCORE])),
         lets={let: top.table("let").needed(let) for let in lets},
         claims=tuple(claims.values()),
         origin=top.origin,
@@ -162,6 +196,26 @@ def _lets(table: _Table) -> dict[str, ast.expr]:
     return lets
 
 
+def is_tree(node: ast.expr) -> bool:
+    """Whether a `let` is a `solve` or a `uct`."""
+    match node:
+        case ast.Call(ast.Name("solve" | "uct")):
+            return True
+    return False
+
+
+def _gaps(table: _Table) -> dict[str, Gap]:
+    gaps = {}
+    for name, content in table.content.items():
+        if isinstance(content, dict):
+            inner = table.table(name).only(("why", "nodes"))
+            nodes = tuple(node.strip() for node in inner.needed("nodes").split(","))
+            gaps[name] = Gap(inner.needed("why"), nodes)
+        else:
+            gaps[name] = Gap(table.needed(name))
+    return gaps
+
+
 def _claim_tables(parent: _Table, prefix: str) -> Iterator[_Table]:
     """The table of each claim.
 
@@ -182,7 +236,7 @@ def _is_erratum(key: str, content: dict[str, Any]) -> bool:
     return key == "erratum" or "weight" in content or "why" in content
 
 
-def _claim(table: _Table, problem: str, where: str) -> Claim:
+def _claim(table: _Table, problem: str, source: _Table) -> Claim:
     table.only(CLAIM_KEYS)
     erratum = None
     if "erratum" in table.content:
@@ -193,7 +247,10 @@ def _claim(table: _Table, problem: str, where: str) -> Claim:
     claim = Claim(
         id=f"{problem}.{table.keys[1]}",
         what=table.text("what") or table.keys[1],
-        where=table.text("where") or where,
+        where=table.text("where") or source.needed("where"),
+        by=table.text("by") or source.text("by"),
+        line=table.text("line") or source.text("line"),
+        says=table.text("says"),
         kind=table.choice("kind", KINDS, table.text("kind") or "value"),
         ask=table.text("ask"),
         printed=table.text("printed"),
@@ -205,12 +262,12 @@ def _claim(table: _Table, problem: str, where: str) -> Claim:
         test=table.text("test"),
         note=table.text("note"),
     )
-    if gap := _gap(claim):
-        raise table.refusal(f"{claim.id} {gap}")
+    if flaw := _flaw(claim):
+        raise table.refusal(f"{claim.id} {flaw}")
     return claim
 
 
-def _gap(claim: Claim) -> str | None:
+def _flaw(claim: Claim) -> str | None:
     """What keeps a claim from being checked, or from meaning what it seems to."""
     if claim.kind == "reported" and claim.ask:
         return "is reported, so it takes no `ask`"

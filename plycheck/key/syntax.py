@@ -34,6 +34,10 @@ class Malformed(InputError):
     """An error in a question itself, as opposed to a claim that fails."""
 
 
+class UnknownField(Malformed):
+    """A field that nothing has. Its message ends a sentence."""
+
+
 def suggestion(word: str, known: Collection[str]) -> str:
     """A "did you mean" to end a message, or nothing if no known word is close."""
     close = get_close_matches(word[:60].lower(), sorted(known), 1)
@@ -103,7 +107,8 @@ class _Checker:
                 hint = suggestion(name, [*names, *self.defined])
                 raise Malformed(f"{quote(name)} is not defined{hint}")
             case ast.Attribute(attr=name) if name not in self.fields:
-                raise Malformed(f"there is no field {quote(name)}{suggestion(name, self.fields)}")
+                hint = suggestion(name, self.fields) or "."
+                raise UnknownField(f"there is no field {quote(name)}{hint}")
             case ast.Call(ast.Name(name)) if name not in self.functions:
                 hint = suggestion(name, self.functions)
                 raise Malformed(f"there is no function {quote(name)}{hint}")

@@ -8,6 +8,7 @@ from typing import Any
 
 from plycheck.answers.reals import Real
 from plycheck.crosscheck import IMPLEMENTATIONS, Disagreement
+from plycheck.key.assumptions import RECONSTRUCTED, Assumption, Reading, assumptions
 from plycheck.key.calls import Call
 from plycheck.key.fields import COUNTED, READ, SEARCHED
 from plycheck.key.matching import is_irrational, matches, value_json
@@ -41,6 +42,9 @@ class Finding:
     basis: str | None = None
     # The trees that the answer was taken from.
     calls: tuple[Call, ...] = ()
+    # The fields that the question read, in order.
+    readings: tuple[Reading, ...] = field(default=(), repr=False)
+    assumptions: tuple[Assumption, ...] = ()
     # Why the claim failed.
     reason: str | None = None
 
@@ -54,7 +58,7 @@ class Finding:
 
     @property
     def inferred(self) -> bool:
-        return self.claim.inferred
+        return self.claim.inferred or any(one.inferred for one in self.assumptions)
 
     def to_json(self) -> dict[str, Any]:
         claim = self.claim
@@ -62,12 +66,17 @@ class Finding:
             "id": claim.id,
             "what": claim.what,
             "where": claim.where,
+            "by": claim.by,
+            "line": claim.line,
             "kind": claim.kind,
             "printed": claim.printed,
+            "means": claim.means,
+            "says": claim.says,
             "expected": claim.expected,
             "value": self.written,
             "verdict": self.verdict,
-            "inferred": claim.inferred,
+            "inferred": self.inferred,
+            "assumptions": [one.text for one in self.assumptions] or None,
             "checked_by": list(self.checked_by),
             "basis": self.basis,
             "erratum": claim.erratum and vars(claim.erratum),
@@ -132,7 +141,10 @@ def _judged(problem: Problem, claim: Claim, answer: Evaluation) -> Finding:
     written = value_json(answer.value)
     verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
     checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
-    calls = tuple(sorted((call for call in answer.rests_on if isinstance(call, Call)), key=repr))
+    calls = tuple(call for call in answer.rests_on if isinstance(call, Call))
+    assumed = assumptions(problem, answer.rests_on)
+    if claim.inferred and not any(one.inferred for one in assumed):
+        assumed += (Assumption(RECONSTRUCTED, inferred=True),)
     reason = fault(claim, answer.value)
     # The reference may overflow its stack on a deep tree. On a shallow one, that is a bug.
     if len(checked_by) == 1 and all(max(call.tree().depths) < DEEP for call in calls):
@@ -150,6 +162,8 @@ def _judged(problem: Problem, claim: Claim, answer: Evaluation) -> Finding:
         checked_by=checked_by,
         basis=basis,
         calls=calls,
+        readings=tuple(one for one in answer.rests_on if isinstance(one, Reading)),
+        assumptions=assumed,
         reason=reason,
     )
 

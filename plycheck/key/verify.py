@@ -8,7 +8,7 @@ from typing import Any
 
 from plycheck.arguments import checked
 from plycheck.formats.files import FilePath
-from plycheck.key.lookup import load_problems
+from plycheck.key.lookup import is_packaged, load_problems
 from plycheck.key.problems import Problem, digest
 from plycheck.key.verdicts import VERDICTS, Finding, Judge
 from plycheck.version import __version__
@@ -20,6 +20,11 @@ class KeyReport:
 
     problems: tuple[Problem, ...]
     claims: tuple[Finding, ...]
+
+    @property
+    def packaged(self) -> bool:
+        """Whether every problem is from the course's key, which comes with plycheck."""
+        return all(is_packaged(problem) for problem in self.problems)
 
     @property
     def failures(self) -> list[Finding]:

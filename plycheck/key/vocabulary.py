@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from math import inf
 from typing import Any, NamedTuple
 
@@ -13,10 +13,11 @@ from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
+from plycheck.key.assumptions import Let, Reading
 from plycheck.key.calls import Call
 from plycheck.key.expressions import BUILT_INS
-from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, basis_of, searchers, why_absent
-from plycheck.key.syntax import Malformed, suggestion
+from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, answer_of, basis_of, cell_of, why_absent
+from plycheck.key.syntax import Malformed
 from plycheck.key.walker import OPERATORS, STEPS, Walker, bits, is_list, is_rational
 from plycheck.values.rounding import round_half_up
 from plycheck_spec import limits
@@ -32,8 +33,9 @@ MOST_TERMS = 250
 
 class Evaluation(NamedTuple):
     value: Any
-    # Names of implementations, the other bases of fields.py, and the trees that were consulted.
-    rests_on: frozenset[str | Call]
+    # In order of first use: names of implementations, the other bases of fields.py, the trees that
+    # were consulted, each `Let` and each `Reading`.
+    rests_on: dict[object, None]
 
 
 class Composed(Real):
@@ -54,16 +56,18 @@ class Asker(Walker):
     def __init__(self, lets: Mapping[str, ast.expr]) -> None:
         super().__init__(FUNCTIONS)
         self.lets = lets
-        self.rests_on: set[str | Call] = set()
+        self.rests_on: dict[object, None] = {}
+        # The call that gave each result, by the result's id.
+        self._calls: dict[int, Call] = {}
         self._known: dict[str, Any] = {}
 
     def answer(self, question: ast.expr) -> Evaluation:
         outer = self.left, self.rests_on
-        self.left, self.rests_on = STEPS, set()
+        self.left, self.rests_on = STEPS, {}
         try:
             value = self.walk(question, {})
             self._weigh(value)
-            return Evaluation(value, frozenset(self.rests_on))
+            return Evaluation(value, self.rests_on)
         finally:
             self.left, self.rests_on = outer
 
@@ -86,8 +90,16 @@ class Asker(Walker):
         if name not in self.lets:
             return CONSTANTS[name]
         value, rests_on = self.once(name, lambda: self.answer(self.lets[name]))
-        self.rests_on |= rests_on
+        self.rests_on |= {Let(name): None} | rests_on
         return value
+
+    def note(self, *used: object) -> None:
+        self.rests_on.update(dict.fromkeys(used))
+
+    def run(self, call: Call, work: Callable[[], Any]) -> Any:
+        result = self.once(repr(call), work)
+        self._calls[id(result)] = call
+        return result
 
     def kind(self, value: Any) -> str:
         if isinstance(value, Call):
@@ -98,8 +110,8 @@ class Asker(Walker):
 
     def field(self, value: Any, name: str, arguments: list[Any] | None = None) -> Any:
         if isinstance(value, Call):
-            self.rests_on.add(value)
-            value = self.once(repr(value), value.result)
+            self.note(value)
+            value = self.run(value, value.result)
         known = {**FIELDS.get(type(value), {})}
         if isinstance(value, Solution | UctResult) and name not in known:
             # A tree stands for its root.
@@ -107,15 +119,23 @@ class Asker(Walker):
                 return self.field(value.root, name, arguments)
             known |= of_root
         if name not in known:
-            raise InputError(f"{self.kind(value)} has no field {name!r}{suggestion(name, known)}")
-        get, _, takes = known[name]
+            listed = f"; its fields are {', '.join(known)}" if known else ""
+            raise InputError(f"{self.kind(value)} has no field {name!r}{listed}")
+        get, _, _, takes = known[name]
         if takes and not (arguments and len(arguments) == 1 and isinstance(arguments[0], takes)):
             raise Malformed(f"write {name}({repr('2.1') if str in takes else 3})")
         if not takes and arguments is not None:
             raise Malformed(f"{name} is a field: write it without brackets")
-        if basis := basis_of(value, name):
-            self.rests_on.update(searchers(value) if basis == SEARCHED else [basis])
         found = get(value, *arguments or ())
+        if name == "cell":
+            return reduce(self.field, found[1], found[0])
+        return self._read(value, name, found)
+
+    def _read(self, value: Any, name: str, found: Any) -> Any:
+        if basis := basis_of(value, name):
+            self.note(*answer_of(value).checked_by if basis == SEARCHED else [basis])
+        if call := self._calls.get(id(answer_of(value))):
+            self.note(Reading(call, value, name, cell_of(value, name)))
         if found is None and (why := why_absent(value, name)):
             raise InputError(f"`{name}` has no value here: {why}")
         self.spend(len(found) if is_list(found) else 0)
@@ -124,7 +144,7 @@ class Asker(Walker):
     def certified(self, real: Real) -> Any:
         """Both implementations enclose the number. A rational one goes on as a fraction."""
         self.spend(REAL_COST)
-        self.rests_on.update(IMPLEMENTATIONS)
+        self.note(*IMPLEMENTATIONS)
         if isinstance(real, Score) and real.infinite:
             return inf
         exact = real.exact()
@@ -185,14 +205,17 @@ def _tree(function: str, asker: Asker, source: Any, /, **options: Any) -> Call:
 def _game(function: str, asker: Asker, game: Any, /, **options: Any) -> Any:
     asker.spend(SEARCH_COST)
     call = Call(function, asker.text(game), options)
-    return asker.once(repr(call), call.played)
+    return asker.run(call, call.played)
 
 
-def _ucb(asker: Asker, u: Any, n: Any, parent: Any, /, c: Any = DEFAULT_C, log: Any = "e") -> Any:
+def _ucb(asker: Asker, u: Any, n: Any, parent: Any, /, c: Any = None, log: Any = "e") -> Any:
     n, parent = asker.whole(n), asker.whole(parent)
     if not is_rational(u) or n < 0 or parent < min(n, 1):
         raise InputError("ucb takes a utility, the node's visits, and its parent's visits")
+    options = {"log": asker.text(log)} | ({} if c is None else {"c": c})
+    c = DEFAULT_C if c is None else c
     formula = parse_formula(c if is_rational(c) else asker.text(c), asker.text(log))
+    asker.note(Reading(Call("ucb", "", options), None, "ucb", None))
     return asker.certified(Score(Tally(u, n, parent), formula))
 
 

@@ -160,7 +160,7 @@ BUMP = "0 if X < 1; {} if 1 <= X < 2; 0 if X >= 2"
         (solve("max(0, min(a=1, 2))").at("a"), ["A", "2.1"], ["1.2", "2"]),
         (KINKED, ["min(X, 8)"], ["min(Y, 8)", "min(X, 9)"]),
         (Span(Expression(1, 1, "X"), inf), ["(1 + X)..inf", "X + 1 .. inf"], ["X..inf", "1 + X"]),
-        (NodeRecord(F(1, 2), 3, None), ["1/2/3", "0.5/3"], ["1/3", "0.5/4"]),
+        (NodeRecord(F(1, 2), 3, None, None, False), ["1/2/3", "0.5/3"], ["1/3", "0.5/4"]),
         (uct("2/5(a=3/4, b=0/1)").at("b"), ["b", "2"], ["a", "root"]),
         ("up", ["Up"], ["down"]),
         ("Left  Half", ["left half"], ["left"]),
@@ -216,7 +216,7 @@ def test_a_print_may_round_a_short_value():
 
 
 def test_a_record_is_never_rounded():
-    assert not matches("1/3", NodeRecord(F(1, 2), 3, None), rounded=True)
+    assert not matches("1/3", NodeRecord(F(1, 2), 3, None, None, False), rounded=True)
 
 
 def test_a_truth_is_printed_as_one():

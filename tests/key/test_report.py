@@ -97,6 +97,7 @@ def test_json(check):
         "value": "3/2",
         "verdict": "erratum",
         "inferred": True,
+        "assumptions": ["equal probabilities where none are given", "data that the source omits"],
         "checked_by": ["reference", "oracle"],
         "basis": "cross-checked",
         "erratum": {"weight": "answer", "why": "It takes the greater."},

@@ -1,11 +1,15 @@
 """Verdicts in words."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from plycheck.answers.reals import Real
 from plycheck.key.fields import COUNTED, READ, SEARCHED
+from plycheck.key.problems import Claim
 from plycheck.key.report.course import OWN
 from plycheck.key.verdicts import ARITHMETIC, ONE_SIDED, VERDICTS, Finding
 from plycheck.key.verify import KeyReport
@@ -20,22 +24,35 @@ BASES = {
     ARITHMETIC: "Plain arithmetic",
 }
 STATEMENTS, REPORTED, UNANSWERED = "Statements, tried on a witness", "Not recomputed", "No answer"
+ASSERTIONS = {"true": "asserts this", "false": "denies this"}
 HEADS = {"erratum": "errata"}
 MOST_FAILURES_IN_FULL = 20
+# The decimals of an irrational number, unless its print has more; the digits of a whole one.
+PLACES, LONGEST = 4, 20
 
 
 def value_text(finding: Finding) -> str:
-    """What was computed, on one line. Empty if nothing was."""
-    return "" if finding.written is None else _text(finding.value, finding.written, outer=True)
+    """What was computed, on one line and at a length for reading. Empty if nothing was."""
+    if finding.written is None:
+        return ""
+    if isinstance(finding.value, bool) and finding.claim.what.endswith("?"):
+        return "yes" if finding.value else "no"
+    printed = re.findall(r"\.([0-9]+)", finding.printed or "")
+    places = max([PLACES, *map(len, printed)])
+    return _text(finding.value, finding.written, places, outer=True)
 
 
-def _text(value: Any, written: Any, outer: bool = False) -> str:
-    if not isinstance(written, list):
-        exact = isinstance(value, Fraction) or hasattr(value, "slope")
-        return wording.value_text(value) if exact else str(written)
-    parts = written if isinstance(value, frozenset) else value
-    text = ", ".join(map(_text, parts, written))
-    return (text or "none") if outer and not isinstance(value, tuple) else f"({text})"
+def _text(value: Any, written: Any, places: int, outer: bool = False) -> str:
+    if isinstance(written, list):
+        parts = written if isinstance(value, frozenset) else value
+        text = ", ".join(_text(*pair, places) for pair in zip(parts, written, strict=True))
+        return (text or "none") if outer and not isinstance(value, tuple) else f"({text})"
+    if isinstance(value, Real):
+        return value.label(places)
+    if isinstance(value, int | Fraction) and value.denominator == 1 and len(written) > LONGEST:
+        return f"about {Decimal(written):.2e}".replace("e+", " × 10^")
+    exact = isinstance(value, Fraction) or hasattr(value, "slope")
+    return wording.value_text(value) if exact else str(written)
 
 
 def verdict_text(finding: Finding) -> str:
@@ -45,7 +62,27 @@ def verdict_text(finding: Finding) -> str:
         text += f": {WEIGHTS[claim.erratum.weight]}"
     elif claim.kind == "statement" and text in ("confirmed", "answered"):
         text += " on a witness"
-    return f"{text}, inferred" if claim.inferred else text
+    return f"{text}, inferred" if finding.inferred else text
+
+
+def statement_text(finding: Finding) -> str:
+    """Whose words the claim checks, and what they are. A truth is asserted, and never printed."""
+    claim = finding.claim
+    speaker = claim.by or "the source"
+    return f"{speaker[0].upper()}{speaker[1:]} {_said(claim)}"
+
+
+def _said(claim: Claim) -> str:
+    if claim.says or not claim.printed:
+        return claim.says or "gives no answer"
+    if claim.printed.lower() in ASSERTIONS:
+        said = ASSERTIONS[claim.printed.lower()]
+        return said if not claim.means else f"{said}, meaning {claim.means}"
+    return f"gives {print_text(claim)}"
+
+
+def print_text(claim: Claim) -> str:
+    return f"{claim.printed}, meaning {claim.means}" if claim.means else claim.printed or ""
 
 
 def totals_rows(findings: Sequence[Finding]) -> list[list[str]]:

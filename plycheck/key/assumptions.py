@@ -1,0 +1,211 @@
+"""What an answer assumes, derived from the fields that its question read."""
+
+import dataclasses
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from plycheck.answers.answer import Answer
+from plycheck.answers.search.result import Searched
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.uct.result import UctResult
+from plycheck.answers.worksheet import Cell
+from plycheck.key.calls import Call
+from plycheck.key.fields import SEARCHED, answer_of, basis_of, node_of
+from plycheck.key.problems import SCORE, Problem
+from plycheck.options import SOLVE, UCT, flag
+from plycheck_spec.errors import InputError
+from plycheck_spec.game import CHANCE
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One field that a question read, of a search or of a node or record in it."""
+
+    call: Call
+    # A bare `ucb` has no owner.
+    owner: Any = dataclasses.field(compare=False)
+    field: str
+    cell: Cell | None
+
+
+class Let(NamedTuple):
+    """A name of the `let` table that a question used."""
+
+    name: str
+
+
+class Assumption(NamedTuple):
+    """A clause to follow "Assumes". It is inferred if it fills a gap in the source."""
+
+    text: str
+    inferred: bool = False
+
+
+UNIFORM = "equal probabilities where none are given"
+FIRST_ON_TIES = "that a tie goes to the first child"
+LESSON = "the score V + √N_total/(1 + N)"
+RECONSTRUCTED = "data that the source omits"
+# An option and its value in words. One that is not here is shown as the command line takes it.
+CLAUSES = {
+    ("prune", "equal"): "alpha-beta that cuts on equality",
+    ("prune", "strict"): "alpha-beta that cuts only on strict inequality",
+    ("fail", "hard"): "fail-hard values",
+    ("fail", "soft"): "fail-soft values",
+    ("order", None): "a search from left to right",
+    ("order", "reverse"): "a search from right to left",
+    ("order", "best"): "the order of children that prunes most",
+    ("credit", "root"): "that every record counts the root player's wins",
+    ("credit", "parent"): "that a record counts the wins of the player who moved there",
+}
+TEMPLATES = {
+    "bounds": "unread leaves in [{}]",
+    "depth": "a depth limit of {}",
+    "map": "each leaf x replaced by {}",
+    "range": "results in [{}]",
+}
+LOGARITHMS = {"e": "natural logarithms", "2": "logarithms to base 2", "10": "logarithms to base 10"}
+# Options that pose the question, or that have a clause of their own.
+_POSING = {"result", "at", "digits", "given", "c", "log", "variant", "credit"}
+_CONVENTIONS = [r.name for r in SOLVE + UCT if r.role == "question" and not r.asks]
+
+
+def assumptions(problem: Problem, used: Collection[object]) -> tuple[Assumption, ...]:
+    """The conventions first, then the reconstructed data."""
+    readings = [one for one in used if isinstance(one, Reading)]
+    scored = [one.call.options for one in readings if _uses_scores(one)]
+    found = list(_formulas(scored, problem))
+    for reading in readings:
+        found += map(Assumption, _conventions(reading))
+    for name, gap in problem.inferred.items():
+        if Let(name) in used and (not gap.nodes or any(_is_at(r, gap.nodes) for r in readings)):
+            found.append(Assumption(gap.why, inferred=True))
+    return tuple(dict.fromkeys(found))
+
+
+def _is_at(reading: Reading, addresses: Iterable[str]) -> bool:
+    node = node_of(reading.owner)
+    if node is None or reading.cell is None:
+        return False
+    try:
+        return node.node in map(answer_of(node).shape.find, addresses)
+    except InputError:
+        return False  # another tree
+
+
+def _uses_scores(reading: Reading) -> bool:
+    result, cell = answer_of(reading.owner), reading.cell
+    if isinstance(result, UctResult):
+        about_score = cell is not None and cell.slot in ("score", "score_before", "change")
+        has_score = about_score and cell is not None and cell.path != ()
+        return has_score or reading.field == "flat" or _uses_selection(reading)
+    return reading.call.function == "ucb" or reading.call.options.get("algorithm") == "uct"
+
+
+def _uses_selection(reading: Reading) -> bool:
+    result, slot = answer_of(reading.owner), reading.cell and reading.cell.slot
+    selects = len(result.iterations) > (1 if result.marked else 0)
+    return slot == "selected" or (selects and slot in ("record", "score", "change", "play"))
+
+
+def _formulas(options: list[dict[str, Any]], problem: Problem) -> Iterator[Assumption]:
+    """One clause for each score. Only a formula that the question leaves open can be inferred."""
+    gap = problem.inferred.get(SCORE)
+    why = f" ({gap.why})" if gap else ""
+    constants: dict[str, dict[str, None]] = {}
+    for one in options:
+        logarithms = LOGARITHMS[str(one.get("log", "e"))]
+        if one.get("variant") == "lesson":
+            yield Assumption(LESSON + why, bool(gap))
+        elif "c" not in one:
+            yield Assumption(f"UCB1 with C = √2 and {logarithms}{why}", bool(gap))
+        elif one["c"] != 0:
+            constants.setdefault(logarithms, {})[_text(one["c"])] = None
+    for logarithms, values in constants.items():
+        yield Assumption(f"UCB1 with C = {' or '.join(values)} and {logarithms}")
+
+
+def _conventions(reading: Reading) -> Iterator[str]:
+    answer, options = answer_of(reading.owner), reading.call.options
+    if isinstance(answer, Solution):
+        yield from _of_tree(answer, reading)
+    elif isinstance(answer, UctResult):
+        yield from _of_records(answer, reading)
+    elif isinstance(answer, Searched) and reading.field == "nodes" and _cuts(options):
+        yield CLAUSES["prune", options.get("prune", "equal")]
+    if isinstance(answer, Answer) and basis_of(reading.owner, reading.field) == SEARCHED:
+        yield from _of_options(reading)
+
+
+def _cuts(options: Mapping[str, Any]) -> bool:
+    return bool(options.get("algorithm", "alphabeta") == "alphabeta")
+
+
+def _of_options(reading: Reading) -> Iterator[str]:
+    options: Mapping[str, Any] = reading.call.options
+    if reading.cell == Cell((), "value") and reading.field == "value":
+        # No cut rule changes the value of the root.
+        options = {name: v for name, v in options.items() if name not in ("prune", "fail")}
+    for name in _CONVENTIONS:
+        value = options.get(name)
+        if value is None and name == "order" and "prune" in options:
+            yield CLAUSES[name, None]
+        elif value is not None and value is not False and name not in _POSING:
+            yield _clause(name, value)
+
+
+def _clause(name: str, value: Any) -> str:
+    if value is True:
+        return flag(name)
+    template = TEMPLATES.get(name, flag(name) + " {}")
+    return CLAUSES.get((name, _text(value))) or template.format(_text(value))
+
+
+def _text(value: Any) -> str:
+    from plycheck.render.wording import value_text
+
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    return value if isinstance(value, str) else value_text(value)
+
+
+def _of_tree(solution: Solution, reading: Reading) -> Iterator[str]:
+    if reading.cell is None or reading.field == "written":
+        return
+    tree, node = solution.tree, node_of(reading.owner)
+    top = node.node if node and not solution.pruning else 0
+    if reading.field == "weight":
+        top = max(tree.parents[top], 0)
+    below = range(top, tree.ends[top]) if solution.assumes_uniform else ()
+    if any(tree.turns[n] is CHANCE and n not in tree.arcs and tree.children(n)[1:] for n in below):
+        yield UNIFORM
+    choosers = solution.line_nodes if reading.field == "line" else [node.node if node else 0]
+    if reading.field in ("move", "choice", "line") and any(
+        len(solution.full.node(chooser).best_moves or ()) > 1 for chooser in choosers
+    ):
+        yield FIRST_ON_TIES
+    if reading.field == "value" and solution.ties.deciding:
+        yield FIRST_ON_TIES
+
+
+def _of_records(result: UctResult, reading: Reading) -> Iterator[str]:
+    slot, node = reading.cell and reading.cell.slot, node_of(reading.owner)
+    if _uses_selection(reading) and _selection_ties(result):
+        yield FIRST_ON_TIES
+    if result.credit and node and slot in ("record", "score", "change"):
+        # In one iteration, the two rules differ only at every second node of the path.
+        differs = node.node in result.on_path and len(node.path) % 2 == 0
+        if differs or len(result.iterations) > 1:
+            yield CLAUSES["credit", result.credit]
+
+
+def _selection_ties(result: UctResult) -> bool:
+    """Did the first selection pass a node whose score equals a sibling's?"""
+    sheet, shape = result.worksheet, result.after
+    for node in () if result.marked else result.descent[1:]:
+        siblings = shape.children(shape.parents[node])
+        scores = {n: sheet[sheet.at(n, "score_before")] for n in siblings}
+        own = scores.pop(node)
+        if own and any(score and own.compare(score) == 0 for score in scores.values()):
+            return True
+    return False

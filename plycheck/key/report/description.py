@@ -1,0 +1,203 @@
+"""A problem and a claim as a reader meets them: plain text and data, with no layout.
+
+VERIFICATION.md, `plycheck show` and the page all read these, so that they say the same.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plycheck.answers.worksheet import Cell
+from plycheck.key.calls import Call
+from plycheck.key.lookup import is_packaged, problem_calls
+from plycheck.key.problems import PLACEHOLDER, Claim, Problem
+from plycheck.key.report import course
+from plycheck.key.report.citation import Citation
+from plycheck.key.report.verdicts import BASES, statement_text, value_text, verdict_text
+from plycheck.key.search_words import claim_words, problem_words
+from plycheck.key.verdicts import Finding
+from plycheck.key.verify import KeyReport
+from plycheck_spec.errors import InputError
+
+# A claim that reads more cells than this is about its tree as a whole.
+MOST_CELLS = 16
+
+
+@dataclass(frozen=True)
+class KeyTree:
+    """A tree of a problem. `call.result()` solves it, and `call.tree()` only reads it."""
+
+    # The name of its `let`. None for a tree that only one claim's question builds.
+    name: str | None
+    title: str
+    call: Call
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimDescription:
+    id: str
+    # The id without its problem's.
+    name: str
+    what: str
+    # What was computed. Empty if the claim is only reported.
+    answer: str
+    verdict: str
+    # Such as "erratum: last-digit slip" or "confirmed, inferred".
+    verdict_text: str
+    # Whose words, and what they are: "The note-writer gives 1.61".
+    statement: str
+    # Such as "deck p.39, line 170 of the notes".
+    place: str
+    # Clauses to follow "Assumes".
+    assumptions: tuple[str, ...]
+    # Such as "Computed by both implementations".
+    basis: str | None
+    # Sentences: why it failed, why it is an erratum, and the fixture's note.
+    notes: tuple[str, ...]
+    # Whether the problem's short answer gives it.
+    main: bool
+    # Its own tree, and the cells of that tree's worksheet that it is about, the chief one last.
+    tree: KeyTree | None
+    cells: tuple[Cell, ...]
+    # None if it fails.
+    citation: Citation | None
+    search_words: tuple[str, ...]
+    finding: Finding
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemDescription:
+    id: str
+    title: str
+    document: str
+    place: str
+    question: str | None
+    trees: tuple[KeyTree, ...]
+    # The short answer, with computed values in it, and what those assume.
+    answer: str | None
+    assumptions: tuple[str, ...]
+    note: str | None
+    claims: tuple[ClaimDescription, ...]
+    # None if a claim fails.
+    citation: Citation | None
+    search_words: tuple[str, ...]
+    problem: Problem
+
+
+def describe_key(report: KeyReport) -> list[ProblemDescription]:
+    """Every problem, in the order of the documents."""
+    grouped = course.by_document(report.problems).values()
+    return [describe(p, report.of(p), report.digest) for members in grouped for p in members]
+
+
+def describe(problem: Problem, findings: Sequence[Finding], digest: str) -> ProblemDescription:
+    """One problem, given the findings on its claims and the digest of its whole key."""
+    trees = trees_of(problem)
+    claims = {finding.id: _claim(finding, trees, digest) for finding in findings}
+    main = [claims[claim_id] for claim_id in problem.main_claims]
+    assumptions = tuple(dict.fromkeys(text for claim in main for text in claim.assumptions))
+    answer = problem.answer and PLACEHOLDER.sub(
+        lambda name: _in_answer(claims[f"{problem.id}.{name[1]}"]), problem.answer
+    )
+    place = course.place_text(problem.document, problem.where, problem.line)
+    said = [problem.title, problem.question, answer, assumes_text(assumptions)]
+    return ProblemDescription(
+        id=problem.id,
+        title=problem.title,
+        document=course.title_of(problem.document),
+        place=place,
+        question=problem.question,
+        trees=trees,
+        answer=answer,
+        assumptions=assumptions,
+        note=problem.note,
+        claims=tuple(claims.values()),
+        citation=None
+        if any(finding.reason for finding in findings)
+        else _citation(problem, problem.id, said, place, digest),
+        search_words=problem_words(problem),
+        problem=problem,
+    )
+
+
+def trees_of(problem: Problem) -> tuple[KeyTree, ...]:
+    """The trees that the fixture names. If one cannot be built, its claims say why."""
+    try:
+        calls = problem_calls(problem)
+    except InputError:
+        return ()
+    return tuple(
+        KeyTree(name, problem.trees.get(name) or name.replace("_", " ").capitalize(), call)
+        for name, call in calls.items()
+    )
+
+
+def assumes_text(assumptions: Sequence[str]) -> str:
+    return f"Assumes {'; '.join(assumptions)}." if assumptions else ""
+
+
+def _in_answer(claim: ClaimDescription) -> str:
+    return claim.answer or claim.finding.printed or "(no answer)"
+
+
+def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDescription:
+    claim, problem = finding.claim, finding.problem
+    tree, cells = _subject(finding, trees)
+    assumptions = tuple(one.text for one in finding.assumptions)
+    place = course.place_text(problem.document, claim.where, claim.line)
+    why = claim.erratum.why if claim.erratum else None
+    said = [
+        problem.title,
+        _answered(claim, value_text(finding)),
+        assumes_text(assumptions),
+        f"{statement_text(finding)} ({verdict_text(finding)})",
+        why,
+    ]
+    return ClaimDescription(
+        id=claim.id,
+        name=problem.name_of(claim),
+        what=claim.what,
+        answer=value_text(finding),
+        verdict=finding.verdict,
+        verdict_text=verdict_text(finding),
+        statement=statement_text(finding),
+        place=place,
+        assumptions=assumptions,
+        basis=BASES.get(finding.basis or ""),
+        notes=tuple(filter(None, [finding.reason, why, claim.note])),
+        main=claim.id in problem.main_claims,
+        tree=tree,
+        cells=cells,
+        citation=None if finding.reason else _citation(problem, claim.id, said, place, digest),
+        search_words=claim_words(problem, claim),
+        finding=finding,
+    )
+
+
+def _answered(claim: Claim, answer: str) -> str:
+    if not answer:
+        return f"{claim.what}: not recomputed"
+    if claim.what.endswith("?"):
+        return f"{claim.what} Answer: {answer}"
+    return f"{claim.what}: {answer}"
+
+
+def _subject(finding: Finding, trees: Sequence[KeyTree]) -> tuple[KeyTree | None, tuple[Cell, ...]]:
+    """The first tree of which the question reads a cell, and the cells that it reads there."""
+    readings = [reading for reading in finding.readings if reading.cell]
+    if not finding.calls:
+        return None, ()
+    call = readings[0].call if readings else finding.calls[0]
+    # A score is reached through its record, so only the last cell read at a node counts.
+    by_node = {r.cell.path or r.cell: r.cell for r in readings if r.cell and r.call == call}
+    named = (tree for tree in trees if tree.call == call)
+    tree = next(named, None) or KeyTree(None, finding.claim.what, call)
+    return tree, tuple(by_node.values()) if len(by_node) <= MOST_CELLS else ()
+
+
+def _citation(
+    problem: Problem, cited: str, said: Sequence[str | None], place: str, digest: str
+) -> Citation:
+    source = f"Source: {course.title_of(problem.document)}: {place}"
+    sentences = tuple(filter(None, [*said, source]))
+    kind = "problem" if cited == problem.id else "claim"
+    return Citation(digest, is_packaged(problem), kind, cited, sentences)
