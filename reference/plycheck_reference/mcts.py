@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from plycheck_reference.scores import compare
 from plycheck_reference.search import ignore, unknown_turn
+from plycheck_reference.sieve import sieve
 from plycheck_spec.contract import Expand, Pick, Rollout
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.records import Node, Tally
@@ -16,6 +17,7 @@ class Uct:
 
     def __init__(self, formula: Formula, credit: Credit, emit: Emit | None = None) -> None:
         self.formula = formula
+        self.sieve = sieve(formula)
         self.credit = credit
         self.emit: Emit = ignore if emit is None else emit
 
@@ -54,14 +56,19 @@ class Uct:
     def best_children(self, node: Node) -> list[int]:
         """The positions of all the children with the greatest score, in order."""
         tallies = [self.tally(node, child) for child in node.children]
-        best = [0]
-        for j in range(1, len(tallies)):
+        first, *others = self.contenders(tallies)
+        best = [first]
+        for j in others:
             sign = self.compare(tallies[j], tallies[best[0]])
             if sign > 0:
                 best = [j]
             elif sign == 0:
                 best.append(j)
         return best
+
+    def contenders(self, tallies: Sequence[Tally]) -> list[int]:
+        """The positions whose score may be the greatest. Only these are compared exactly."""
+        return self.sieve.contenders(tallies)
 
     def tally(self, parent: Node, child: Node) -> Tally:
         if isinstance(self.formula, Lesson):

@@ -47,7 +47,7 @@ def compare(a: Tally, b: Tally, formula: Formula) -> int:
     """−1, 0 or 1 as the score of `a` is below, equal to or above that of `b`."""
     if infinite(a, formula) or infinite(b, formula):
         return infinite(a, formula) - infinite(b, formula)
-    if rate(a) == rate(b) and equal_radicands(a, b, formula):
+    if a == b or (rate(a) == rate(b) and equal_radicands(a, b, formula)):
         return 0
     digits = FIRST_DIGITS
     while (sign := order(enclose(a, formula, digits), enclose(b, formula, digits))) is None:

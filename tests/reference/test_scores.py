@@ -5,7 +5,7 @@ from math import isqrt
 import mpmath
 import pytest
 
-from plycheck_reference.enclosures import intervals, log
+from plycheck_reference.enclosures import bits_for, log
 from plycheck_reference.scores import compare, enclose, equal_powers, ln, more, order, sqrt
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.records import Tally
@@ -34,7 +34,7 @@ def test_ln_holds_the_true_value(x, digits):
 
 
 def test_ln_holds_a_value_that_mpmath_alone_misses():
-    assert intervals(29).prec == 128
+    assert bits_for(29) == 128
     assert holds(ln(156434, 29), true_ln(156434), 29)
 
 
