@@ -38,6 +38,11 @@ def test_ln_holds_a_value_that_mpmath_alone_misses():
     assert holds(ln(156434, 29), true_ln(156434), 29)
 
 
+def test_both_ends_of_ln_stay_clear_of_the_last_bits():
+    low, high = ln(3, 29)
+    assert low + F(1, 2**113) < true_ln(3) < high - F(1, 2**113)
+
+
 @pytest.mark.parametrize("base", [2, 10])
 def test_log_in_a_base(base):
     assert holds(log(7, base, 40), true_ln(7) / true_ln(base), 40)
