@@ -1,6 +1,5 @@
-"""Pairs of fractions that certainly hold a logarithm or a square root (SEMANTICS.md, section 5)."""
+"""Square roots and logarithms between certain bounds, by whole-number arithmetic alone."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import isqrt
@@ -9,31 +8,54 @@ from plycheck_spec.contract import Enclosure
 from plycheck_spec.game import Number
 
 
-def ln(x: Number, digits: int) -> Enclosure:
-    """Encloses ln x, for x > 0."""
-    top_low, top_high = _ln_whole(x.numerator, digits)
-    bottom_low, bottom_high = _ln_whole(x.denominator, digits)
-    return top_low - bottom_high, top_high - bottom_low
-
-
 def sqrt(x: Number, digits: int) -> Enclosure:
-    """Encloses √x, for x ≥ 0."""
+    """Enclose √x. For x = p/q this is √(pq)/q, which is rational just when pq is a square."""
     top, bottom = x.as_integer_ratio()
-    # In lowest terms, top·bottom is a square just when both are.
-    if (root := isqrt(top * bottom)) ** 2 == top * bottom:
-        return Fraction(root, bottom), Fraction(root, bottom)
     scale = 10**digits
-    below = isqrt(top * scale**2 // bottom)
-    return Fraction(below, scale), Fraction(below + 1, scale)
+    square = top * bottom * scale * scale
+    root = isqrt(square)
+    above = root if root * root == square else root + 1
+    return Fraction(root, bottom * scale), Fraction(above, bottom * scale)
 
 
 @lru_cache(maxsize=256)
-def _ln_whole(whole: int, digits: int) -> Enclosure:
-    if whole == 1:
-        return Fraction(0), Fraction(0)
-    # The logarithm is less than the bit length, which so bounds its digits before the point.
-    precision = len(str(whole.bit_length())) + digits + 1
-    context = Context(precision, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
-    # `decimal` rounds ln correctly, so the true value lies between the result's neighbours.
-    nearest = context.ln(Decimal(whole))
-    return Fraction(context.next_minus(nearest)), Fraction(context.next_plus(nearest))
+def ln(x: Number, digits: int) -> Enclosure:
+    """Enclose ln x, as k·ln 2 + ln(x / 2ᵏ), where 1 ≤ x / 2ᵏ < 2."""
+    top, bottom = x.as_integer_ratio()
+    if top < bottom:
+        least, most = _ln_ratio(bottom, top, digits)
+        return -most, -least
+    return _ln_ratio(top, bottom, digits)
+
+
+def _ln_ratio(top: int, bottom: int, digits: int) -> Enclosure:
+    halvings = (top // bottom).bit_length() - 1
+    bottom <<= halvings
+    # A digit takes under 10/3 bits. The others absorb the series' errors, those of ln 2 k times.
+    bits = digits * 10 // 3 + ((digits + 4) * (halvings + 1)).bit_length() + 8
+    low, error = _series(top - bottom, top + bottom, bits)
+    two, error_of_two = _series(1, 3, bits)
+    low += halvings * two
+    error += halvings * error_of_two
+    return Fraction(low, 1 << bits), Fraction(low + error, 1 << bits)
+
+
+@lru_cache(maxsize=64)
+def _series(top: int, bottom: int, bits: int) -> tuple[int, int]:
+    """2·(z + z³/3 + z⁵/5 + …) = ln((1 + z)/(1 − z)), for z = top/bottom from 0 to 1/3.
+
+    Gives a lower bound and the most that it can lack, in units of 2^−bits. Every step rounds down.
+    A power that lacks e units is followed by one that lacks under e/9 + 1/3 + 1, so none lacks 3/2,
+    no term lacks 5/2, and the terms after the powers reach 0 add up to less than 2.
+    """
+    if not top:
+        return 0, 0
+    power = (top << bits) // bottom
+    square = (top * top << bits) // (bottom * bottom)
+    total, odd = 0, 1
+    while power:
+        total += power // odd
+        power = power * square >> bits
+        odd += 2
+    # With t terms, odd = 2t + 1, and twice the sum lacks under 5t + 4.
+    return 2 * total, 4 * odd

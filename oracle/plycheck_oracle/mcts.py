@@ -1,21 +1,50 @@
-"""One iteration of Monte Carlo tree search, and its parts (SEMANTICS.md, section 6)."""
+"""Monte Carlo tree search on `Node`s (SEMANTICS.md, section 6). UCT's own loop is in `uct`."""
 
 from collections.abc import Sequence
+from math import log, sqrt
+from operator import attrgetter
 
-from plycheck_oracle.estimates import clear_best, exploration
+from plycheck_oracle import uct
 from plycheck_oracle.scores import compare
 from plycheck_spec.contract import Expand, Pick, Rollout
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.records import Node, Tally
-from plycheck_spec.rules import Credit, Formula, Lesson, Ucb1
+from plycheck_spec.rules import Credit, Formula, Lesson
 from plycheck_spec.steps import Emit
+
+
+class _NodeHost:
+    """The `uct.Host` of a tree of `Node`s."""
+
+    __slots__ = ("children", "expand", "formula", "rollout")
+
+    def __init__(self, formula: Formula, expand: Expand, rollout: Rollout) -> None:
+        self.formula, self.expand, self.rollout = formula, expand, rollout
+        self.children = attrgetter("children")
+
+    def decide(self, node: Node) -> int:
+        return _greatest(node, self.formula)[0]
+
+    @staticmethod
+    def refuse(node: Node) -> None:
+        raise InputError(f"Monte Carlo tree search does not allow the turn {node.turn!r}")
 
 
 def best_child(node: Node, formula: Formula) -> int:
     """The position of the first child with the greatest score."""
-    child = clear_best(node, exploration(formula))
-    return node.children.index(child) if child else _best_children(node, formula)[0]
+    position = uct.clear_best(node.children, node.n, _weight(formula))
+    return _greatest(node, formula)[0] if position < 0 else position
+
+
+def most_visited(root: Node) -> int:
+    """The position of the first child with the most visits."""
+    visits = [child.n for child in root.children]
+    return visits.index(max(visits))
+
+
+def back_up(path: Sequence[Node], result: Number, credit: Credit, emit: Emit | None = None) -> None:
+    uct.record(path, result, credit.low + credit.high, credit.rule == "parent", emit)
 
 
 def iterate(
@@ -25,26 +54,10 @@ def iterate(
     expand: Expand,
     rollout: Rollout,
     emit: Emit | None = None,
+    times: int = 1,
 ) -> None:
-    """UCT: select down to an open node, give it one child, roll out from there, and back up."""
-    factor = exploration(formula)
-    node, path = root, [root]
-    while node.n or node is root:
-        turn = node.turn
-        if (turn is MAX or turn is MIN) and not node.untried:
-            child = clear_best(node, factor) or node.children[_best_children(node, formula)[0]]
-            if emit is not None:
-                emit(("select", node.state, node.children.index(child)))
-            node = child
-        elif turn is MAX or turn is MIN or turn is CHANCE:
-            position = expand(node)
-            if emit is not None:
-                emit(("expand", node.state, position))
-            node = node.children[position]
-        else:
-            break
-        path.append(node)
-    _simulate(path, credit, rollout, emit)
+    """One UCT iteration, or this many."""
+    uct.grow(root, times, terms(formula, credit), _NodeHost(formula, expand, rollout), emit)
 
 
 def iterate_lesson(
@@ -55,71 +68,68 @@ def iterate_lesson(
     pick: Pick,
     emit: Emit | None = None,
 ) -> None:
-    """The lesson's variant: a node gets all its children at once, and `pick` breaks ties."""
+    """One iteration of the lesson's variant."""
+    tell = emit or (lambda _: None)
     node, path = root, [root]
-    while node.turn in (MAX, MIN, CHANCE) and (node.n or node is root):
+    while node.turn is not END:
+        if node.turn not in (MAX, MIN, CHANCE):
+            _NodeHost.refuse(node)
+        if not node.n and node is not root:
+            break
         if node.turn is CHANCE:
             position = expand(node)
-            if emit is not None:
-                emit(("expand", node.state, position))
+            tell(("expand", node.state, position))
         else:
             while node.untried:
-                position = expand(node)
-                if emit is not None:
-                    emit(("expand", node.state, position))
-            best = _best_children(node, Lesson())
-            position = best[pick(len(best))] if len(best) > 1 else best[0]
-            if emit is not None:
-                emit(("select", node.state, position))
+                tell(("expand", node.state, expand(node)))
+            tied = _greatest(node, Lesson())
+            position = tied[pick(len(tied))] if len(tied) > 1 else tied[0]
+            tell(("select", node.state, position))
         node = node.children[position]
         path.append(node)
-    _simulate(path, credit, rollout, emit)
-
-
-def back_up(path: Sequence[Node], result: Number, credit: Credit, emit: Emit | None = None) -> None:
-    """Add one visit, and its share of the result, to each node of the path."""
-    min_share, by_parent = credit.low + credit.high - result, credit.rule == "parent"
-    # The root takes the share of the player to move there or, by parent, that of the other.
-    share = min_share if (path[0].turn is MIN) != by_parent else result
-    for node in path:
-        node.n += 1
-        node.u += share
-        if by_parent:
-            share = min_share if node.turn is MIN else result
-    if emit is not None:
-        for node in reversed(path):
-            emit(("backup", node.state, node.u, node.n))
-
-
-def most_visited(root: Node) -> int:
-    """The position of the first child with the most visits."""
-    visits = [child.n for child in root.children]
-    return visits.index(max(visits))
-
-
-def _simulate(path: list[Node], credit: Credit, rollout: Rollout, emit: Emit | None) -> None:
-    """Roll out from the last node of the path, and back up.
-
-    Only that node's turn needs checking, because a descent stops at any turn that is not allowed.
-    """
-    turn = path[-1].turn
-    if not (turn is MAX or turn is MIN or turn is END or turn is CHANCE):
-        raise InputError(f"Monte Carlo tree search does not allow the turn {turn!r}")
-    result = rollout(path[-1])
-    if emit is not None:
-        emit(("rollout", path[-1].state, result))
+    result = rollout(node)
+    tell(("rollout", node.state, result))
     back_up(path, result, credit, emit)
 
 
-def _best_children(node: Node, formula: Formula) -> list[int]:
-    """The positions of all the children that share the greatest score."""
-    total = node.n if isinstance(formula, Ucb1) else sum(child.n for child in node.children)
-    tallies = [Tally(child.u, child.n, total) for child in node.children]
-    best = [0]
-    for position in range(1, len(tallies)):
-        order = compare(tallies[position], tallies[best[0]], formula)
+def terms(formula: Formula, credit: Credit) -> uct.Terms:
+    return uct.Terms(_weight(formula), credit.low + credit.high, credit.rule == "parent")
+
+
+def _weight(formula: Formula) -> float:
+    if isinstance(formula, Lesson) or formula.c_squared > 2**1000:
+        return -1.0
+    return float(formula.c_squared) / (log(formula.base) if formula.base else 1)
+
+
+def _greatest(node: Node, formula: Formula) -> list[int]:
+    """The positions of all the children with the greatest score."""
+    children = node.children
+    total, contenders = node.n, list(range(len(children)))
+    if isinstance(formula, Lesson):
+        total = sum([child.n for child in children])
+        contenders = _lesson_contenders(children, total)
+    tied = contenders[:1]
+    for position in contenders[1:]:
+        child, best = children[position], children[tied[0]]
+        if child.n == best.n and child.u == best.u:
+            order = 0
+        else:
+            order = compare(Tally(child.u, child.n, total), Tally(best.u, best.n, total), formula)
         if order > 0:
-            best = [position]
+            tied = [position]
         elif order == 0:
-            best.append(position)
-    return best
+            tied.append(position)
+    return tied
+
+
+def _lesson_contenders(children: Sequence[Node], total: int) -> list[int]:
+    """The positions of the children that floats cannot rule out, under the lesson's formula."""
+    try:
+        bonus = sqrt(total)
+        scores = [(c.u / c.n if c.n else 0) + bonus / (1 + c.n) for c in children]
+    except OverflowError:
+        return list(range(len(children)))
+    first = max(scores)
+    least = first - uct.RELATIVE * (abs(first) + bonus)
+    return [position for position, score in enumerate(scores) if score >= least]

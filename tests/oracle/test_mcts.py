@@ -1,9 +1,8 @@
 from fractions import Fraction as F
-from math import log, sqrt
 
 import pytest
 
-from plycheck_oracle import estimates, mcts
+from plycheck_oracle import mcts
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.records import Node
@@ -66,52 +65,6 @@ def test_twins_and_clear_leads_need_no_exact_arithmetic(monkeypatch):
 def test_uct_selects_exactly_where_floats_cannot_tell():
     root = record(0, 3, *[record(10**17 + more, 1, turn=END) for more in (0, 1, 1)])
     assert steps(uct, root, 1)[0] == ("select", None, 1)
-
-
-@pytest.fixture
-def short_tables(monkeypatch):
-    for name in ("LOGS", "INVERSE_ROOTS"):
-        monkeypatch.setattr(estimates, name, getattr(estimates, name)[:4])
-
-
-@pytest.mark.usefixtures("short_tables")
-def test_the_tables_keep_up_with_a_search():
-    for visits in range(4, 17):
-        assert mcts.best_child(record(0, visits, record(0, 3), record(0, 1)), Ucb1()) == 1
-    assert_tables_hold(32)
-
-
-def assert_tables_hold(size):
-    assert estimates.LOGS[1:] == pytest.approx([log(n) for n in range(1, size)])
-    assert estimates.INVERSE_ROOTS[1:] == pytest.approx([n**-0.5 for n in range(1, size)])
-
-
-def test_the_full_tables_grow_in_step(monkeypatch):
-    for name in ("LOGS", "INVERSE_ROOTS"):
-        monkeypatch.setattr(estimates, name, getattr(estimates, name).copy())
-    size = len(estimates.LOGS)
-    assert mcts.best_child(record(0, size, record(0, size - 1), record(0, 1)), Ucb1()) == 1
-    assert_tables_hold(2 * size)
-
-
-@pytest.mark.usefixtures("short_tables")
-def test_a_thread_that_is_overtaken_leaves_the_tables_right(monkeypatch):
-    def overtaken(n):
-        monkeypatch.setattr(estimates, "sqrt", sqrt)
-        estimates._tabulate(4)
-        estimates._tabulate(8)
-        return sqrt(n)
-
-    monkeypatch.setattr(estimates, "sqrt", overtaken)
-    estimates._tabulate(4)
-    assert_tables_hold(16)
-
-
-@pytest.mark.usefixtures("short_tables")
-@pytest.mark.parametrize(("visits", "n"), [(8, 3), (10**900, 3), (3, 50)])
-def test_the_tables_do_not_grow_for_a_stray_count(visits, n):
-    assert mcts.best_child(record(0, visits, record(0, n), record(0, 1)), Ucb1()) == 1
-    assert len(estimates.LOGS) == len(estimates.INVERSE_ROOTS) == 4
 
 
 def test_most_visited_is_not_the_best_mean():

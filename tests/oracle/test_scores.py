@@ -1,10 +1,9 @@
-import decimal
 from fractions import Fraction as F
 from itertools import product
 
 import pytest
 
-from plycheck_oracle import enclosures, estimates, mcts, scores
+from plycheck_oracle import mcts
 from plycheck_oracle.scores import compare, enclose, ln, sqrt
 from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
@@ -47,20 +46,6 @@ def test_rational_results_are_points():
     assert ln(1, 5) == sqrt(0, 5) == (0, 0)
     assert sqrt(F(4, 9), 5) == (F(2, 3), F(2, 3))
     assert sqrt(HUGE**2, 5) == (HUGE, HUGE)
-
-
-def test_decimals_defaults_have_no_effect(monkeypatch):
-    usual = ln(F(2, 3**99), 34)
-    enclosures._ln_whole.cache_clear()
-    monkeypatch.setattr(decimal.DefaultContext, "Emin", 0)
-    monkeypatch.setattr(decimal.DefaultContext, "Emax", 0)
-    monkeypatch.setitem(decimal.DefaultContext.traps, decimal.Inexact, True)
-    assert ln(F(2, 3**99), 34) == usual
-
-
-def test_the_callers_decimal_context_has_no_effect():
-    with decimal.localcontext(prec=2, traps=[decimal.Inexact]):
-        assert_tight(ln(2, 33), LN_2, 33)
 
 
 @pytest.mark.parametrize(
@@ -190,26 +175,8 @@ def test_equal_rates_tie_just_when_the_powers_are_equal():
         assert compare(Tally(10**20 * m, m, x), Tally(10**20 * n, n, y), UCB) == order
 
 
-@pytest.mark.parametrize(
-    ("a", "b", "formula"),
-    [
-        ((1 + F(1, 2**34), 1, 1), (1, 1, 1), UCB),
-        ((F(1, 2**497), 1, 1), (0, 1, 1), UCB),
-        ((F(1, 2**35), 1, 1), (-1, 1, 2), Ucb1(1, 2)),
-    ],
-)
-def test_floats_decide_nothing_within_their_proven_error(a, b, formula):
-    """Each score may err by 2^-35·(|score| + bonus) + 2^-498."""
-    assert estimates.clear_order(Tally(*a), Tally(*b), formula) is None
-
-
-def test_scores_that_are_clearly_apart_need_no_enclosure(monkeypatch):
-    monkeypatch.setattr(scores, "enclose", None)
-    assert compare(Tally(500, 1000, 2001), Tally(500, 1001, 2001), UCB) == 1
-
-
 def test_scores_that_do_not_part_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "PRECISION", 100)
-    assert compare(Tally(F(1, 10**98), 1, 2), Tally(0, 1, 2), UCB) == 1
+    assert compare(Tally(0, 1, 10**96 + 1), Tally(0, 1, 10**96), UCB) == 1
     with pytest.raises(LimitError, match=r"limit of 100 digits but are not provably equal$"):
-        compare(Tally(F(1, 10**102), 1, 2), Tally(0, 1, 2), UCB)
+        compare(Tally(0, 1, 10**110 + 1), Tally(0, 1, 10**110), UCB)
