@@ -23,6 +23,10 @@ def sheet_of(tree, **options):
     return plycheck.solve(tree, **options).worksheet
 
 
+def slipped_sheet(tree, slip):
+    return replay(plycheck.solve(tree, **EQUAL), [CATALOGUE[slip]]).worksheet
+
+
 def cell(sheet, name):
     node, _, slot = name.partition(":")
     return sheet.at(sheet.shape.find(node), slot or "value")
@@ -31,8 +35,9 @@ def cell(sheet, name):
 def outcome(sheet, cell, text):
     """The remark if there is one, and else the fit."""
     accepted = sheet.accepts(cell, None if text == "-" else read_value(text, "Y"))
+    assert isinstance(accepted.fit, Fit)
     assert bool(accepted) == (accepted.fit is not Fit.WRONG)
-    return accepted.remark or accepted.fit.name.lower()
+    return accepted.fit.name.lower() if accepted.remark is None else accepted.remark
 
 
 def test_the_cells_are_in_the_order_of_the_search():
@@ -109,6 +114,8 @@ def test_uct_is_scored_from_above_and_backed_up_from_below():
             for rule in (EQUAL, HARD)
         ],
         ("max(3, C=min(6, 2, 9))", HARD, "C:beta", {"3": "wrong"}),
+        ("max(3, C=min(7, 6, 2))", HARD, "C:beta", {"2": "on-leaving", "7": "wrong"}),
+        ("max(3, C=chance(2, 8))", EQUAL, "C:beta", {"inf": "exact", "5": "wrong"}),
         ("max(3, min(C=max(1, 2), 9))", EQUAL, "C:alpha", {"3": "exact", "2": "wrong"}),
         # Where the cuts depend on the unknown, a node has the value of a full search.
         ("max(3, C=min(Y, 5))", EQUAL, "C", {"min(Y, 5)": "exact", "Y": "wrong"}),
@@ -145,10 +152,27 @@ def test_a_pruned_subtree_is_its_leaves():
     assert not sheet_of(TREE).accepts(Cell(None, "pruned"), [])
 
 
-def test_a_slip_does_not_get_the_moves_that_tie_in_the_right_answer():
-    right = plycheck.solve("max(1, min(1, 0))", **EQUAL)
-    sheet = replay(right, [CATALOGUE["last-child-returned"]]).worksheet
-    assert [bool(sheet.accepts(Cell(None, "move"), (j,))) for j in (0, 1)] == [False, True]
+def test_a_slip_does_not_get_the_move_or_the_value_of_a_full_search():
+    right = plycheck.solve("max(3.2, 3.9, 3.9)")
+    sheet = replay(right, [CATALOGUE["compared-as-integers"]]).worksheet
+    assert [bool(sheet.accepts(Cell(None, "move"), (j,))) for j in (0, 1)] == [True, False]
+    # With β passed up, the root stops after its first child.
+    sheet = slipped_sheet("max(min(3, 5), 7)", "beta-passed-up")
+    assert [bool(sheet.accepts(Cell(None, "move"), (j,))) for j in (0, 1)] == [True, False]
+    sheet = slipped_sheet("max(min(3, Y), 7)", "beta-passed-up")
+    assert [outcome(sheet, Cell((), "value"), said) for said in ("min(3, Y)", "7")] == [
+        "exact",
+        "wrong",
+    ]
+
+
+def test_a_node_that_a_slip_strikes_out_is_cut_though_it_was_read():
+    assert slipped_sheet(TREE, "evidence-cut-too")[Cell((1, 0), "cut")] is True
+
+
+def test_a_window_on_leaving_follows_a_pinned_value():
+    sheet = replay(plycheck.solve(TREE, **EQUAL), pins={Cell((0,), "value"): Fraction(1)}).worksheet
+    assert outcome(sheet, Cell((0,), "beta"), "1") == "on-leaving"
 
 
 @pytest.mark.parametrize(
@@ -220,6 +244,18 @@ def test_where_two_workings_part():
     ours, theirs = parted("max(8, chance(2, 40))", "chance-cut-like-min")
     assert (type(ours.event), ours.writes) == (Leave, {((1,), "value"): 21})
     assert type(theirs.event) is Leave
+
+
+def test_a_working_that_stops_early_parts_at_its_end():
+    short, long = (plycheck.uct("1/1", result=r, credit="root").worksheet for r in ((), "win"))
+    # The first has only its stop. The second then expands, simulates, backs up twice, scores, plays.
+    assert short.first_difference(long) == (0, 6)
+    assert long.first_difference(short) == (6, 0)
+
+
+def test_no_line_is_right_where_the_move_depends_on_the_unknown():
+    sheet = sheet_of("max(3, Y)")
+    assert not any(sheet.accepts(Cell(None, "line"), path) for path in [(), (0,), (1,)])
 
 
 def test_the_lines_settle_every_cell():

@@ -84,7 +84,7 @@ class TreeWorksheet(Worksheet):
         return bool(self._pruned) and not self._pruned.isdisjoint(self.tree.lineage(node))
 
     def forms(self, cell: Cell) -> Iterator[Form]:
-        yield Form(self[cell])
+        yield from super().forms(cell)
         if cell.slot == "move":
             yield from map(Form, self._tied_with(self[cell]))
         elif cell.slot == "line":

@@ -50,6 +50,7 @@ TARGETS = {
         [
             "tests/test_crosscheck.py",
             "tests/evidence/test_crosscheck_edges.py",
+            "tests/evidence/test_print_edges.py",
             *(f"tests/key/test_{name}.py" for name in KEY_TESTS),
         ],
     ),

@@ -55,6 +55,10 @@ class Mutant(NamedTuple):
     # The function whose body is changed, or None if the change takes effect on import.
     function: str | None
 
+    @property
+    def module(self):
+        return self.name.split()[0].rstrip(":")
+
 
 def mutants(module):
     """Each is named by its function and its changed text, so other edits do not rename it."""

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections import defaultdict
 from functools import partial
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from multiprocessing import Manager
 from pathlib import Path
@@ -92,6 +93,9 @@ class Trials(Referee):
 
     def pytest_runtestloop(self, session):
         self.items = session.items
+        # A function can be replaced only once it exists, and some modules are imported lazily.
+        for module in {mutant.module for mutant in self.mutants}:
+            import_module(module)
         with Manager() as manager:
             shared = manager.dict()
             self.insist([partial(self.survey, shared)])
