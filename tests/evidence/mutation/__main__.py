@@ -67,7 +67,10 @@ TARGETS = {
         ],
         ["tests/answers/test_worksheet.py"],
     ),
-    "typed": (["plycheck.values.typed", "plycheck.values.comparison"], ["tests/values"]),
+    "typed": (
+        ["plycheck.values.typed", "plycheck.values.comparison"],
+        ["tests/evidence/test_typed_edges.py", "tests/values"],
+    ),
 }
 KINDS = ("equivalent", "speed", "margin", "wording")
 
