@@ -43,7 +43,7 @@ def test_sides():
     assert read_value("0.3 = 1/3 = 0.33 = 0.333").value == F(1, 3)
     assert read_value("0.3 = 0.33").value == F(33, 100)
     assert read_value(">=20/3 ≈ 6.67").fit(Span(F(20, 3), inf)) is Fit.EXACT
-    assert read_value("0.1 + 0.1 = 0.3").value == F(3, 10)
+    assert value("0.5Y = 0.3") == F(3, 10)
     assert value("(1, 2)", 2) == (1, 2)
     assert read_value("(1,250; 2)", parts=2, thousands=False).value == (F(5, 4), 2)
     longest = "+".join(["1" * 666] * 3)
