@@ -248,7 +248,7 @@ def test_where_two_workings_part():
 
 def test_a_working_that_stops_early_parts_at_its_end():
     short, long = (plycheck.uct("1/1", result=r, credit="root").worksheet for r in ((), "win"))
-    # The first has only its stop. The second then expands, simulates, backs up twice, scores, plays.
+    # After the stop come an expansion, a rollout, two back-ups, a score and the move.
     assert short.first_difference(long) == (0, 6)
     assert long.first_difference(short) == (6, 0)
 

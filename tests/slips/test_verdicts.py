@@ -354,3 +354,61 @@ def test_a_bound_passed_up_in_windows_written_on_leaving():
     assert marked("max(min(3, 5), min(7, 9))", prune="equal", answer=said).slips == [
         "beta-passed-up"
     ]
+
+
+@pytest.mark.parametrize(
+    ("tree", "answer", "letters"),
+    [
+        # A bound hands its number to the parent, as a bare value does.
+        ("A=max(B=min(3, 5), 1)", "B<=2 A=2", "wf"),
+        ("A=min(B=max(3, 5), 9)", "B>=7 A=7", "wf"),
+        ("A=max(B=min(3, 5), 1)", "B=2..4 A=2", "ww"),
+        ("A=max(L=3, 1)", "L=4 A=4", "wf"),
+        # With β = 4, C stops at 5.
+        ("A=min(9, C=max(5, K=7))", "C.beta=4 K=- C>=5", "wff"),
+        ("A=max(C=min(5, 4, K=2), 1)", "K.cut=yes C=4 A=4", "wff"),
+        # A dash under a wrong dash counts once, and the cells after it are still judged.
+        ("A=max(B=min(E=3, 5), C=min(7, 9))", "B=- E=- C=8 A=8", "wfwf"),
+    ],
+)
+def test_what_a_wrong_cell_of_alpha_beta_carries_forward(tree, answer, letters):
+    assert outcomes(marked(tree, prune="equal", answer=answer)) == letters
+
+
+@pytest.mark.parametrize(
+    ("options", "answer", "letters"),
+    [
+        # The student's own visits make child 2 the most visited.
+        ({}, "1=3/4 2=1/9 play=2", "rwf"),
+        # Child 2 was 1.79, so 1.50 is a fall.
+        ({}, "2=1.50 2=down", "wf"),
+        # Child 1 ends at 1.70, which is below the student's earlier 1.75.
+        ({}, "1.before=1.75 1=down", "wf"),
+        # With C = 1 the scores are 1.38 and 1.27, so 1.50 puts child 2 ahead.
+        ({"c": "1"}, "2.before=1.50 selected=2 2=1/2", "wff"),
+        ({"variant": "lesson"}, "1=4/9 play=1", "wr"),
+    ],
+)
+def test_what_a_wrong_cell_of_uct_carries_forward(options, answer, letters):
+    result = plycheck.uct("2/5(3/4, 0/1)", result="win", credit="root", answer=answer, **options)
+    assert outcomes(result.marking) == letters
+
+
+def test_a_list_of_best_moves():
+    verdicts = [marked("max(2, 1, 2)", best=best).verdict for best in ("1, 3", "2")]
+    assert verdicts == ["right", "slip"]
+
+
+def test_the_json_of_conventions_pairs_and_a_wrong_list():
+    marking = marked("max(1, min(1, 2))", prune="equal", pruned="none").to_json()
+    assert marking["conventions"] == ["--prune strict"]
+    assert marking["first_wrong"] == {"what": "pruned", "said": "none", "right": False}
+    pairs = marked(EXERCISE, chooses="D", answer="Y <= 2.5").to_json()["pairs"]
+    assert pairs == [["weights-ignored", "tie-counted-as-win"]]
+
+
+def test_a_wrong_step_after_a_rounding_is_still_found():
+    # The rounding makes a tie, so the move is 1. That does not make 3 a best move.
+    marking = marked("max(chance(1, 2, 2), 1.67, 0)", answer="1=1.67", move="1", best="3")
+    assert [step.cell.slot for step in marking.wrong_steps] == ["move", "best_moves"]
+    assert marking.wrong_steps[0].causes == ()
