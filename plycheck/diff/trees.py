@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from plycheck.diff.choices import Source
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn, Value
+from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN, Number, Turn, Value
 from plycheck_spec.tree import Tree
 
 DEEPEST = 12
@@ -97,11 +97,14 @@ class _Grower:
             if depth or self.random() < 0.1
             else max(self.widths[-1], 2)
         )
+        if turn is MEDIAN:
+            wanted |= 1
         shares: list[int] = []
         while self.source.part(self._child, depth + 1, len(shares) < wanted, room / wanted, shares):
             pass
-        if not shares:  # only while shrinking
-            tree.ends.append(node + 2)
+        # Only shrinking leaves a node with no child, or a median with an even number.
+        if not shares or (turn is MEDIAN and len(shares) % 2 == 0):
+            tree.ends.append(len(tree.ends) + 1)
             tree.turns.append(END)
             tree.values.append((0,) * self.kinds.parts or 0)
         tree.ends[node] = len(tree.ends)

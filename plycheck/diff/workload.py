@@ -13,7 +13,7 @@ from plycheck.diff.choices import Source
 from plycheck.diff.jobs import Job, PlayoutJob, RecordsJob, TreeJob, tree_job
 from plycheck.diff.random_records import RESULTS, random_records
 from plycheck.diff.trees import Kinds, random_tree
-from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player, Turn
+from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN, Belief, Noisy, Player, Turn
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
@@ -48,7 +48,8 @@ def _full(turns: tuple[Turn, ...], parts: int = 0) -> Callable[[Source], Job]:
 def _pruned(turns: tuple[Turn, ...]) -> Callable[[Source], Job]:
     def generate(source: Source) -> Job:
         rule = source.pick(CONVENTIONS)
-        below, above = (source.pick((inf, 0, 0, 1)) if CHANCE in turns else inf for _ in range(2))
+        bracketed = CHANCE in turns or MEDIAN in turns
+        below, above = (source.pick((inf, 0, 0, 1)) if bracketed else inf for _ in range(2))
         tree, depth = _tree(source, turns)
         bounds = None
         if (below, above) != (inf, inf):
@@ -95,10 +96,13 @@ GENERATORS: dict[str, list[Callable[[Source], Job]]] = {
         *[_pruned(PLAYERS)] * 4,
         *[_pruned((*PLAYERS, CHANCE))] * 3,
         _pruned((*PLAYERS, CHANCE, *NOISY)),
+        _pruned((*PLAYERS, MEDIAN)),
+        _pruned((*PLAYERS, MEDIAN, CHANCE)),
     ],
     "expectimax": [
         _full((*PLAYERS, CHANCE)),
         _full((*PLAYERS, CHANCE, *NOISY)),
+        _full((*PLAYERS, CHANCE, MEDIAN)),
         _full((Player(0), Player(1), CHANCE), 2),
         _full((*PLAYERS, CHANCE, *BELIEFS, NOISY[0])),
     ],

@@ -32,7 +32,7 @@ def test_they_agree_on_the_key_and_on_generated_cases(diff):
 def test_the_cases_cover_every_node_and_convention():
     trees = [job for job in JOBS if isinstance(job, TreeJob)]
     turns = {turn for job in trees for turn in job.tree.turns}
-    assert set(Kind) - {Kind.MEDIAN} < turns
+    assert set(Kind) < turns
     assert {type(turn).__name__ for turn in turns} == {"Kind", "Player", "Belief", "Noisy"}
     asked = [job.question for job in trees]
     assert len({(q.prune, q.fail, q.bounds is None, q.depth is None) for q in asked}) == 18
