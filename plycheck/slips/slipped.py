@@ -16,6 +16,7 @@ from plycheck_spec.game import Found, Game, Number, Value
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Formula, Pruning, Ucb1
 from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
 
 
 @cache
@@ -67,8 +68,13 @@ class Slipped:
         return ORACLE.scores
 
     def evaluate(
-        self, game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
+        self,
+        game: Game[Any, Any],
+        depth: int | None = None,
+        emit: Emit | None = None,
+        table: Table | None = None,
     ) -> Found:
+        assert table is None
         return self._run(FullSearch, AlphaBeta, game, depth, emit)
 
     def alphabeta(
@@ -77,7 +83,9 @@ class Slipped:
         pruning: Pruning,
         depth: int | None = None,
         emit: Emit | None = None,
+        table: Table | None = None,
     ) -> Found:
+        assert table is None
         return self._run(AlphaBeta, FullSearch, game, pruning, depth, emit)
 
     def _run(self, base: type, unfit: type, *arguments: Any) -> Found:
