@@ -48,6 +48,10 @@ class Job(ABC):
     @abstractmethod
     def arguments(self) -> list[str]: ...
 
+    def aids(self) -> list[str]:
+        """In words, what the search is given that no option can ask for."""
+        return []
+
     def compare(self) -> tuple[str, ...]:
         """Run both, and return their names. Raises `Disagreement` if their steps differ."""
         return check(self.run).checked_by

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, islice, zip_longest
 from shlex import join
@@ -14,6 +14,7 @@ from zlib import crc32
 from plycheck.crosscheck import IMPLEMENTATIONS, Implementation
 from plycheck.diff.choices import Drawn, draws, shrink
 from plycheck.diff.jobs import Job
+from plycheck.diff.task import words
 from plycheck.diff.workload import jobs_for, random_job
 from plycheck.workers import cores, follow_parent
 from plycheck_spec.errors import InputError, LimitError
@@ -37,6 +38,8 @@ class Traces:
     agree: bool
     reference: list[Any]
     oracle: list[Any]
+    # The options of the run that found it, if the job cannot be asked for alone.
+    found_by: tuple[str, ...] = ()
 
     @property
     def parting(self) -> int | None:
@@ -46,7 +49,8 @@ class Traces:
 
     @property
     def replay(self) -> str:
-        return join(["plycheck", "diff", self.job.write(), *self.job.arguments()])
+        asked = self.found_by or (self.job.write(), *self.job.arguments())
+        return join(["plycheck", "diff", *asked])
 
     def to_json(self) -> dict[str, Any]:
         found = {
@@ -59,6 +63,8 @@ class Traces:
 
     def failure_json(self) -> dict[str, Any]:
         found: dict[str, Any] = {"counterexample": self.job.write(), "replay": self.replay}
+        if aids := self.job.aids():
+            found["given"] = aids
         if (at := self.parting) is not None:
             steps = {"reference": self.reference[at], "oracle": self.oracle[at]}
             found |= {"step": at} | {who: list(map(str, step)) for who, step in steps.items()}
@@ -104,7 +110,8 @@ def _steps(job: Job, who: Implementation) -> list[Any]:
 
 
 def _traces(job: Job, agree: bool) -> Traces:
-    return Traces(job, agree, *(_steps(job, who) for who in IMPLEMENTATIONS.values()))
+    reference, oracle = (_steps(job, who) for who in IMPLEMENTATIONS.values())
+    return Traces(job, agree, reference, oracle)
 
 
 def _differs(job: Job) -> bool:
@@ -189,6 +196,9 @@ def compare_many(
                 if failed:
                     smallest = shrink(partial(random_job, task), failed, _differs)
                     found.failure = _traces(smallest, agree=False)
+                    if smallest.aids():
+                        run = words({"task": task, "cases": cases, "seed": seed})
+                        found.failure = replace(found.failure, found_by=tuple(run))
                     return found
             progress(before - left)
     return found

@@ -1,7 +1,7 @@
 """The interface of a task, which is one thing that a program can be asked to do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from plycheck.diff.choices import Drawn
@@ -81,6 +81,7 @@ class DiffTask(ABC, Generic[C]):
         return dict(sorted(self.convention().items() - other.convention().items()))
 
 
-def words(options: dict[str, str]) -> list[str]:
-    """Options as the words of a command line."""
-    return [word for name, value in options.items() for word in (f"--{name}", value)]
+def words(options: Mapping[str, object]) -> list[str]:
+    """Options as the words of a command line. Those that are None are left out."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return [word for name, value in given.items() for word in (f"--{name}", str(value))]

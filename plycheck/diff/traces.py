@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
+from plycheck.diff.aided import AidedResult
 from plycheck.diff.jobs import Job, RecordsJob, SweepJob
 from plycheck.diff.selfcheck import SelfCheck, Traces
 from plycheck.render.outline import records_outline, tree_outline
@@ -24,12 +25,15 @@ NUMBERS = {
     "bracket": " between {} and {}",
     "weigh": " {}",
     "leave": " = {}",
+    "recall": " = {}, from the table",
     "rollout": " result {}",
     "backup": " {}/{}",
 }
 FAMILIES = {
     "full": "minimax and expectiminimax",
     "alphabeta": "alpha-beta",
+    "ranges": "alpha-beta with ranges known in advance",
+    "table": "searches with a transposition table",
     "uct": "UCT",
     "lesson": "the lesson's MCTS",
 }
@@ -64,7 +68,9 @@ def traces_text(traces: Traces) -> str:
     drawing = tree_outline(tree) if isinstance(tree, Tree) else records_outline(tree)
     parts = [verdict, drawing, table_text([("", "reference", "oracle", ""), *_rows(traces)])]
     if not traces.agree:
-        parts.append(fields_text([("Replay", traces.replay)]))
+        parts.append(
+            fields_text([("Given", "\n".join(traces.job.aids())), ("Replay", traces.replay)])
+        )
     return "\n\n".join(parts)
 
 
@@ -99,6 +105,8 @@ def _worder(job: Job) -> Callable[[Any], str]:
         event, state, *numbers = step
         if event in ("result", "error"):
             return f"{event}: {_result(state)}"
+        if event == "skip":
+            return f"skip {node(state)} child {numbers[0] + 1}, taken as {value_text(numbers[1])}"
         if event not in NUMBERS:
             child = "from child" if event == "cut" else "child"
             return f"{event} {node(state)} {child} {numbers[0] + 1}"
@@ -112,6 +120,9 @@ def _worder(job: Job) -> Callable[[Any], str]:
 def _result(result: Any) -> str:
     if isinstance(result, Found):
         return f"{value_text(result.value)}, from {counted(result.nodes, 'node')}"
+    if isinstance(result, AidedResult):
+        table = "" if result.entries is None else f"; {counted(len(result.entries), 'key')} stored"
+        return "; ".join(map(_result, result.found)) + table
     if isinstance(result, dict):
         label = f"; child 1 scores {result['label']}" if "label" in result else ""
         return f"play child {result['play'] + 1}{label}"

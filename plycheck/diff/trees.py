@@ -39,6 +39,7 @@ PALETTES = [
         *[_LARGE, _LARGE[::2], _LARGE[1::2]],
     )
 ]
+SPREAD = [_among(range(10)), _among(_WHOLE)]
 # The numbers of children that a style draws from.
 WIDTHS = [(2,), (2,), (2, 3), (1, 2), (1, 2, 2, 3), (1, 2, 3, 4), (3,), (1, 2, 9)]
 # An outcome's weight, before the weights are scaled to sum to 1.
@@ -58,12 +59,15 @@ class Kinds:
     evaluated: bool = False
     # The length of a value, or 0 for a plain number.
     parts: int = 0
+    # The share of trees in which subtrees come again, as a transposition table needs.
+    repeats: float = 0
 
 
 def random_tree(source: Source, kinds: Kinds, plies: int | None = None) -> Tree:
     """A tree whose root is an inner node. `plies` is the depth to aim for."""
     grower = _Grower(source, kinds, plies)
-    source.part(grower.node, 0, 2 + int(source.size * source.rng.choice((8, 16, 16, 32))))
+    leaves = (32, 64) if grower.repeating else (8, 16, 16, 32)
+    source.part(grower.node, 0, 2 + int(source.size * source.rng.choice(leaves)))
     return grower.tree
 
 
@@ -82,10 +86,19 @@ class _Grower:
         self.layers = rng.sample(range(1, len(self.options)), len(self.options) - 1)
         self.mixed = rng.choice((0, 0, 0.3, 1))
         self.even = rng.random() < 0.2
+        # The inner nodes whose subtrees are complete, each with its depth.
+        self.finished: list[tuple[int, int]] = []
+        self.repeating = bool(kinds.repeats) and rng.random() < kinds.repeats * source.size
+        if self.repeating:
+            # A table goes wrong only where unequal values meet under several windows.
+            self.palette, self.widths = rng.choice(SPREAD), rng.choice(((2, 3), (3,), (2, 3, 4)))
+            self.plies = plies or rng.choice((3, 3, 4, 5))
 
     def node(self, depth: int, room: float) -> None:
         """Add a subtree with about `room` leaves."""
         tree, node = self.tree, len(self.tree.ends)
+        if self.kinds.repeats and self._repeat(depth):
+            return
         turn = self._turn(depth, room)
         tree.ends.append(node + 1)
         tree.turns.append(turn)
@@ -108,8 +121,31 @@ class _Grower:
             tree.turns.append(END)
             tree.values.append((0,) * self.kinds.parts or 0)
         tree.ends[node] = len(tree.ends)
+        self.finished.append((node, depth))
         if turn is CHANCE and self.kinds.weighted:
             tree.arcs[node] = self._weights(shares if any(shares) else [1] * max(len(shares), 1))
+
+    def _repeat(self, depth: int) -> bool:
+        """Perhaps add a copy of an earlier subtree, from this depth or another."""
+        tree, layers = self.tree, len(self.kinds.turns)
+        fitting = [
+            node
+            for node, level in self.finished
+            if (level - depth) % layers == 0 or (self.mixed and not self.kinds.cycle)
+        ]
+        wanted = self.repeating and 1 < depth < self.plies and self.random() < 0.7
+        room = len(tree.ends) < MOST_NODES
+        proposed = 1 + int(self.random() * len(fitting)) if wanted and fitting and room else 0
+        if (first := self.source.pick([None, *fitting], proposed)) is None:
+            return False
+        shift = len(tree.ends) - first
+        for node in range(first, tree.ends[first]):
+            tree.ends.append(tree.ends[node] + shift)
+            tree.turns.append(tree.turns[node])
+            tree.values.append(tree.values[node])
+            if node in tree.arcs:
+                tree.arcs[node + shift] = tree.arcs[node]
+        return True
 
     def _weights(self, shares: list[int]) -> tuple[Number, ...]:
         total = sum(shares)

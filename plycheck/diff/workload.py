@@ -9,17 +9,19 @@ from math import inf
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, paired
 from plycheck.answers.uct.question import UctQuestion
+from plycheck.diff.aided import AidedJob, random_ranges
 from plycheck.diff.choices import Source
 from plycheck.diff.jobs import Job, PlayoutJob, RecordsJob, TreeJob, tree_job
 from plycheck.diff.random_records import RESULTS, random_records
 from plycheck.diff.trees import Kinds, random_tree
-from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN, Belief, Noisy, Player, Turn
+from plycheck_spec.game import CHANCE, END, MAX, MEDIAN, MIN, Belief, Noisy, Player, Turn, Value
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
 PLAYERS = (MAX, MIN)
 NOISY = (Noisy(Fraction(4, 5)), Noisy(1), Noisy(0))
 BELIEFS = (Belief(Fraction(1, 2)), Belief(Fraction(3, 10)), Belief(1))
+MIXTURES = (PLAYERS, (*PLAYERS, CHANCE), (*PLAYERS, MEDIAN), (*PLAYERS, CHANCE, MEDIAN, NOISY[0]))
 DEPTHS = (None, 1, 2, 3, 0)
 CONVENTIONS = [
     {"prune": prune, "fail": fail} for prune, fail in product(("equal", "strict"), ("soft", "hard"))
@@ -29,6 +31,10 @@ LOGARITHMS = ("e", "2", "10")
 CREDITS = ("parent", "root")
 # Counts that large bring scores closer than a float can tell apart.
 SCALES = (1, 2, 1000, 10**20)
+# A small table is emptied again and again.
+CAPACITIES = (1000, 1, 2, 3, 8)
+# The depths of the searches that share one table.
+PASSES = ((None,), (None, None), (3,), (1, 2, 3, 4), (4, 3, None))
 
 
 def _tree(source: Source, turns: tuple[Turn, ...], parts: int = 0) -> tuple[Tree, int | None]:
@@ -45,19 +51,45 @@ def _full(turns: tuple[Turn, ...], parts: int = 0) -> Callable[[Source], Job]:
     return generate
 
 
-def _pruned(turns: tuple[Turn, ...]) -> Callable[[Source], Job]:
-    def generate(source: Source) -> Job:
+def _pruned(turns: tuple[Turn, ...]) -> Callable[[Source], TreeJob]:
+    def generate(source: Source) -> TreeJob:
         rule = source.pick(CONVENTIONS)
-        bracketed = CHANCE in turns or MEDIAN in turns
-        below, above = (source.pick((inf, 0, 0, 1)) if bracketed else inf for _ in range(2))
         tree, depth = _tree(source, turns)
-        bounds = None
-        if (below, above) != (inf, inf):
-            numbers = [value for value in tree.values if value is not None]
-            bounds = min(numbers) - below, max(numbers) + above
+        bounds = _bounds(source, tree, turns)
         return TreeJob(
             tree, Question(prune=rule["prune"], fail=rule["fail"], bounds=bounds, depth=depth)
         )
+
+    return generate
+
+
+def _bounds(source: Source, tree: Tree, turns: tuple[Turn, ...]) -> tuple[Value, Value] | None:
+    """Bounds that hold for every number in the tree, if some node can use them."""
+    bracketed = CHANCE in turns or MEDIAN in turns
+    below, above = (source.pick((inf, 0, 0, 1)) if bracketed else inf for _ in range(2))
+    if below == above == inf:
+        return None
+    numbers = [value for value in tree.values if value is not None]
+    return min(numbers) - below, max(numbers) + above
+
+
+def _with_ranges(source: Source) -> Job:
+    job = _pruned(source.pick(MIXTURES))(source)
+    depth = job.question.depth
+    return AidedJob(job.tree, job.question, random_ranges(source, job.tree, depth), depths=[depth])
+
+
+def _with_table(prunes: tuple[str | None, ...]) -> Callable[[Source], Job]:
+    def generate(source: Source) -> Job:
+        prune, turns = source.pick(prunes), source.pick(MIXTURES)
+        capacity, depths = source.pick(CAPACITIES), source.pick(PASSES)
+        kinds = Kinds(turns, weighted=CHANCE in turns, evaluated=any(depths), repeats=0.9)
+        tree = random_tree(source, kinds)
+        bounds = _bounds(source, tree, turns) if prune else None
+        # A range holds for one depth only.
+        ranged = prune and not any(depths) and source.pick((False, True))
+        ranges = random_ranges(source, tree, None) if ranged else {}
+        return AidedJob(tree, Question(prune=prune, bounds=bounds), ranges, capacity, depths)
 
     return generate
 
@@ -98,11 +130,13 @@ GENERATORS: dict[str, list[Callable[[Source], Job]]] = {
         _pruned((*PLAYERS, CHANCE, *NOISY)),
         _pruned((*PLAYERS, MEDIAN)),
         _pruned((*PLAYERS, MEDIAN, CHANCE)),
+        *[_with_ranges, _with_table(("equal", "strict"))] * 2,
     ],
     "expectimax": [
         _full((*PLAYERS, CHANCE)),
         _full((*PLAYERS, CHANCE, *NOISY)),
         _full((*PLAYERS, CHANCE, MEDIAN)),
+        _with_table((None,)),
         _full((Player(0), Player(1), CHANCE), 2),
         _full((*PLAYERS, CHANCE, *BELIEFS, NOISY[0])),
     ],

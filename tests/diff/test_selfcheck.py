@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -16,6 +17,7 @@ from plycheck.diff.choices import draws
 from plycheck.diff.jobs import TreeJob
 from plycheck.diff.workload import random_job
 from plycheck_oracle import mcts
+from plycheck_reference.pruned import AlphaBeta
 from plycheck_spec.game import Kind
 
 JOBS = [drawn.case for drawn in islice(draws(partial(random_job, None), 0), 1000)]
@@ -26,11 +28,11 @@ def test_they_agree_on_the_key_and_on_generated_cases(diff):
     assert report["agree"]
     assert report["from_key"] > 100
     assert sum(report["generated"].values()) == 2000
-    assert set(report["generated"]) == {"full", "alphabeta", "uct", "lesson"}
+    assert set(report["generated"]) == {"full", "alphabeta", "ranges", "table", "uct", "lesson"}
 
 
 def test_the_cases_cover_every_node_and_convention():
-    trees = [job for job in JOBS if isinstance(job, TreeJob)]
+    trees = [job for job in JOBS if isinstance(job, TreeJob) and not job.aids()]
     turns = {turn for job in trees for turn in job.tree.turns}
     assert set(Kind) < turns
     assert {type(turn).__name__ for turn in turns} == {"Kind", "Player", "Belief", "Noisy"}
@@ -41,9 +43,32 @@ def test_the_cases_cover_every_node_and_convention():
 
 
 def test_a_replay_asks_for_the_same_job(diff):
-    for job in JOBS[:60]:
+    for job in [job for job in JOBS if not job.aids()][:60]:
         steps = len(selfcheck.compare_one(job).oracle) - 1
         assert diff(job.write(), *job.arguments())["steps"] == steps
+
+
+def test_the_cases_skip_children_recall_positions_and_fill_tables():
+    aided = [(job, selfcheck.compare_one(job).oracle) for job in JOBS if job.aids()]
+    events = Counter(event for _, steps in aided for event in {step[0] for step in steps})
+    assert min(events["skip"], events["recall"]) > 30
+    assert sum(len(steps[-1][1].entries or ()) == job.capacity for job, steps in aided) > 20
+    assert any(job.ranges and job.capacity for job, _ in aided)
+
+
+@pytest.mark.parametrize(
+    ("method", "wrong", "told"),
+    [
+        ("look_up", lambda self, *_: None, ", from the table"),
+        ("settled", lambda self, *_: None, ", taken as "),
+    ],
+)
+def test_a_difference_in_a_table_or_a_range_is_worded(cli, monkeypatch, method, wrong, told):
+    monkeypatch.setattr(AlphaBeta, method, wrong)
+    output = cli("diff", "--task", "alphabeta", "--cases", 300).output
+    [line] = [line for line in output.splitlines() if "they part here" in line]
+    assert told in line
+    assert "plycheck diff --task alphabeta --cases 300 --seed 0" in output
 
 
 def test_the_number_of_processes_changes_nothing(monkeypatch):
