@@ -1,9 +1,9 @@
 """Any input of a command, as a tree and the options that come with it."""
 
-import re
+import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from plycheck import formats
 from plycheck.answers.tree.solution import Solution
@@ -15,12 +15,17 @@ from plycheck.options import (
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
-# Notation, a file, `-`, a problem id, nested lists, a JSON tree, or what a reader returned.
+if TYPE_CHECKING:
+    from plycheck.key.lookup import Picked
+
+# Notation, a file, `-`, a problem of a key, nested lists, a JSON tree, or what a reader returned.
 Source: TypeAlias = formats.TreeSource | Records
 Result: TypeAlias = Solution | UctResult
 Options: TypeAlias = dict[str, Any]
 
-_PROBLEM_ID = re.compile(r"[A-Za-z][\w.:-]{0,200}")
+# A longer text is notation, and no path.
+LONGEST_PATH = 4096
+_FUNCTIONS: dict[object, str] = {formats.read_problem: "solve", formats.read_records: "uct"}
 
 
 class Loaded(NamedTuple):
@@ -36,6 +41,15 @@ class Loaded(NamedTuple):
         return {name: v for name, v in self.options.items() if name not in dropped} | options
 
 
+def key_in(source: object) -> "Picked | None":
+    """The problems that an input names, if it is a fixture, a folder or a problem's id."""
+    if not isinstance(source, str | os.PathLike) or len(os.fspath(source)) > LONGEST_PATH:
+        return None
+    from plycheck.key.lookup import pick
+
+    return pick(source)
+
+
 def load(
     source: Source | Result,
     layers: str | Sequence[str] | None = None,
@@ -47,13 +61,12 @@ def load(
         options, source = those_set(vars(source.question)), source.written
     elif isinstance(source, UctResult):
         options, source = those_set(vars(source.question)), source.before
-    elif isinstance(source, str) and _PROBLEM_ID.fullmatch(source):
-        from plycheck.key.lookup import problem_input
-
-        if not Path(source).is_file() and (call := problem_input(source)):
-            source, options = call.source, dict(call.options)
-    suggested = options.pop("layers", None)
-    found = read(source, **those_set({"layers": layers or suggested}))
+    elif picked := key_in(source):
+        call = picked.call(_FUNCTIONS.get(read))
+        # A fixture's text is read as notation, and never as the name of a file.
+        source = replace(call, options=call.options | those_set({"layers": layers})).tree()
+        options, layers = those_set(call.options | {"layers": None}), None
+    found = read(source, **those_set({"layers": layers}))
     if isinstance(found, Records):
         return Loaded(found, options)
     return Loaded(found.tree, options | those_set({"prune": found.prune}))

@@ -9,7 +9,7 @@ from plycheck.answers.tree.solution import Solution
 from plycheck.api import answer
 from plycheck.arguments import check_type, checked
 from plycheck.formats.files import FilePath
-from plycheck.inputs import Options, Result, Source, load
+from plycheck.inputs import Options, Result, Source, key_in, load
 from plycheck.options import (
     SOLVE,
     UCT,
@@ -143,8 +143,8 @@ def view(
 ) -> WebPage:
     """Make the step-through page, as `plycheck view` does, but open no browser.
 
-    `source` may be a result of `solve` or `uct`, and `options` are theirs. With no source, the page
-    holds the whole answer key. `output` is an `.html` file to write.
+    `source` may be a result of `solve` or `uct`, and `options` are theirs. A key with no options
+    gives all its problems, and no source the course's. `output` is an `.html` file to write.
     """
     from plycheck.formats.outputs import PAGE, check_name, write_output
     from plycheck.render.page import Exhibit, page_html
@@ -153,8 +153,10 @@ def view(
     if output is not None:
         check_name(output, PAGE)
     options = _checked_options(options)
-    if source is not None:
+    picked = key_in(source)
+    if source is not None and (not picked or picked.tree or options):
         result = answer(source, check_page_size, **options)
+        title = title or (picked.problems[0].title if picked else None)
         title = title or (
             "Game tree" if isinstance(result, Solution) else "Monte Carlo tree search"
         )
@@ -162,10 +164,12 @@ def view(
     elif options:
         raise InputError(f"{flag(min(options))} needs an INPUT")
     else:
-        from plycheck.key.verify import verify
+        from plycheck.key.verify import verify, verify_problems
         from plycheck.render.page.key import key_html
 
-        html = key_html(verify(), title, practice=practice)
+        html = key_html(
+            verify_problems(picked.problems) if picked else verify(), title, practice=practice
+        )
     if output is not None:
         write_output(output, html, PAGE)
     return WebPage(html)

@@ -23,7 +23,8 @@ def command(source: str, more: tuple[str, ...], can_prune: tuple[str, ...], **op
     """Draw a tree, solved or as a question, in SVG or LaTeX.
 
     INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
-    problem id. The options for the answer are those of solve and uct.
+    problem of a key: ID, FILE.toml or FOLDER:ID, with :NAME for a tree other than its first.
+    The options for the answer are those of solve and uct.
     """
     from plycheck.products import draw
 

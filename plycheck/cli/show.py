@@ -1,19 +1,29 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from plycheck.cli.common import json_option, say, say_json
+
+if TYPE_CHECKING:
+    from plycheck.key.lookup import Match
+    from plycheck.key.problems import Problem
+    from plycheck.key.report.description import ClaimDescription, ProblemDescription
 
 STYLES = ("text", "bibtex")
 EXAMPLES = """\b
 Examples:
   plycheck show
-  plycheck show fai8-ex3
+  plycheck show slide 39
+  plycheck show exercise 5 --cite
+  plycheck show erratum
   plycheck show fai8-ex3.y-range --cite bibtex
   plycheck show quiz1.value my-course/
 """
 
 
 @click.command(epilog=EXAMPLES)
-@click.argument("words", nargs=-1, metavar="[ID [PATH]...]")
+@click.argument("words", nargs=-1, metavar="[ID | WORDS]... [PATH]...")
 @click.option(
     "--cite",
     is_flag=False,
@@ -25,48 +35,85 @@ Examples:
 def command(words: tuple[str, ...], cite: str | None, as_json: bool) -> None:
     """Print a problem of the key, or one claim, with its working.
 
-    With no ID, list the problems. With a PATH, look in your own fixtures.
+    Give its ID, or WORDS to look for. With neither, list the problems.
+    With a PATH, a fixture or a folder of them, look in your own key.
     """
-    from plycheck.key.lookup import find, load_problems
-    from plycheck.key.problems import digest
-    from plycheck.key.report.citation import Citation
-    from plycheck.key.report.description import describe
-    from plycheck.key.report.problem import claim_text, index_text, problem_text
-    from plycheck.key.report.verdicts import failure_text
-    from plycheck.key.verify import verify_problems
+    from plycheck.key.lookup import find, load_problems, words_and_paths
 
     if cite and cite.lower() not in STYLES:
-        if words:
+        if words and not words[0].isdigit():
             raise click.UsageError(f"--cite takes text or bibtex, not {cite!r}")
-        words, cite = (cite,), "text"  # `--cite ID`
-    problems = load_problems(*words[1:])
-    if not words and not cite:
-        listed = {"problems": [problem.to_json() for problem in problems]}
-        return say_json(listed) if as_json else say(index_text(problems))
-
-    problem, claim = find(problems, words[0]) if words else (None, None)
-    report = verify_problems([problem] if problem else problems)
-    findings = [report[claim.id]] if claim else report.claims
-    failures = [failure_text(finding) for finding in findings if finding.reason]
-    data = findings[0].to_json() if claim else {"claims": [f.to_json() for f in findings]}
-    if cite and failures:
-        text = "\n\n".join(["Not cited, since a claim fails.", *failures])
-    elif cite:
-        cited: Citation | None = Citation(digest(problems), report.packaged)
-        if problem:
-            told = describe(problem, findings if not claim else report.claims, digest(problems))
-            cited = (
-                next(c for c in told.claims if c.id == claim.id).citation
-                if claim
-                else told.citation
-            )
-        text = getattr(cited, cite.lower())
-        data = {"citation": text, "digest": digest(problems)}
-    elif problem and not claim:
-        text, data = problem_text(problem, findings), problem.to_json() | data
+        words, cite = (cite, *words), "text"  # `--cite ID`, or `--cite slide 39`
+    query, paths = words_and_paths(words)
+    problems = load_problems(*paths)
+    if query:
+        matches = find(problems, query)
     else:
-        text = claim_text(findings[0])
+        whole = len(problems) > 1 and cite
+        matches = [] if whole else [(problem, None) for problem in problems]
+    key = f"{paths[0]}:" if len(paths) == 1 and paths[0] != problems[0].id else ""
+    if cite:
+        text, data, ok = _cited(problems, matches, cite.lower())
+    else:
+        text, data, ok = _shown(problems, matches, key)
     say_json(data) if as_json else say(text)
-    if failures:
+    if not ok:
         raise click.exceptions.Exit(1)
-    return None
+
+
+def _described(
+    problems: Sequence["Problem"], matches: Sequence["Match"]
+) -> list[tuple["ProblemDescription", "ClaimDescription | None"]]:
+    """Only the problems that match are recomputed."""
+    from plycheck.key.problems import digest
+    from plycheck.key.report.description import describe
+    from plycheck.key.verify import verify_problems
+
+    report, edition = verify_problems(dict.fromkeys(p for p, _ in matches)), digest(problems)
+    told = {problem: describe(problem, report.of(problem), edition) for problem in report.problems}
+    claims = {claim.id: claim for problem in told.values() for claim in problem.claims}
+    return [(told[problem], claims[claim.id] if claim else None) for problem, claim in matches]
+
+
+def _shown(
+    problems: Sequence["Problem"], matches: Sequence["Match"], key: str
+) -> tuple[str, dict[str, Any], bool]:
+    """The text, the JSON, and whether every claim in them holds."""
+    from plycheck.key.report.problem import claim_text, index_text, matches_text, problem_text
+
+    if len(matches) > 1 and matches[0][1] is None:
+        listed = [problem for problem, _ in matches]
+        return index_text(listed), {"problems": [problem.to_json() for problem in listed]}, True
+    found = _described(problems, matches)
+    problem, claim = found[0]
+    claims = [one for _, one in found if one] or problem.claims
+    data: dict[str, Any] = {"claims": [one.finding.to_json() for one in claims]}
+    if claim is None:
+        text, data = problem_text(problem, key), problem.to_json() | data
+    elif len(claims) == 1:
+        text, data = claim_text(problem, claim), claim.finding.to_json()
+    else:
+        text = matches_text(claims)
+    return text, data, not any(one.finding.reason for one in claims)
+
+
+def _cited(
+    problems: Sequence["Problem"], matches: Sequence["Match"], style: str
+) -> tuple[str, dict[str, Any], bool]:
+    """A citation of each match or, with none, of the whole key."""
+    from plycheck.key.lookup import is_packaged
+    from plycheck.key.problems import digest
+    from plycheck.key.report.citation import Citation
+    from plycheck.key.report.verdicts import failure_text
+
+    found = _described(problems, matches or [(problem, None) for problem in problems])
+    claims = [one for problem, claim in found for one in ([claim] if claim else problem.claims)]
+    if failures := [failure_text(one.finding) for one in claims if one.finding.reason]:
+        data = [one.finding.to_json() for one in claims]
+        text = "\n\n".join(["Not cited, since a claim fails.", *failures])
+        return text, data[0] if found[0][1] and len(data) == 1 else {"claims": data}, False
+    citations = [(claim or problem).citation for problem, claim in found]
+    if not matches:
+        citations = [Citation(digest(problems), all(map(is_packaged, problems)))]
+    text = "\n\n".join(getattr(citation, style) for citation in citations)
+    return text, {"citation": text, "digest": digest(problems)}, True

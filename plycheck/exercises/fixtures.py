@@ -7,7 +7,7 @@ from typing import Any
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.exercises.generate import Exercise
-from plycheck.exercises.tasks import TITLES, called, tabled
+from plycheck.exercises.tasks import TITLES, called, tabled, task
 from plycheck.key.matching import value_json
 from plycheck.key.writer import call_text, fixture_toml
 from plycheck.render.wording import record_text
@@ -28,6 +28,7 @@ def fixture(exercise: Exercise, number: int, command: str) -> str:
             "id": exercise.id,
             "title": f"{TITLES[exercise.kind]}, exercise {number}",
             "source": {"document": command, "where": f"exercise {number}"},
+            "question": task(exercise.kind, result).rules,
             "let": {"tree": call_text(function, exercise.notation, **exercise.options)},
             "claims": dict(claims),
         }

@@ -1,8 +1,11 @@
 """The question sheet and the solution sheet of a set of exercises, in LaTeX."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
+from typing import NamedTuple
 
+from plycheck.answers.answer import Answer
 from plycheck.exercises.generate import Exercise
 from plycheck.exercises.tasks import TITLES, Assignment, Blank, task
 from plycheck.exercises.wrong_answers import wrong_answers
@@ -44,27 +47,52 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \begin{document}"""
 
 
+class SheetPage(NamedTuple):
+    """One exercise. `summary` is its short answer, and `slips` what each slip gives."""
+
+    label: str
+    id: str
+    answer: Answer | None
+    words: Assignment
+    summary: str = ""
+    slips: Sequence[tuple[str, str]] = ()
+
+
 def sheet_latex(kind: str, exercises: Sequence[Exercise], command: str, *, solved: bool) -> str:
-    """`command` makes the set again. It heads the file as a comment."""
-    figures = [figure(exercise.result, not solved, windows=False) for exercise in exercises]
-    wide = max(lay_out(drawn).width for drawn in figures) * POINTS > UPRIGHT
-    preamble = PREAMBLE
-    for name, text in {
+    """A sheet of generated exercises. `command` makes the set again."""
+    pages = []
+    for number, one in enumerate(exercises, 1):
+        slips = wrong_answers(one.result, one.slips) if solved else []
+        pages.append(SheetPage(str(number), one.id, one.result, task(kind, one.result), "", slips))
+    return pages_latex(TITLES[kind], pages, command, solved=solved)
+
+
+def pages_latex(title: str, pages: Sequence[SheetPage], command: str, *, solved: bool) -> str:
+    """`command` heads the file as a comment."""
+    figures = [
+        figure(page.answer, not solved, windows=False) if page.answer else None for page in pages
+    ]
+    wide = any(lay_out(drawn).width * POINTS > UPRIGHT for drawn in figures if drawn)
+    fields = {
         "ORIENTATION": "landscape" if wide else "portrait",
         "STYLES": STYLES,
-        "TITLE": TITLES[kind],
+        "TITLE": tex(title),
         "CORNER": "Solutions" if solved else r"Name: \hspace*{6cm}",
-    }.items():
-        preamble = preamble.replace(f"@{name}@", text)
+    }
+    preamble = re.sub("@([A-Z]+)@", lambda name: fields[name[1]], PREAMBLE)
     blocks = [f"% {command}\n{preamble}"]
-    for number, (exercise, drawn) in enumerate(zip(exercises, figures, strict=True), 1):
-        words = task(kind, exercise.result)
-        drawing = fitted(forest(drawn), r".5\textheight" if wide else r".36\textheight")
+    for page, drawn in zip(pages, figures, strict=True):
         # An id holds the seed, from which a student could make the solutions.
-        blocks.append(rf"\exercise{{{number}}}{{{tex(exercise.id) if solved else ''}}}")
-        blocks += [] if solved else [tex(words.rules)]
-        blocks += [f"\\begin{{center}}\n{drawing}\n\\end{{center}}", _parts(words, solved, wide)]
-        blocks += _working(words, exercise) if solved else [r"\heading{Working}"]
+        blocks.append(rf"\exercise{{{page.label}}}{{{tex(page.id) if solved else ''}}}")
+        if not solved:
+            blocks.append(tex(page.words.rules))
+        elif page.summary:
+            blocks.append(rf"\answer{{{tex(page.summary)}}}")
+        if drawn:
+            drawing = fitted(forest(drawn), r".5\textheight" if wide else r".36\textheight")
+            blocks.append(f"\\begin{{center}}\n{drawing}\n\\end{{center}}")
+        blocks += [_parts(page.words, solved, wide)] if page.words.parts else []
+        blocks += _working(page) if solved else [r"\heading{Working}"]
     return "\n\n".join([*blocks, "\\end{document}\n"])
 
 
@@ -104,14 +132,14 @@ def _tables(table: Mapping[str, Sequence[Blank]], solved: bool, wide: bool) -> I
         yield r"\end{nodes}"
 
 
-def _working(words: Assignment, exercise: Exercise) -> Iterator[str]:
+def _working(page: SheetPage) -> Iterator[str]:
     steps = [
         rf"\step{{{(len(line) - len(line.lstrip())) / 3:.1f}}}{{{tex(line.strip())}}}"
-        for line in words.working
+        for line in page.words.working
     ]
     slips = [
         rf"\step{{0}}{{{tex(title)}: \textbf{{\boldmath {tex(gives)}}}}}"
-        for title, gives in wrong_answers(exercise.result, exercise.slips)
+        for title, gives in page.slips
     ]
     for heading, lines in ("Working", steps), ("What each common slip gives", slips):
         look = r"\raggedright\setlength\parskip{1pt plus 1pt minus 1pt}"
@@ -119,5 +147,5 @@ def _working(words: Assignment, exercise: Exercise) -> Iterator[str]:
         if len(lines) > 10:
             head = rf"\begin{{multicols}}{{2}}[\heading{{{heading}}}][8\baselineskip]"
             yield f"{head}\n\\footnotesize{look}\n{body}\n\\end{{multicols}}"
-        else:
+        elif lines:
             yield f"\\heading{{{heading}}}\n{{\\small{look}\n{body}\n}}"

@@ -1,6 +1,7 @@
 """The words of an exercise: its rules, its questions, their answers and the working."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from plycheck.answers.answer import Answer
@@ -8,9 +9,10 @@ from plycheck.answers.events import Rescored, Scored, Select, Stop
 from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.worksheet import Cell, Slot
-from plycheck.render.narration import score_text, tree_working
+from plycheck.render.narration import score_text, tree_working, uct_working
+from plycheck.render.solution import asked_text
 from plycheck.render.wording import known_text, record_value, value_text
-from plycheck_spec.game import END
+from plycheck_spec.game import CHANCE, END, MAX, MIN
 from plycheck_spec.shape import Path, Shape
 from plycheck_spec.tree import Tree
 
@@ -63,11 +65,13 @@ WINS = {
     "the root counts those of the player who is not to move there.",
 }
 DASH = "–"
+POSITIONS = "[2.1] is the first child of the root's second child, and so on."
 # By slot, the heading of its row in a table.
 ROWS: dict[Slot, str] = {
     "alpha": "α",
     "beta": "β",
     "value": "value",
+    "score_before": "score",
     "record": "record",
     "change": "change",
 }
@@ -105,14 +109,34 @@ class Assignment(NamedTuple):
 
 
 def task(kind: str, answer: Answer) -> Assignment:
+    """The words of a generated exercise."""
+    rules = RULES[kind]
     if isinstance(answer, UctResult):
-        rules = f"{RULES[kind]} {WINS[answer.credit or 'root']}"
-        return Assignment(TITLES[kind], rules, [*_uct_parts(answer)], [*_uct_working(answer)])
+        rules += f" {WINS[answer.credit or 'root']}"
+    return assignment(TITLES[kind], rules, answer)
+
+
+def assignment(title: str, rules: str, answer: Answer) -> Assignment:
+    """The questions on any tree, and its working."""
+    if isinstance(answer, UctResult):
+        plain = len(answer.iterations) == 1 and answer.expands and not answer.marked
+        working = _uct_working(answer) if plain else uct_working(answer)
+        return Assignment(title, rules, [*_uct_parts(answer)], [*working])
     assert isinstance(answer, Solution)
-    working = tree_working(answer)
+    lines = tree_working(answer)
     if answer.pruning:
-        working.insert(0, "[2.1] is the first child of the root's second child, and so on.")
-    return Assignment(TITLES[kind], RULES[kind], [*_tree_parts(answer)], working)
+        lines.insert(0, POSITIONS)
+    return Assignment(title, rules, [*_tree_parts(answer)], lines)
+
+
+def legend(answer: Answer) -> str:
+    """How to read the figure, for a problem that has no words of its own."""
+    if isinstance(answer, UctResult):
+        return "Each node shows its wins and visits, u/n, and a dashed edge is an untried move."
+    assert isinstance(answer, Solution)
+    turns = set(answer.tree.turns)
+    sentences = [TRIANGLES] if turns & {MAX, MIN} else []
+    return " ".join([*sentences, "Circles are chance nodes."] if CHANCE in turns else sentences)
 
 
 def printed(answer: Answer, cell: Cell) -> str:
@@ -121,7 +145,7 @@ def printed(answer: Answer, cell: Cell) -> str:
     if value is None or (cell.slot == "change" and value == "new"):
         return DASH
     match cell.slot:
-        case "move" | "selected":
+        case "move" | "selected" | "play":
             return _called(shape, value)
         case "line":
             return _way_down(shape, value)
@@ -129,6 +153,8 @@ def printed(answer: Answer, cell: Cell) -> str:
             return ", ".join(_called(shape, path) for path in value) or "nothing"
         case "record":
             return record_value(value)
+        case "can_prune":
+            return "yes" if value else "no"
         case "score_before":
             assert isinstance(answer, UctResult)
             return str(value.label(answer.digits))
@@ -136,10 +162,12 @@ def printed(answer: Answer, cell: Cell) -> str:
 
 
 def _called(shape: Shape, path: Path) -> str:
-    """No two leaves of an exercise are alike, so each is called by its value."""
+    """A leaf with no name is called by its value, if no other has the same."""
     node = shape.find(path)
     if isinstance(shape, Tree) and shape.turns[node] is END and node not in shape.names:
-        return f"leaf {value_text(shape.values[node])}"
+        value = shape.values[node]
+        if isinstance(value, int | Fraction | tuple) and shape.values.count(value) == 1:
+            return f"leaf {value_text(value)}"
     return shape.address(node)
 
 
@@ -163,39 +191,60 @@ def _table(answer: Answer, nodes: Mapping[str, Path], *slots: Slot) -> dict[str,
 
 
 def _tree_parts(solution: Solution) -> Iterator[Subquestion]:
-    root, nodes = solution.root.address, {node.address: node.path for node in tabled(solution)}
-
-    def whole(slot: Slot, label: str = "") -> Blank:
-        return _blank(solution, Cell(None, slot), label)
-
-    if solution.condition:
-        for child, unknown in solution.tree.arc_names.items():
-            weight = _blank(solution, solution.worksheet.at(child, "weight"), f"{unknown} =")
-            yield Subquestion(f"Find {unknown}.", [weight])
-        yield Subquestion(
-            "Fill in the value of each node, in terms of Y where it depends on Y.",
-            table=_table(solution, nodes, "value"),
-        )
-        best = f"{solution.question.chooses} strictly the best move at {root}"
-        yield Subquestion(f"For which values of Y is {best}?", [whole("condition")])
+    root, sheet = solution.root.address, solution.worksheet
+    if solution.can_prune is not None:
+        asked = " and ".join(solution.at(node).address for node in solution.question.can_prune)
+        yield Subquestion(f"Can any leaves have {asked} pruned?", [_whole(solution, "can_prune")])
         return
-    if solution.pruning:
+    for child, unknown in solution.tree.arc_names.items():
+        weight = _blank(solution, sheet.at(child, "weight"), f"{unknown} =")
+        yield Subquestion(f"Find {unknown}.", [weight])
+    yield from _node_parts(solution)
+    if solution.condition:
+        yield Subquestion(_condition_question(solution), [_whole(solution, "condition")])
+        return
+    value = _blank(solution, Cell((), "value"), "Value:")
+    if sheet[Cell(None, "move")] is None:
+        yield Subquestion(f"What is the value of {root}?", [value])
+    else:
+        move = _whole(solution, "move", "Move to:")
+        yield Subquestion(
+            f"What is the value of {root}, and which move is made there?", [value, move]
+        )
+    if not solution.pruning and solution.line and solution.at(solution.line).turn is END:
+        line = _whole(solution, "line")
+        yield Subquestion("Mark the line of play, from the root to a leaf.", [line])
+
+
+def _whole(solution: Solution, slot: Slot, label: str = "") -> Blank:
+    return _blank(solution, Cell(None, slot), label)
+
+
+def _node_parts(solution: Solution) -> Iterator[Subquestion]:
+    nodes, name = {node.address: node.path for node in tabled(solution)}, solution.search.name
+    if nodes and solution.worksheet.has_windows:
         yield Subquestion(
             "Fill in α and β as each node is entered, and its value. Write a bound with ≤ or ≥, "
             "or as just the number that the node returns. Write a dash for a node never entered.",
             table=_table(solution, nodes, "alpha", "beta", "value"),
         )
-        yield Subquestion(
-            "Cross out each arc that is pruned. Where do these arcs lead?", [whole("pruned")]
-        )
+    elif nodes:
+        terms = f", in terms of {name} where it depends on {name}" if solution.tree.free else ""
+        table = _table(solution, nodes, "value")
+        yield Subquestion(f"Fill in the value of each node{terms}.", table=table)
+    if solution.pruned_nodes is not None and not solution.condition:
+        pruned = _whole(solution, "pruned")
+        yield Subquestion("Cross out each arc that is pruned. Where do these arcs lead?", [pruned])
+
+
+def _condition_question(solution: Solution) -> str:
+    assert solution.condition
+    if chosen := solution.question.chooses:
+        parent = solution.tree.address(solution.tree.parents[solution.tree.find(chosen)])
+        asked = f"is {solution.at(chosen).address} strictly the best move at {parent}"
     else:
-        yield Subquestion("Fill in the value of each node.", table=_table(solution, nodes, "value"))
-    yield Subquestion(
-        f"What is the value of {root}, and which move is made there?",
-        [_blank(solution, Cell((), "value"), "Value:"), whole("move", "Move to:")],
-    )
-    if not solution.pruning:
-        yield Subquestion("Mark the line of play, from the root to a leaf.", [whole("line")])
+        asked = f"does this hold: {asked_text(solution)}"
+    return f"For which values of {solution.condition.name} {asked}?"
 
 
 def tabled(solution: Solution) -> list[SolvedNode]:
@@ -210,25 +259,40 @@ def tabled(solution: Solution) -> list[SolvedNode]:
 
 
 def _uct_parts(result: UctResult) -> Iterator[Subquestion]:
-    selected = Cell(None, "selected")
-    way_down = _way_down(result.shape, result.worksheet[selected])
-    yield Subquestion(
-        "Which node is selected? Show the scores that you compare, to two decimals.",
-        [_blank(result, selected, "Selected:"), Blank("The way down:", selected, way_down)],
-    )
-    outcome = "wins" if result.iterations[0].result else "loses"
     nodes = {called(node): node.path for node in _in_reading_order(result)}
-    yield Subquestion(
-        f"The player who moves at the root {outcome} the rollout. Fill in each record after "
-        "the back-up, and whether the node's score goes up, goes down or stays the same. "
-        "Write a dash where a node has no score to compare.",
-        table=_table(result, nodes, "record", "change"),
-    )
+    if not result.iterations and (scored := {n: path for n, path in nodes.items() if path}):
+        table = _table(result, scored, "score_before")
+        yield Subquestion(f"Fill in each score, to {result.digits} decimals.", table=table)
+    if not result.marked:
+        selected = Cell(None, "selected")
+        way_down = _way_down(result.shape, result.worksheet[selected])
+        yield Subquestion(
+            "Which node is selected? Show the scores that you compare, to two decimals.",
+            [_blank(result, selected, "Selected:"), Blank("The way down:", selected, way_down)],
+        )
+    if result.iterations:
+        yield Subquestion(
+            f"{_rollouts_text(result)} Fill in each record after "
+            "the back-up, and whether the node's score goes up, goes down or stays the same. "
+            "Write a dash where a node has no score to compare.",
+            table=_table(result, nodes, "record", "change"),
+        )
+
+
+def _rollouts_text(result: UctResult) -> str:
+    outcomes = [iteration.result for iteration in result.iterations]
+    start = f" from {result.shape.address(result.descent[-1])}" if result.marked else ""
+    if outcomes in ([result.high], [result.low]):
+        verb = "wins" if outcomes == [result.high] else "loses"
+        return f"The player who moves at the root {verb} the rollout{start}."
+    given = ", then ".join(map(value_text, outcomes))
+    return f"Rolling out{start} gives {given}, for the player who moves at the root."
 
 
 def called(node: UctNode) -> str:
-    """The node that the iteration grows has no name."""
-    return "new" if node.before is None else node.address
+    """The node that the iteration grows has no name. If several grow, each has its position."""
+    only_new = node.before is None and node.result.origins.count(None) == 1
+    return "new" if only_new else node.address
 
 
 def _in_reading_order(result: UctResult) -> list[UctNode]:

@@ -12,7 +12,7 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell
 from plycheck.key.calls import Call
 from plycheck.key.fields import SEARCHED, answer_of, basis_of, node_of
-from plycheck.key.problems import SCORE, Problem
+from plycheck.key.problems import SCORE, Gap, Problem
 from plycheck.options import SOLVE, UCT, flag
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE
@@ -74,13 +74,29 @@ def assumptions(problem: Problem, used: Collection[object]) -> tuple[Assumption,
     """The conventions first, then the reconstructed data."""
     readings = [one for one in used if isinstance(one, Reading)]
     scored = [one.call.options for one in readings if _uses_scores(one)]
-    found = list(_formulas(scored, problem))
+    found = list(_formulas(scored, problem.inferred.get(SCORE)))
     for reading in readings:
         found += map(Assumption, _conventions(reading))
     for name, gap in problem.inferred.items():
         if Let(name) in used and (not gap.nodes or any(_is_at(r, gap.nodes) for r in readings)):
             found.append(Assumption(gap.why, inferred=True))
     return tuple(dict.fromkeys(found))
+
+
+def conventions_of(call: Call, answer: Solution | UctResult) -> list[str]:
+    """What someone must assume to fill in the whole worksheet of one tree."""
+    if isinstance(answer, Solution):
+        clauses = [*_of_options(call.options)]
+        if answer.assumes_uniform:
+            clauses.append(UNIFORM)
+        if "given" in call.options:
+            clauses.append(f"that the unknown is {_text(call.options['given'])}")
+        ties = answer.ties.deciding or len(answer.full.best_moves or ()) > 1
+        return [*clauses, FIRST_ON_TIES] if ties else clauses
+    clauses = [one.text for one in _formulas([call.options], None)] or ["UCB1 with C = 0"]
+    if answer.credit and answer.iterations:
+        clauses.append(CLAUSES["credit", answer.credit])
+    return [*clauses, *_of_options(call.options), FIRST_ON_TIES]
 
 
 def _is_at(reading: Reading, addresses: Iterable[str]) -> bool:
@@ -108,9 +124,8 @@ def _uses_selection(reading: Reading) -> bool:
     return slot == "selected" or (selects and slot in ("record", "score", "change", "play"))
 
 
-def _formulas(options: list[dict[str, Any]], problem: Problem) -> Iterator[Assumption]:
+def _formulas(options: list[dict[str, Any]], gap: Gap | None) -> Iterator[Assumption]:
     """One clause for each score. Only a formula that the question leaves open can be inferred."""
-    gap = problem.inferred.get(SCORE)
     why = f" ({gap.why})" if gap else ""
     constants: dict[str, dict[str, None]] = {}
     for one in options:
@@ -134,21 +149,20 @@ def _conventions(reading: Reading) -> Iterator[str]:
     elif isinstance(answer, Searched) and reading.field == "nodes" and _cuts(options):
         yield CLAUSES["prune", options.get("prune", "equal")]
     if isinstance(answer, Answer) and basis_of(reading.owner, reading.field) == SEARCHED:
-        yield from _of_options(reading)
+        if reading.cell == Cell((), "value") and reading.field == "value":
+            # No cut rule changes the value of the root.
+            options = {name: v for name, v in options.items() if name not in ("prune", "fail")}
+        yield from _of_options(options)
 
 
 def _cuts(options: Mapping[str, Any]) -> bool:
     return bool(options.get("algorithm", "alphabeta") == "alphabeta")
 
 
-def _of_options(reading: Reading) -> Iterator[str]:
-    options: Mapping[str, Any] = reading.call.options
-    if reading.cell == Cell((), "value") and reading.field == "value":
-        # No cut rule changes the value of the root.
-        options = {name: v for name, v in options.items() if name not in ("prune", "fail")}
+def _of_options(options: Mapping[str, Any]) -> Iterator[str]:
     for name in _CONVENTIONS:
         value = options.get(name)
-        if value is None and name == "order" and "prune" in options:
+        if value is None and name == "order" and "prune" in options and not options.get("deepen"):
             yield CLAUSES[name, None]
         elif value is not None and value is not False and name not in _POSING:
             yield _clause(name, value)

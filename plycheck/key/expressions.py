@@ -77,16 +77,17 @@ BUILT_INS: dict[str, Callable[..., Any]] = {
 _HANDWRITTEN = str.maketrans({"^": "**", "²": "**2", "³": "**3", "·": "*"})
 
 
-def formula(text: str, name: str) -> Callable[[Number], Number]:
-    """A formula as people write it, such as `2x^2 + 1`, as a function of its variable."""
-    if re.search(rf"/\s*[0-9.]+{re.escape(name)}\b", text):
+def formula(text: str, *names: str) -> Callable[..., Number]:
+    """A formula as people write it, such as `2x^2 + 1`, as a function of its variables."""
+    variable = rf"(?:{'|'.join(map(re.escape, names))})\b"
+    if re.search(rf"/\s*[0-9.]+{variable}", text):
         raise Malformed(f"{quote(text)} could be read two ways; add a * or brackets")
-    source = re.sub(rf"(?<=[0-9)]) ?(?={re.escape(name)}\b)", "*", text.translate(_HANDWRITTEN))
-    tree, walker = parse(source, [name], BUILT_INS), Walker(BUILT_INS)
+    source = re.sub(rf"(?<=[0-9)]) ?(?={variable})", "*", text.translate(_HANDWRITTEN))
+    tree, walker = parse(source, names, BUILT_INS), Walker(BUILT_INS)
 
-    def function(x: Number) -> Number:
+    def function(*point: Number) -> Number:
         walker.left = STEPS
-        value = walker.walk(tree, {name: x})
+        value = walker.walk(tree, dict(zip(names, point, strict=True)))
         if not is_rational(value) or isinstance(value, bool):
             raise InputError(f"{quote(text)} gives {walker.kind(value)}, not a number")
         return int(value) if value.denominator == 1 else Fraction(value)

@@ -1,13 +1,13 @@
 """Find fixtures, and the trees in them.
 
-Every command imports this to see whether its input is a problem's id, so heavy imports are lazy.
+Every command imports this to see whether its input is a key, so heavy imports are lazy.
 """
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from plycheck.formats.files import FilePath
 from plycheck.values.numbers import quote
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from plycheck.key.problems import Claim, Problem
     from plycheck_spec.records import Records
     from plycheck_spec.tree import Tree
+
+# A problem, and one of its claims if that is what was found.
+Match: TypeAlias = tuple["Problem", "Claim | None"]
+MOST_LISTED = 50
+_ID = re.compile(r"[A-Za-z][\w-]{0,99}")
 
 
 def key_folder() -> Path:
@@ -74,16 +79,50 @@ def load_problems(*paths: FilePath) -> list["Problem"]:
     return list(problems.values())
 
 
-def find(problems: Sequence["Problem"], wanted: str) -> tuple["Problem", "Claim | None"]:
-    """The problem with this id, or the claim with it and its problem."""
+def is_key(path: FilePath) -> bool:
+    """Whether this is a fixture or a folder, by its name alone."""
+    exists = os.path.lexists(path)  # unlike Path, this answers for a name that is too long
+    return exists and (Path(path).is_dir() or Path(path).suffix.lower() == ".toml")
+
+
+def words_and_paths(arguments: Sequence[str]) -> tuple[str, list[str]]:
+    """Part what is looked for from the keys that it is looked for in."""
+
+    def is_path(word: str) -> bool:
+        return is_key(word) or word.lower().endswith((".toml", "/")) or bool(_packaged(word))
+
+    paths = [word for word in arguments[1:] if is_path(word)]
+    words = [word for word in arguments[1:] if word not in paths]
+    if arguments and not paths and not words and not _packaged(arguments[0]):
+        path, picks = _split(arguments[0])
+        if path or is_path(arguments[0]):
+            return " ".join(picks[:1]), [path or arguments[0]]
+    if paths and not words and arguments[0].lower().endswith((".toml", "/")):
+        return "", [*arguments]
+    return " ".join([*arguments[:1], *words]), paths
+
+
+def find(problems: Sequence["Problem"], wanted: str) -> list[Match]:
+    """The problem or claim with this id; or else the problems, or else the claims, that fit it."""
+    from plycheck.key.search_words import claim_words, is_found, problem_words
     from plycheck.key.syntax import suggestion
 
-    known: dict[str, tuple[Problem, Claim | None]] = {p.id: (p, None) for p in problems}
+    known: dict[str, Match] = {p.id: (p, None) for p in problems}
     known |= {claim.id: (problem, claim) for problem in problems for claim in problem.claims}
-    if wanted not in known:
+    if wanted in known:
+        return [known[wanted]]
+    words = {problem: problem_words(problem) for problem in problems}
+    found: list[Match] = [(p, None) for p in problems if is_found(wanted, words[p])]
+    found = found or [
+        (problem, claim)
+        for problem in problems
+        for claim in problem.claims
+        if is_found(wanted, words[problem] + claim_words(problem, claim))
+    ]
+    if not found:
         hint = suggestion(wanted, known) or "; `plycheck show` lists the problems"
-        raise InputError(f"no problem or claim has the id {quote(wanted)}{hint}")
-    return known[wanted]
+        raise InputError(f"no problem or claim has the id or the words {quote(wanted)}{hint}")
+    return found
 
 
 def problem_calls(problem: "Problem") -> dict[str, "Call"]:
@@ -91,21 +130,78 @@ def problem_calls(problem: "Problem") -> dict[str, "Call"]:
     from plycheck.key.reader import is_tree
     from plycheck.key.vocabulary import Asker
 
-    asker = Asker(problem.parsed_lets)
-    return {name: asker.named(name) for name, let in problem.parsed_lets.items() if is_tree(let)}
+    asker, calls = Asker(problem.parsed_lets), {}
+    for name in (name for name, let in problem.parsed_lets.items() if is_tree(let)):
+        try:
+            calls[name] = asker.named(name)
+        except InputError as error:
+            raise InputError(f"{problem.origin.place('let', name)}: {error}") from None
+    return calls
 
 
-def problem_input(text: str) -> "Call | None":
-    """The first tree of the problem `ID`, or the tree `ID:NAME`. None if the text is no such id."""
-    problem_id, _, name = text.partition(":")
-    if (path := _packaged(problem_id)) is None:
+class Picked(NamedTuple):
+    """What an input names of a key: some problems and, if it says so, one tree of the only one."""
+
+    path: str
+    problems: list["Problem"]
+    tree: str | None = None
+
+    def call(self, function: str | None = None) -> "Call":
+        """The tree that is named, or else the first; if possible, one that `function` takes."""
+        if len(self.problems) > 1:
+            rows = [f"\n  {self.path}:{p.id}  {p.title}" for p in self.problems[:MOST_LISTED]]
+            more = f"\n  and more: see `plycheck show {self.path}`"
+            listed = "".join(rows) + (more if len(self.problems) > MOST_LISTED else "")
+            raise InputError(f"{self.path} holds several problems; name one of them:{listed}")
+        [problem] = self.problems
+        calls = problem_calls(problem)
+        if not calls:
+            raise InputError(
+                f"the problem {problem.id} has no tree in its `let` table; "
+                f"see `plycheck show {self.path}`"
+            )
+        if self.tree and self.tree not in calls:
+            listed = ", ".join(calls)
+            raise InputError(f"{problem.id} has no tree {quote(self.tree)}; it has {listed}")
+        suitable = [call for call in calls.values() if call.function == function]
+        return calls[self.tree] if self.tree else (suitable or [*calls.values()])[0]
+
+
+def pick(source: FilePath) -> Picked | None:
+    """Read `KEY`, `KEY:PROBLEM`, `KEY:TREE` or `KEY:PROBLEM:TREE`. None if there is no such key.
+
+    A key is a fixture, a folder of them, or the id of a packaged problem.
+    """
+    path, names = _split(os.fspath(source))
+    if path is None:
         return None
-    calls = problem_calls(load_problems(path)[0])
-    if not calls:
-        raise InputError(f"the problem {problem_id} has no tree; see `plycheck show {problem_id}`")
-    if name and name not in calls:
-        raise InputError(f"{problem_id} has no tree {quote(name)}; it has {', '.join(calls)}")
-    return calls[name or next(iter(calls))]
+    problems = load_problems(path)
+    named = [problem for problem in problems if [problem.id] == names[:1]]
+    if len(problems) == len(names) == 1 and names[0] in problems[0].lets:
+        named = []
+    if named:
+        problems, names = named, names[1:]
+    elif names and (len(problems) > 1 or len(names) > 1):
+        listed = ", ".join(problem.id for problem in problems[:MOST_LISTED])
+        raise InputError(f"{path} has no problem {quote(names[0])}; it has {listed}")
+    return Picked(path, problems, names[0] if names else None)
+
+
+def _split(text: str) -> tuple[str | None, list[str]]:
+    """A key, and the names after it. A path may hold colons of its own."""
+    for count in range(3):
+        path, *names = text.rsplit(":", count)
+        if not names and not is_key(path) and os.path.lexists(path):
+            break  # a file of another kind
+        if is_key(path) or (_ID.fullmatch(path) and _packaged(path)):
+            return path, list(filter(None, names))
+    return None, []
+
+
+def problem_input(source: FilePath, function: str | None = None) -> "Call | None":
+    """The tree of a key that an input names, or None if it names no key."""
+    picked = pick(source)
+    return picked.call(function) if picked else None
 
 
 def key_trees() -> Iterator["Tree | Records"]:

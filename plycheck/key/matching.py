@@ -11,6 +11,7 @@ from plycheck.answers.tree.solution import SolvedNode
 from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
 from plycheck.key.fields import NodeRecord
+from plycheck.key.samples import Samples
 from plycheck.key.walker import AnyOrder, is_list, is_rational
 from plycheck.values.comparison import Comparison
 from plycheck.values.forms import Expression, Piecewise, Span
@@ -30,6 +31,8 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
     if is_list(value) or isinstance(value, frozenset):
         return _items(prints.read_list(plain), value, rounded)
     match value:
+        case Samples():
+            return value.fit(text)
         case Expression() | Piecewise():
             function = prints.read_function(plain, value.name)
             rounded = rounded and (" if " not in plain or _in_step(function, value))
@@ -121,9 +124,7 @@ def value_json(value: Any) -> Any:
         return value.address
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    plain = (
-        str | int | Fraction | float | Real | Expression | Piecewise | Span | Condition | NodeRecord
-    )
-    if not isinstance(value, plain):
+    numbers = int | Fraction | float | Real | Expression | Piecewise | Span
+    if not isinstance(value, numbers | str | Condition | NodeRecord | Samples):
         raise InputError("the question gives a whole search; ask for a field of it, such as .value")
     return str(value)

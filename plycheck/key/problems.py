@@ -119,8 +119,9 @@ class Problem:
 
     def to_json(self) -> dict[str, Any]:
         source = {"document": self.document, "where": self.where}
-        note = {"note": self.note} if self.note else {}
-        return {"id": self.id, "title": self.title, "source": source, **note, "let": self.lets}
+        source |= {"line": self.line} if self.line else {}
+        texts = {name: text for name in ("question", "note") if (text := getattr(self, name))}
+        return {"id": self.id, "title": self.title, "source": source, **texts, "let": self.lets}
 
 
 def digest(problems: Iterable[Problem]) -> str:

@@ -7,7 +7,8 @@ from plycheck.key.problems import Claim, Problem
 # What a number may count, and the ways to say so.
 NUMBERED = {
     "slide": ("slide", "slides", "page", "pages", "pp", "p"),
-    "exercise": ("exercise", "exercises", "ex", "section"),
+    "exercise": ("exercise", "exercises", "ex"),
+    "section": ("section",),
     "question": ("question", "q"),
     "quiz": ("quiz",),
     "lecture": ("lecture",),

@@ -1,28 +1,26 @@
 """The verdict on each claim of a problem."""
 
+import ast
 import traceback
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
-from plycheck.answers.reals import Real
 from plycheck.crosscheck import IMPLEMENTATIONS, Disagreement
 from plycheck.key.assumptions import RECONSTRUCTED, Assumption, Reading, assumptions
 from plycheck.key.calls import Call
+from plycheck.key.dependence import is_decided
 from plycheck.key.fields import COUNTED, READ, SEARCHED
 from plycheck.key.matching import is_irrational, matches, value_json
-from plycheck.key.prints import read_condition, read_number, read_truth
 from plycheck.key.problems import Claim, Problem
 from plycheck.key.syntax import Malformed
-from plycheck.key.vocabulary import Asker, Evaluation
+from plycheck.key.vocabulary import Asker
 from plycheck.key.watchdog import Overdue, time_limit
-from plycheck.values.intervals import Condition
+from plycheck.key.wrong_prints import is_last_digit_slip, is_match, is_plainly_wrong
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import Number
 
 VERDICTS = ("confirmed", "erratum", "answered", "reported", "failed")
-ARITHMETIC, ONE_SIDED = "arithmetic", "oracle alone"
+ARITHMETIC, ONE_SIDED, CONSULTED = "arithmetic", "oracle alone", "consulted"
 SECONDS = 10.0
 DEEP = 200
 
@@ -38,7 +36,7 @@ class Finding:
     value: Any = None
     written: Any = None
     checked_by: tuple[str, ...] = ()
-    # SEARCHED, ONE_SIDED, COUNTED, READ or ARITHMETIC; None if nothing was computed.
+    # SEARCHED, ONE_SIDED, CONSULTED, COUNTED, READ or ARITHMETIC; None if nothing was computed.
     basis: str | None = None
     # The trees that the answer was taken from.
     calls: tuple[Call, ...] = ()
@@ -114,7 +112,7 @@ class Judge:
             return Finding(claim=claim, problem=problem, verdict="reported")
         try:
             with time_limit(self.seconds):
-                return _judged(problem, claim, asker.answer(problem.parsed_asks[claim.id]))
+                return _judged(problem, claim, asker)
         except Malformed as error:
             place = problem.origin.place("claims", problem.name_of(claim), "ask")
             raise InputError(f"{place}: {claim.id}: {error}") from None
@@ -137,98 +135,111 @@ class Judge:
         return "it is nested too deeply" if isinstance(error, RecursionError) else cause
 
 
-def _judged(problem: Problem, claim: Claim, answer: Evaluation) -> Finding:
-    written = value_json(answer.value)
-    verdict = "erratum" if claim.erratum else "confirmed" if claim.printed else "answered"
-    checked_by = tuple(name for name in IMPLEMENTATIONS if name in answer.rests_on)
-    calls = tuple(call for call in answer.rests_on if isinstance(call, Call))
-    assumed = assumptions(problem, answer.rests_on)
-    if claim.inferred and not any(one.inferred for one in assumed):
-        assumed += (Assumption(RECONSTRUCTED, inferred=True),)
-    reason = fault(claim, answer.value)
+def _judged(problem: Problem, claim: Claim, asker: Asker) -> Finding:
+    question = problem.parsed_asks[claim.id]
+    value, used = asker.answer(question)
+    written, verdict = value_json(value), _verdict(claim)
+    checked_by = tuple(name for name in IMPLEMENTATIONS if name in used)
+    calls = tuple(call for call in used if isinstance(call, Call))
+    words = _words(question, calls) if claim.means else ()
+    reason = fault(claim, value, words)
     # The reference may overflow its stack on a deep tree. On a shallow one, that is a bug.
     if len(checked_by) == 1 and all(max(call.tree().depths) < DEEP for call in calls):
         reason = "the reference ran out of stack, so nothing was cross-checked"
-    if checked_by:
-        basis = SEARCHED if len(checked_by) > 1 else ONE_SIDED
-    else:
-        basis = next((one for one in (COUNTED, READ) if one in answer.rests_on), ARITHMETIC)
+    if checked_by and not reason:
+        decided = is_decided(asker, question, lambda other: not fault(claim, other, words))
+        checked_by = checked_by if decided else ()
+    assumed = assumptions(problem, used)
+    if claim.inferred and not any(one.inferred for one in assumed):
+        assumed += (Assumption(RECONSTRUCTED, inferred=True),)
     return Finding(
         claim=claim,
         problem=problem,
         verdict="failed" if reason else verdict,
-        value=answer.value,
+        value=value,
         written=written,
         checked_by=checked_by,
-        basis=basis,
+        basis=_basis(checked_by, used),
         calls=calls,
-        readings=tuple(one for one in answer.rests_on if isinstance(one, Reading)),
+        readings=tuple(one for one in used if isinstance(one, Reading)),
         assumptions=assumed,
         reason=reason,
     )
 
 
-def fault(claim: Claim, value: Any) -> str | None:
-    """Why the claim fails, given what its question gave; None if it holds."""
+def _verdict(claim: Claim) -> str:
+    """The verdict if the claim holds."""
+    if claim.erratum:
+        return "erratum"
+    return "confirmed" if claim.printed else "answered"
+
+
+def _basis(checked_by: tuple[str, ...], used: Collection[object]) -> str:
+    if checked_by:
+        return SEARCHED if len(checked_by) > 1 else ONE_SIDED
+    searched = any(isinstance(one, Reading) for one in used)
+    if searched and any(name in used for name in IMPLEMENTATIONS):
+        return CONSULTED
+    return next((one for one in (COUNTED, READ) if one in used), ARITHMETIC)
+
+
+def _words(question: ast.expr, calls: Collection[Call]) -> list[str]:
+    """The texts that a question might give: those written in it, and the names of its nodes."""
+    constants = (node.value for node in ast.walk(question) if isinstance(node, ast.Constant))
+    names = (name for call in calls for name in call.tree().names.values())
+    return [word for word in (*constants, *names) if isinstance(word, str)]
+
+
+def fault(claim: Claim, value: Any, words: Collection[str] = ()) -> str | None:
+    """Why the claim fails, given what its question gave; None if it holds.
+
+    `words` are other texts that the question might have given.
+    """
     try:
-        return _mismatch(claim, value)
+        return _mismatch(claim, value, words)
     except InputError as unreadable:
         return str(unreadable)
 
 
-def _mismatch(claim: Claim, value: Any) -> str | None:
+def _mismatch(claim: Claim, value: Any, words: Collection[str]) -> str | None:
     # `rounded` applies to `expected` only if the value is irrational or nothing is printed.
     loosely = claim.rounded and (is_irrational(value) or not claim.printed)
     if claim.expected and not matches(claim.expected, value, loosely):
         return "the expected answer is wrong"
     if not claim.printed:
         return None
-    right = _is_right(claim.printed, claim.means, value, claim.rounded)
+    text = _as_read(claim, value, words)
+    right = _is_right(claim, text, value)
     if claim.erratum and right:
         return "it is marked as an erratum, but the printed value is right"
     if claim.erratum:
         slight = claim.erratum.weight == "digit"
-        if slight and not _last_digit_only(claim.means or claim.printed, value):
+        if slight and not is_last_digit_slip(text, claim.expected or "", value):
             return "it is marked as a last-digit slip, but more than the last digit is off"
         return None
     if right:
         return None
-    if not claim.rounded and _is_right(claim.printed, claim.means, value, rounded=True):
+    if not claim.rounded and is_match(text, value, rounded=True):
         return "the printed value is right only when rounded, and `rounded = true` is not set"
     return "the printed value is wrong, and is not marked as an erratum"
 
 
-def _is_right(printed: str, means: str | None, value: Any, rounded: bool) -> bool:
-    if means is None:
-        try:
-            return matches(printed, value, rounded)
-        except InputError as error:
-            raise InputError(
-                f"{error}; if that is what is printed, restate it in `means`"
-            ) from None
-    # `means` is ignored when the printed text can be read as it stands, and says something else.
-    if not _contradicts(printed, means, value):
-        return matches(means, value, rounded)
-    if matches(printed, value, rounded):
+def _as_read(claim: Claim, value: Any, words: Collection[str]) -> str:
+    """The text to judge: `means` stands in only for a print that cannot be read as it is."""
+    assert claim.printed
+    if not claim.means or is_plainly_wrong(claim.printed, value, claim.rounded, words):
+        return claim.printed
+    printed, means = (is_match(t, value, claim.rounded) for t in (claim.printed, claim.means))
+    if printed and not means:
         raise InputError("the printed value is right, but `means` says something else")
-    return False
+    return claim.means
 
 
-def _contradicts(printed: str, means: str, value: Any) -> bool:
-    with suppress(InputError):
-        if isinstance(value, bool):
-            return read_truth(printed) != read_truth(means)
-        if isinstance(value, Number | Real):
-            return read_number(printed).number != read_number(means).number
-        if isinstance(value, Condition):
-            return read_condition(printed, value.name) != read_condition(means, value.name)
-    return False
-
-
-def _last_digit_only(text: str, value: Any) -> bool:
-    """Whether the printed number is within ten units of its last place of the value."""
-    if not isinstance(value, Number | Real):
-        return True
-    number, places = read_number(text)
-    reach = Fraction(10) ** (1 - (places or 0))
-    return bool(number - reach < value < number + reach)
+def _is_right(claim: Claim, text: str, value: Any) -> bool:
+    if claim.means and text == claim.printed != claim.means:
+        return False  # it is plainly wrong, though perhaps only a part of it can be read
+    try:
+        return matches(text, value, claim.rounded)
+    except InputError as error:
+        hint = "" if claim.means else "; if that is what is printed, restate it in `means`"
+        raise InputError(f"{error}{hint}") from None

@@ -32,7 +32,8 @@ class KeyReport:
 
     @property
     def ok(self) -> bool:
-        return not self.failures
+        """Whether something was checked, and nothing failed."""
+        return not self.failures and any(f.verdict != "reported" for f in self.claims)
 
     @property
     def totals(self) -> dict[str, int]:

@@ -17,6 +17,7 @@ from plycheck.key.assumptions import Let, Reading
 from plycheck.key.calls import Call
 from plycheck.key.expressions import BUILT_INS
 from plycheck.key.fields import FIELDS, NOUNS, SEARCHED, answer_of, basis_of, cell_of, why_absent
+from plycheck.key.samples import Samples, formula_of
 from plycheck.key.syntax import Malformed
 from plycheck.key.walker import OPERATORS, STEPS, Walker, bits, is_list, is_rational
 from plycheck.values.rounding import round_half_up
@@ -50,15 +51,41 @@ class Composed(Real):
             raise Malformed(f"an irrational number is past the limit of {MOST_TERMS} terms")
 
 
-class Asker(Walker):
-    """A `let` or a search is worked out when first needed, and once: a failure is kept too."""
+class Searches:
+    """The results of a problem's calls. Each is worked out when first needed, and once."""
 
-    def __init__(self, lets: Mapping[str, ast.expr]) -> None:
-        super().__init__(FUNCTIONS)
-        self.lets = lets
-        self.rests_on: dict[object, None] = {}
-        # The call that gave each result, by the result's id.
+    def __init__(self) -> None:
+        self._results: dict[str, Any] = {}
         self._calls: dict[int, Call] = {}
+
+    def run(self, call: Call, work: Callable[[], Any]) -> Any:
+        result = _once(self._results, repr(call), work)
+        self._calls[id(result)] = call
+        return result
+
+    def call_of(self, result: Any) -> Call | None:
+        return self._calls.get(id(result))
+
+
+def _once(known: dict[str, Any], key: str, work: Callable[[], Any]) -> Any:
+    """A failure is kept too."""
+    if key not in known:
+        try:
+            known[key] = work()
+        except Exception as error:
+            known[key] = error
+    if isinstance(known[key], Exception):
+        raise known[key]
+    return known[key]
+
+
+class Asker(Walker):
+    """Answers the questions of one problem. A `let` is worked out when first needed, and once."""
+
+    def __init__(self, lets: Mapping[str, ast.expr], searches: Searches | None = None) -> None:
+        super().__init__(FUNCTIONS)
+        self.lets, self.searches = lets, searches or Searches()
+        self.rests_on: dict[object, None] = {}
         self._known: dict[str, Any] = {}
 
     def answer(self, question: ast.expr) -> Evaluation:
@@ -76,34 +103,25 @@ class Asker(Walker):
         for item in self.items(value) if is_list(value) else ():
             self._weigh(item)
 
-    def once(self, key: str, work: Callable[[], Any]) -> Any:
-        if key not in self._known:
-            try:
-                self._known[key] = work()
-            except Exception as error:
-                self._known[key] = error
-        if isinstance(self._known[key], Exception):
-            raise self._known[key]
-        return self._known[key]
-
     def named(self, name: str) -> Any:
         if name not in self.lets:
             return CONSTANTS[name]
-        value, rests_on = self.once(name, lambda: self.answer(self.lets[name]))
+        value, rests_on = _once(self._known, name, lambda: self.answer(self.lets[name]))
         self.rests_on |= {Let(name): None} | rests_on
         return value
 
     def note(self, *used: object) -> None:
         self.rests_on.update(dict.fromkeys(used))
 
-    def run(self, call: Call, work: Callable[[], Any]) -> Any:
-        result = self.once(repr(call), work)
-        self._calls[id(result)] = call
-        return result
+    def computed(self, value: Any, *_name: object) -> Any:
+        """Every result of the implementations passes through here, with what identifies it."""
+        return value
 
     def kind(self, value: Any) -> str:
         if isinstance(value, Call):
             return NOUNS[UctResult if value.function == "uct" else Solution]
+        if isinstance(value, Samples):
+            return "a formula"
         if isinstance(value, Real):
             return "an irrational number"
         return NOUNS.get(type(value)) or super().kind(value)
@@ -111,7 +129,7 @@ class Asker(Walker):
     def field(self, value: Any, name: str, arguments: list[Any] | None = None) -> Any:
         if isinstance(value, Call):
             self.note(value)
-            value = self.run(value, value.result)
+            value = self.searches.run(value, value.result)
         known = {**FIELDS.get(type(value), {})}
         if isinstance(value, Solution | UctResult) and name not in known:
             # A tree stands for its root.
@@ -134,12 +152,16 @@ class Asker(Walker):
     def _read(self, value: Any, name: str, found: Any) -> Any:
         if basis := basis_of(value, name):
             self.note(*answer_of(value).checked_by if basis == SEARCHED else [basis])
-        if call := self._calls.get(id(answer_of(value))):
+        if call := self.searches.call_of(answer_of(value)):
             self.note(Reading(call, value, name, cell_of(value, name)))
         if found is None and (why := why_absent(value, name)):
             raise InputError(f"`{name}` has no value here: {why}")
         self.spend(len(found) if is_list(found) else 0)
-        return self.certified(found) if isinstance(found, Real) else found
+        if isinstance(found, Real):
+            basis, found = SEARCHED, self.certified(found)
+        if basis != SEARCHED:
+            return found
+        return self.computed(found, name, call, value, cell_of(value, name))
 
     def certified(self, real: Real) -> Any:
         """Both implementations enclose the number. A rational one goes on as a fraction."""
@@ -205,7 +227,7 @@ def _tree(function: str, asker: Asker, source: Any, /, **options: Any) -> Call:
 def _game(function: str, asker: Asker, game: Any, /, **options: Any) -> Any:
     asker.spend(SEARCH_COST)
     call = Call(function, asker.text(game), options)
-    return asker.run(call, call.played)
+    return asker.searches.run(call, call.played)
 
 
 def _ucb(asker: Asker, u: Any, n: Any, parent: Any, /, c: Any = None, log: Any = "e") -> Any:
@@ -216,13 +238,17 @@ def _ucb(asker: Asker, u: Any, n: Any, parent: Any, /, c: Any = None, log: Any =
     c = DEFAULT_C if c is None else c
     formula = parse_formula(c if is_rational(c) else asker.text(c), asker.text(log))
     asker.note(Reading(Call("ucb", "", options), None, "ucb", None))
-    return asker.certified(Score(Tally(u, n, parent), formula))
+    score = asker.certified(Score(Tally(u, n, parent), formula))
+    return asker.computed(score, "ucb", u, n, parent, options)
 
 
 def _irrational(function: Callable[[Real], Real], asker: Asker, x: Any, /) -> Any:
     if not isinstance(x, Real) and not is_rational(x):
         raise InputError(f"{function.__name__} takes a number, not {asker.kind(x)}")
-    return asker.certified(Composed(function(Real.of(x)), x))
+    real = Composed(function(Real.of(x)), x)
+    if (exact := real.exact()) is not None:
+        return exact  # by algebra, with no help from the implementations
+    return asker.computed(asker.certified(real), function.__name__, str(x))
 
 
 def _round(asker: Asker, x: Any, places: Any = 0, /) -> Fraction:
@@ -243,6 +269,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_tree, name) for name in ("solve", "uct")},
     **{name: partial(_game, name) for name in ("search", "count", "unfold")},
     "ucb": _ucb,
+    "formula_of": formula_of,
     "sqrt": partial(_irrational, Real.sqrt),
     "ln": partial(_irrational, Real.ln),
     "round": _round,

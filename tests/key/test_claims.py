@@ -8,6 +8,7 @@ import pytest
 
 from plycheck import __version__, solve, uct
 from plycheck.key.lookup import key_folder, key_trees, load_problems, problem_calls, problem_input
+from plycheck.key.report.citation import YEAR
 from plycheck.key.report.verification import COMMAND, figures, verification_markdown
 from plycheck_spec.errors import InputError
 
@@ -27,7 +28,7 @@ def test_claim(report, claim):
 def test_no_claim_of_the_course_is_lost():
     counts = Counter(problem.document for problem in PROBLEMS for _ in problem.claims)
     del counts["plycheck"]
-    assert counts == {"fai8": 299, "cs188": 76, "mcts2": 16, "gts": 55}
+    assert counts == {"fai8": 308, "cs188": 76, "mcts2": 16, "gts": 55}
 
 
 def test_a_checkout_uses_its_own_fixtures():
@@ -71,8 +72,9 @@ def test_the_report_has_an_anchor_for_each_id_and_each_link():
     assert set(re.findall(r"\]\(#([^)]+)\)", text)) <= set(anchors)
 
 
-def test_the_citation_file_has_this_version():
-    assert f"\nversion: {__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+def test_the_citation_file_has_this_version_and_year():
+    text = (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert f"\nversion: {__version__}\ndate-released: {YEAR}-" in text
 
 
 def test_a_problem_id_is_an_input():

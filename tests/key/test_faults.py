@@ -37,8 +37,7 @@ def test_every_digit_of_every_confirmed_print_counts(report):
     tried = 0
     for finding in report.claims:
         claim = finding.claim
-        # A formula in a statement is no value; its witness stands for it.
-        if finding.verdict == "confirmed" and not claim.means:
+        if finding.verdict == "confirmed":
             for digit in re.finditer("[0-9]", claim.printed):
                 before, after = claim.printed[: digit.start()], claim.printed[digit.end() :]
                 changed = replace(claim, printed=f"{before}{int(digit[0]) % 9 + 1}{after}")

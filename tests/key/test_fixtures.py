@@ -167,7 +167,7 @@ def test_show_gives_the_working(cli):
     listed = cli("show").stdout
     assert "fai8-ex3" in listed
     assert "X = 1 - (0.4 + 0.3)" in cli("show", "fai8-ex3").stdout
-    assert "The working of as_max" in cli("show", "fai8-p10.as-max.root").stdout
+    assert "The working: Misread with MAX nodes" in cli("show", "fai8-p10.as-max.root").stdout
     assert json.loads(cli("show", "fai8-ex3.b", "--json").stdout)["value"] == "11/5"
     assert cli("show", "--cite", "fai8-p9").stdout == cli("show", "fai8-p9", "--cite").stdout
     assert "did you mean 'fai8-ex3.y-range'" in cli("show", "fai8-ex3.yrange").stderr

@@ -224,11 +224,13 @@ def slip(weight, expected):
 @pytest.mark.parametrize(
     ("value", "slight", "grave"),
     [
-        ("1.25", ["1.16", "1.34", "1.251"], ["1.15", "1.35", "1.261"]),
-        ("25", ["16", "34"], ["15", "35"]),
+        ("1.25", ["1.20", "1.29", "1.251"], ["1.19", "1.30", "1.261", "-1.25", "4/3"]),
+        ("25", ["20", "29"], ["19", "30"]),
+        ("1.6", ["1.59", "1.69"], ["1.58", "1.70"]),
+        ("8", ["7", "9"], ["3", "17"]),
     ],
 )
-def test_a_last_digit_slip_is_under_ten_units_of_that_digit(judge, value, slight, grave):
+def test_a_last_digit_slip_keeps_the_other_digits_or_is_off_by_one(judge, value, slight, grave):
     reason = "it is marked as a last-digit slip, but more than the last digit is off"
     for printed in slight + grave:
         found = judge(f"{value} * 1", printed=printed, **slip("digit", value))
@@ -236,5 +238,5 @@ def test_a_last_digit_slip_is_under_ten_units_of_that_digit(judge, value, slight
         assert judge(f"{value} * 1", printed=printed, **slip("answer", value)).verdict == "erratum"
 
 
-def test_only_a_number_has_its_last_digit_checked(judge):
+def test_a_record_may_slip_in_its_last_digit(judge):
     assert judge("r.after", printed="3/7", **slip("digit", "3/6")).verdict == "erratum"

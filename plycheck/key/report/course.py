@@ -15,25 +15,21 @@ DOCUMENTS = {
     "mcts2": "Monte Carlo Tree Search 2: Expansion and Back-propagation",
     OWN: "plycheck's own checks of its conventions",
 }
-# The text in which each document's lines are counted.
-TEXTS = {
-    "fai8": "the notes",
-    "cs188": "the transcript",
-    "gts": "the slides' text",
-    "mcts2": "the transcript",
-}
 
 
 def title_of(document: str) -> str:
     return DOCUMENTS.get(document, document)
 
 
-def place_text(document: str, where: str, line: str | None) -> str:
-    """Such as `deck p.39, line 170 of the notes`."""
+def place_text(where: str, line: str | None) -> str:
+    """Such as `deck p.39, line 170 of the text`."""
+    return f"{where}, {line_text(line)} of the text" if line else where
+
+
+def line_text(line: str | None) -> str:
     if not line:
-        return where
-    place = f"{where}, {'line' if line.isdigit() else 'lines'} {line}"
-    return f"{place} of {TEXTS[document]}" if document in TEXTS else place
+        return ""
+    return f"line {line}" if line.isdigit() else f"lines {line}"
 
 
 def account(low: str, high: str) -> str:

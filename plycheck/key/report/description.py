@@ -5,11 +5,13 @@ VERIFICATION.md, `plycheck show` and the page all read these, so that they say t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from plycheck.answers.worksheet import Cell
+from plycheck.formats import write_records, write_tree
 from plycheck.key.calls import Call
 from plycheck.key.lookup import is_packaged, problem_calls
-from plycheck.key.problems import PLACEHOLDER, Claim, Problem
+from plycheck.key.problems import PLACEHOLDER, Problem
 from plycheck.key.report import course
 from plycheck.key.report.citation import Citation
 from plycheck.key.report.verdicts import BASES, statement_text, value_text, verdict_text
@@ -17,9 +19,12 @@ from plycheck.key.search_words import claim_words, problem_words
 from plycheck.key.verdicts import Finding
 from plycheck.key.verify import KeyReport
 from plycheck_spec.errors import InputError
+from plycheck_spec.records import Records
 
 # A claim that reads more cells than this is about its tree as a whole.
 MOST_CELLS = 16
+# A citation gives the notation of up to two trees, if they are this short.
+LONGEST_NOTATION = 160
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,10 @@ class ClaimDescription:
     verdict_text: str
     # Whose words, and what they are: "The note-writer gives 1.61".
     statement: str
-    # Such as "deck p.39, line 170 of the notes".
+    # Such as "deck p.39, line 170 of the text".
     place: str
+    # Such as "line 170". Empty if the fixture gives none.
+    line: str
     # Clauses to follow "Assumes".
     assumptions: tuple[str, ...]
     # Such as "Computed by both implementations".
@@ -55,13 +62,22 @@ class ClaimDescription:
     notes: tuple[str, ...]
     # Whether the problem's short answer gives it.
     main: bool
-    # Its own tree, and the cells of that tree's worksheet that it is about, the chief one last.
-    tree: KeyTree | None
+    # The trees that it consults, its own first, and the cells of that one that it is about.
+    trees: tuple[KeyTree, ...]
     cells: tuple[Cell, ...]
     # None if it fails.
     citation: Citation | None
     search_words: tuple[str, ...]
     finding: Finding
+
+    @property
+    def tree(self) -> KeyTree | None:
+        return self.trees[0] if self.trees else None
+
+    @property
+    def answered(self) -> str:
+        """What is claimed, and the answer."""
+        return _answered(self.what, self.answer)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +98,11 @@ class ProblemDescription:
     search_words: tuple[str, ...]
     problem: Problem
 
+    def to_json(self) -> dict[str, Any]:
+        trees = [{"name": tree.name, "title": tree.title} for tree in self.trees]
+        told = {"answer": self.answer, "assumptions": list(self.assumptions), "trees": trees}
+        return self.problem.to_json() | {name: part for name, part in told.items() if part}
+
 
 def describe_key(report: KeyReport) -> list[ProblemDescription]:
     """Every problem, in the order of the documents."""
@@ -98,8 +119,10 @@ def describe(problem: Problem, findings: Sequence[Finding], digest: str) -> Prob
     answer = problem.answer and PLACEHOLDER.sub(
         lambda name: _in_answer(claims[f"{problem.id}.{name[1]}"]), problem.answer
     )
-    place = course.place_text(problem.document, problem.where, problem.line)
-    said = [problem.title, problem.question, answer, assumes_text(assumptions)]
+    place = course.place_text(problem.where, problem.line)
+    main_trees = [tree for claim in main for tree in claim.trees][:1]
+    said = [problem.title, problem.question, _notation_text(main_trees)]
+    said += [answer, assumes_text(assumptions)]
     return ProblemDescription(
         id=problem.id,
         title=problem.title,
@@ -135,19 +158,26 @@ def assumes_text(assumptions: Sequence[str]) -> str:
     return f"Assumes {'; '.join(assumptions)}." if assumptions else ""
 
 
+def assumption_marks(claims: Sequence[ClaimDescription]) -> dict[str, int]:
+    """A number for each assumption of these claims, for where they stand as footnotes."""
+    texts = dict.fromkeys(text for claim in claims for text in claim.assumptions)
+    return {text: number for number, text in enumerate(texts, 1)}
+
+
 def _in_answer(claim: ClaimDescription) -> str:
     return claim.answer or claim.finding.printed or "(no answer)"
 
 
 def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDescription:
     claim, problem = finding.claim, finding.problem
-    tree, cells = _subject(finding, trees)
+    own, cells = _subject(finding, trees)
     assumptions = tuple(one.text for one in finding.assumptions)
-    place = course.place_text(problem.document, claim.where, claim.line)
+    place = course.place_text(claim.where, claim.line)
     why = claim.erratum.why if claim.erratum else None
     said = [
         problem.title,
-        _answered(claim, value_text(finding)),
+        _notation_text(own),
+        _answered(claim.what, value_text(finding)),
         assumes_text(assumptions),
         f"{statement_text(finding)} ({verdict_text(finding)})",
         why,
@@ -161,11 +191,12 @@ def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDesc
         verdict_text=verdict_text(finding),
         statement=statement_text(finding),
         place=place,
+        line=course.line_text(claim.line),
         assumptions=assumptions,
         basis=BASES.get(finding.basis or ""),
         notes=tuple(filter(None, [finding.reason, why, claim.note])),
         main=claim.id in problem.main_claims,
-        tree=tree,
+        trees=own,
         cells=cells,
         citation=None if finding.reason else _citation(problem, claim.id, said, place, digest),
         search_words=claim_words(problem, claim),
@@ -173,25 +204,32 @@ def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDesc
     )
 
 
-def _answered(claim: Claim, answer: str) -> str:
+def _answered(what: str, answer: str) -> str:
     if not answer:
-        return f"{claim.what}: not recomputed"
-    if claim.what.endswith("?"):
-        return f"{claim.what} Answer: {answer}"
-    return f"{claim.what}: {answer}"
+        return f"{what}: not recomputed"
+    return f"{what} Answer: {answer}" if what.endswith("?") else f"{what}: {answer}"
 
 
-def _subject(finding: Finding, trees: Sequence[KeyTree]) -> tuple[KeyTree | None, tuple[Cell, ...]]:
-    """The first tree of which the question reads a cell, and the cells that it reads there."""
-    readings = [reading for reading in finding.readings if reading.cell]
-    if not finding.calls:
-        return None, ()
-    call = readings[0].call if readings else finding.calls[0]
+def _subject(
+    finding: Finding, named: Sequence[KeyTree]
+) -> tuple[tuple[KeyTree, ...], tuple[Cell, ...]]:
+    """The trees that a question consults, and the cells that it reads in the first of them."""
+    readings = [(one.call, one.cell) for one in finding.readings if one.cell]
+    calls = list(dict.fromkeys([*(call for call, _ in readings), *finding.calls]))
+    by_call = {tree.call: tree for tree in reversed(named)}
+    trees = tuple(by_call.get(call) or KeyTree(None, finding.claim.what, call) for call in calls)
     # A score is reached through its record, so only the last cell read at a node counts.
-    by_node = {r.cell.path or r.cell: r.cell for r in readings if r.cell and r.call == call}
-    named = (tree for tree in trees if tree.call == call)
-    tree = next(named, None) or KeyTree(None, finding.claim.what, call)
-    return tree, tuple(by_node.values()) if len(by_node) <= MOST_CELLS else ()
+    by_node = {cell.path or cell: cell for call, cell in readings if call == calls[0]}
+    return trees, tuple(by_node.values()) if len(by_node) <= MOST_CELLS else ()
+
+
+def _notation_text(trees: Sequence[KeyTree]) -> str | None:
+    calls = {(tree.call.source, repr(tree.call.options.get("layers"))): tree.call for tree in trees}
+    if not 0 < len(calls) <= 2 or any(len(c.source) > LONGEST_NOTATION for c in calls.values()):
+        return None
+    shapes = (call.tree() for call in calls.values())
+    written = [write_records(s) if isinstance(s, Records) else write_tree(s) for s in shapes]
+    return f"{'Trees' if len(written) > 1 else 'Tree'}: {' and '.join(written)}"
 
 
 def _citation(

@@ -1,16 +1,19 @@
-"""A problem of the key, or one claim, with its working."""
+"""A key's problems and claims for the terminal."""
 
-import ast
 import textwrap
 from collections.abc import Sequence
 
 from plycheck.answers.uct.result import UctResult
-from plycheck.key.calls import Call
-from plycheck.key.lookup import problem_calls
 from plycheck.key.problems import Problem
-from plycheck.key.report.course import DOCUMENTS, by_document
-from plycheck.key.report.verdicts import BASES, failure_text, value_text, verdict_text
-from plycheck.key.verdicts import Finding
+from plycheck.key.report.course import by_document
+from plycheck.key.report.description import (
+    ClaimDescription,
+    KeyTree,
+    ProblemDescription,
+    assumption_marks,
+)
+from plycheck.key.report.verdicts import failure_text
+from plycheck.render.outline import solution_outline, uct_outline
 from plycheck.render.solution import solution_text
 from plycheck.render.uct import uct_text
 from plycheck.render.wording import counted, fields_text, table_text
@@ -18,85 +21,99 @@ from plycheck.render.wording import counted, fields_text, table_text
 WIDTH, MOST_TREES = 100, 3
 
 
-def source_text(problem: Problem, where: str) -> str:
-    return f"{DOCUMENTS.get(problem.document, problem.document)}: {where}"
-
-
 def index_text(problems: Sequence[Problem]) -> str:
     listed = (problem for members in by_document(problems).values() for problem in members)
     return table_text([[p.id, counted(len(p.claims), "claim"), p.title] for p in listed])
 
 
-def problem_text(problem: Problem, findings: Sequence[Finding]) -> str:
-    """The claims, then the working of the first tree."""
-    rows = [
-        [problem.name_of(f.claim), f.printed or "", value_text(f), verdict_text(f)]
-        for f in findings
+def matches_text(claims: Sequence[ClaimDescription]) -> str:
+    """Claims of any problems, each with enough to be understood."""
+    blocks = []
+    for claim in claims:
+        assumes = [f"Assumes {'; '.join(claim.assumptions)}."] if claim.assumptions else []
+        lines = [claim.answered, f"{claim.statement} ({claim.verdict_text}): {claim.place}"]
+        blocks.append("\n".join([claim.id, *(_wrapped(line, "  ") for line in lines + assumes)]))
+    return "\n\n".join(blocks)
+
+
+def problem_text(problem: ProblemDescription, key: str = "") -> str:
+    """The question and its answer, the trees, and then the claims.
+
+    `key` is what stands before the problem's id when one of its trees is an input.
+    """
+    failures = [failure_text(c.finding) for c in problem.claims if c.finding.reason]
+    opening = [
+        ("Question", problem.question),
+        ("Answer", problem.answer),
+        ("Assumes", "; ".join(problem.assumptions)),
+        ("Source", f"{problem.document}: {problem.place}"),
+        ("Note", problem.note),
     ]
-    failures = [failure_text(finding) for finding in findings if finding.reason]
-    blocks = [
-        f"{problem.id}: {problem.title}\n{source_text(problem, problem.where)}",
-        textwrap.fill(problem.note or "", WIDTH),
-        _lets_text(problem, list(problem.lets)),
-        table_text([["Claim", "printed", "computed", "verdict"], *rows]),
-        *(_erratum_text(finding) for finding in findings if finding.verdict == "erratum"),
-        *failures,
-    ]
-    if not failures:
-        blocks += [_working(name, c) for name, c in list(problem_calls(problem).items())[:1]]
-    return "\n\n".join(filter(None, blocks))
+    blocks = [f"{problem.id}: {problem.title}", _fields(opening)]
+    for number, tree in enumerate(() if failures else problem.trees):
+        command = f"plycheck {tree.call.function} {key}{problem.id}:{tree.name}"
+        blocks.append(f"{tree.title}  ({command})\n\n{_outline(tree) if number else _solved(tree)}")
+    return "\n\n".join([*blocks, "Claims", _claims_text(problem.claims), *failures])
 
 
-def _erratum_text(finding: Finding) -> str:
-    assert finding.claim.erratum
-    return textwrap.fill(f"{finding.id}: {finding.claim.erratum.why}", WIDTH)
+def _claims_text(claims: Sequence[ClaimDescription]) -> str:
+    """Two lines for each claim. Its assumptions are numbered, and spelt out below."""
+    marks, lines = assumption_marks(claims), []
+    width = min(max(len(claim.name) for claim in claims), WIDTH // 3) + 2
+    for claim in claims:
+        numbers = ", ".join(str(marks[text]) for text in claim.assumptions)
+        erratum = claim.finding.claim.erratum
+        said = [
+            f"{claim.answered} [{numbers}]" if numbers else claim.answered,
+            f"{claim.statement} ({claim.verdict_text}{claim.line and f'; {claim.line}'}).",
+            *([erratum.why] if erratum else []),
+        ]
+        text = "\n".join(_wrapped(line, " " * width) for line in said)
+        lines.append(f"{claim.name:{width - 2}}  {text.lstrip()}")
+    legend = [_wrapped(f"[{number}] Assumes {text}.") for text, number in marks.items()]
+    return "\n\n".join(filter(None, ["\n".join(lines), "\n".join(legend)]))
 
 
-def claim_text(finding: Finding) -> str:
-    """The claim, its question, and the working of the trees that the answer was taken from."""
-    claim, problem = finding.claim, finding.problem
-    meaning = f" (meaning {claim.means})" if claim.means else ""
+def claim_text(problem: ProblemDescription, claim: ClaimDescription) -> str:
+    """The claim, and the working of the trees that its answer was taken from."""
+    finding = claim.finding
     fields = [
-        ("Verdict", verdict_text(finding) + (f": {finding.reason}" if finding.reason else "")),
-        ("Printed", claim.printed and claim.printed + meaning),
-        ("Expected", claim.expected if finding.reason else None),
-        ("Computed", value_text(finding)),
-        ("Why", claim.erratum.why if claim.erratum else None),
-        ("Note", claim.note),
-        ("Source", source_text(problem, claim.where)),
-        ("Asked", claim.ask),
-        ("Basis", finding.basis and BASES[finding.basis].lower()),
-        ("Test", claim.test),
+        ("Problem", problem.title),
+        ("Answer", claim.answer),
+        ("Assumes", "; ".join(claim.assumptions)),
+        ("Checked", f"{claim.statement}."),
+        ("Verdict", claim.verdict_text),
+        ("Expected", finding.claim.expected if finding.reason else None),
+        ("Note", " ".join(claim.notes)),
+        ("Source", f"{problem.document}: {claim.place}"),
+        ("Basis", claim.basis and claim.basis.lower()),
+        ("Test", finding.claim.test),
     ]
-    blocks = [f"{claim.id}: {claim.what}", fields_text(fields)]
-    if claim.ask:
-        blocks.append(_lets_text(problem, _lets_behind(problem, problem.parsed_asks[claim.id])))
-    if finding.calls:
-        names = {call: name for name, call in problem_calls(problem).items()}
-        blocks += [_working(names.get(c, c.source), c) for c in finding.calls[:MOST_TREES]]
-    if (more := len(finding.calls) - MOST_TREES) > 0:
+    blocks = [f"{claim.id}: {claim.what}", _fields(fields)]
+    for tree in claim.trees[:MOST_TREES]:
+        blocks.append(f"The working: {tree.title}\n\n{_solved(tree)}")
+    if (more := len(claim.trees) - MOST_TREES) > 0:
         blocks.append(f"The question consults {counted(more, 'more tree')}.")
-    return "\n\n".join(filter(None, blocks))
+    return "\n\n".join(blocks)
 
 
-def _lets_behind(problem: Problem, question: ast.expr) -> list[str]:
-    """The `let`s that a question uses, directly or not. Each uses only earlier ones."""
-
-    def names(node: ast.expr) -> set[str]:
-        return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-
-    used = names(question)
-    for name, node in reversed(problem.parsed_lets.items()):
-        if name in used:
-            used |= names(node)
-    return [name for name in problem.lets if name in used]
+def _wrapped(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
 
 
-def _lets_text(problem: Problem, names: Sequence[str]) -> str:
-    return "\n".join(f"{name} = {problem.lets[name]}" for name in names)
+def _fields(fields: Sequence[tuple[str, str | None]]) -> str:
+    margin = " " * 10
+    wrapped = [(head, textwrap.dedent(_wrapped(text, margin))) for head, text in fields if text]
+    return fields_text(wrapped)
 
 
-def _working(name: str, call: Call) -> str:
-    result = call.result()
-    text = uct_text(result, True) if isinstance(result, UctResult) else solution_text(result, True)
-    return f"The working of {textwrap.shorten(name, WIDTH)}\n\n{text}"
+def _solved(tree: KeyTree) -> str:
+    result = tree.call.result()
+    return uct_text(result, True) if isinstance(result, UctResult) else solution_text(result, True)
+
+
+def _outline(tree: KeyTree) -> str:
+    result = tree.call.result()
+    return uct_outline(result) if isinstance(result, UctResult) else solution_outline(result)

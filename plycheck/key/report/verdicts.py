@@ -11,7 +11,8 @@ from plycheck.answers.reals import Real
 from plycheck.key.fields import COUNTED, READ, SEARCHED
 from plycheck.key.problems import Claim
 from plycheck.key.report.course import OWN
-from plycheck.key.verdicts import ARITHMETIC, ONE_SIDED, VERDICTS, Finding
+from plycheck.key.samples import Samples
+from plycheck.key.verdicts import ARITHMETIC, CONSULTED, ONE_SIDED, VERDICTS, Finding
 from plycheck.key.verify import KeyReport
 from plycheck.render import wording
 
@@ -19,6 +20,7 @@ WEIGHTS = {"answer": "wrong answer", "remark": "wrong remark", "digit": "last-di
 BASES = {
     SEARCHED: "Computed by both implementations",
     ONE_SIDED: "Computed by the oracle alone",
+    CONSULTED: "Searched, but not decided by that",
     COUNTED: "Counted by a game's rules",
     READ: "Read off the figure",
     ARITHMETIC: "Plain arithmetic",
@@ -37,6 +39,8 @@ def value_text(finding: Finding) -> str:
         return ""
     if isinstance(finding.value, bool) and finding.claim.what.endswith("?"):
         return "yes" if finding.value else "no"
+    if isinstance(finding.value, Samples) and not finding.reason:
+        return finding.claim.expected or finding.claim.means or finding.printed or ""
     printed = re.findall(r"\.([0-9]+)", finding.printed or "")
     places = max([PLACES, *map(len, printed)])
     return _text(finding.value, finding.written, places, outer=True)
@@ -78,7 +82,15 @@ def _said(claim: Claim) -> str:
     if claim.printed.lower() in ASSERTIONS:
         said = ASSERTIONS[claim.printed.lower()]
         return said if not claim.means else f"{said}, meaning {claim.means}"
-    return f"gives {print_text(claim)}"
+    verb = "gives it as" if claim.printed[0].isalpha() else "gives"
+    return f"{verb} {print_text(claim)}"
+
+
+def given_text(claim: Claim) -> str:
+    """What the source has, for a narrow column."""
+    if claim.printed and claim.printed.lower() in ASSERTIONS:
+        return f"({ASSERTIONS[claim.printed.lower()]})"
+    return print_text(claim)
 
 
 def print_text(claim: Claim) -> str:
@@ -114,6 +126,8 @@ def apart(report: KeyReport) -> tuple[list[Finding], list[Finding]]:
 
 
 def headline(report: KeyReport) -> str:
+    if not report.ok and not report.failures:
+        return "FAILED: nothing was checked, since every claim is only reported"
     if not report.ok:
         return f"FAILED: {len(report.failures):,} of {wording.counted(len(report.claims), 'claim')}"
     theirs, _ = apart(report)
@@ -149,8 +163,14 @@ def report_text(report: KeyReport) -> str:
     blocks = [failure_text(finding) for finding in failures[:MOST_FAILURES_IN_FULL]]
     blocks.append("\n".join(f"{f.id}: {f.reason}" for f in failures[MOST_FAILURES_IN_FULL:]))
     if errata := [finding for finding in report.claims if finding.verdict == "erratum"]:
-        rows = [[f.id, f.printed or "", value_text(f), weight_text(f)] for f in errata]
-        blocks.append(wording.table_text([["Erratum", "printed", "right", "weight"], *rows]))
+        rows = [
+            [f.id, f.claim.by or "", given_text(f.claim), value_text(f), weight_text(f)]
+            for f in errata
+        ]
+        heads = ["Erratum", "by", "printed", "right", "weight"]
+        if not any(f.claim.by for f in errata):
+            heads, *rows = ([row[0], *row[2:]] for row in [heads, *rows])
+        blocks.append(wording.table_text([heads, *rows]))
     rows = totals_rows(apart(report)[0])
     width = [len(head) for head in rows[0]]
     table = [[row[0], *map(str.rjust, row[1:], width[1:])] for row in rows]

@@ -1,110 +1,152 @@
-"""The report on a key, in Markdown, with a figure for each problem that has a tree."""
+"""The report on a key, in Markdown, with a figure for each tree."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
 
-from plycheck.key.lookup import problem_calls
-from plycheck.key.problems import Problem
+from plycheck.answers.uct.result import UctResult
 from plycheck.key.report import course
 from plycheck.key.report.citation import short_digest
-from plycheck.key.report.verdicts import (
-    apart,
-    asides,
-    headline,
-    totals_rows,
-    value_text,
-    verdict_text,
-    weight_text,
+from plycheck.key.report.description import (
+    ClaimDescription,
+    KeyTree,
+    ProblemDescription,
+    assumes_text,
+    assumption_marks,
+    describe_key,
 )
-from plycheck.key.verdicts import Finding
+from plycheck.key.report.verdicts import apart, asides, headline, totals_rows, weight_text
 from plycheck.key.verify import KeyReport
 from plycheck.render.svg import figure_svg
 from plycheck.version import __version__
-from plycheck_spec.errors import LimitError
+from plycheck_spec.errors import InputError
 
 FIGURES = "docs/figures"
 COMMAND = "plycheck verify -o VERIFICATION.md"
 LEGEND = (
-    "*Confirmed*: the print is right. *Erratum*: it is wrong. *Answered*: the source prints no "
-    "answer.\n*Reported*: it cannot be recomputed, and is only listed."
+    "*Confirmed*: the source is right. *Erratum*: it is wrong. *Answered*: it gives no "
+    "answer.\n*Reported*: it cannot be recomputed, and is only listed.\n"
+    "Node 2.1 is the first child of the root's second child."
 )
 
 
 def figures(report: KeyReport) -> dict[str, str]:
-    """Each problem's first tree, by its path from the report's folder."""
+    """Each tree of each problem, by its path from the report's folder."""
     drawn = {}
-    for problem in report.problems:
-        for call in list(problem_calls(problem).values())[:1]:
-            try:
-                drawn[_figure_path(problem)] = figure_svg(call.result())
-            except LimitError:
-                continue  # too large to draw
+    for problem in describe_key(report):
+        for tree in problem.trees:
+            with suppress(InputError):  # too large to draw, or with no answer
+                drawn[_figure_path(problem, tree)] = _figure(problem, tree)
     return drawn
 
 
-def _figure_path(problem: Problem) -> str:
-    return f"{FIGURES}/{problem.id}.svg"
+def _figure(problem: ProblemDescription, tree: KeyTree) -> str:
+    """The solved tree, with the position of each node that a claim may give by it."""
+    result = tree.call.result()
+    shape = result.shape
+    if isinstance(result, UctResult):
+        nodes: Collection[int] = range(len(shape))
+    else:
+        cells = (cell for claim in problem.claims if claim.tree == tree for cell in claim.cells)
+        about = {shape.find(cell.path) for cell in cells if cell.path}
+        nodes = about.union(result.pruned_nodes or ()) - shape.names.keys()
+    for node in filter(None, nodes):
+        position = ".".join(str(step + 1) for step in shape.path(node))
+        shape.names[node] = f"{shape.names.get(node, '')} [{position}]".lstrip()
+    return figure_svg(result)
+
+
+def _figure_path(problem: ProblemDescription, tree: KeyTree) -> str:
+    name = problem.id if tree is problem.trees[0] else f"{problem.id}.{tree.name}"
+    return f"{FIGURES}/{name}.svg"
 
 
 def verification_markdown(report: KeyReport, drawn: dict[str, str], *, packaged: bool) -> str:
     """The whole report. Only the packaged key's describes its sources and method."""
-    theirs, _ = apart(report)
-    errata = [
-        [_link(f), _plain(f.printed), _plain(value_text(f)), weight_text(f), _plain(erratum.why)]
-        for f in theirs
-        if (erratum := f.claim.erratum)
-    ]
+    problems = describe_key(report)
+    claims = [claim for problem in problems for claim in problem.claims]
+    documents = [(name, [*members]) for name, members in groupby(problems, lambda p: p.document)]
     blocks = [
         "# Verification",
         f"**{headline(report)}.** plycheck {__version__}, key `{short_digest(report.digest)}`."
         + (f" Written by `{COMMAND}`." if packaged else ""),
-        _table(totals_rows(theirs), numbers=True),
+        _table(totals_rows(apart(report)[0]), numbers=True),
         "\n".join([LEGEND, *asides(report)]),
+        "## Problems",
     ]
-    if errata:
-        blocks += ["## Errata", _table([["Claim", "Printed", "Right", "Weight", "Why"], *errata])]
+    for document, members in documents:
+        links = (f"- [{_plain(p.title)}](#{p.id}): {_plain(p.problem.where)}" for p in members)
+        blocks += [f"{_plain(document)}:", "\n".join(links)]
+    blocks += _errata_blocks([claim for claim in claims if claim.verdict == "erratum"])
     if packaged:
         ends = (report[f"fai8-ex5.c.{end}"].value.label(6) for end in ("low", "high"))
         blocks.append(course.account(*ends))
-    if reported := [_link(finding) for finding in theirs if finding.verdict == "reported"]:
+    if reported := [_link(claim) for claim in claims if claim.verdict == "reported"]:
         blocks += ["## Only reported", ", ".join(reported)]
-    for document, problems in course.by_document(report.problems).items():
-        blocks.append(f"## {_plain(course.DOCUMENTS.get(document, document))}")
-        blocks.append(" · ".join(f"[{_plain(p.id)}](#{p.id})" for p in problems))
-        for problem in problems:
-            blocks += _problem_blocks(problem, report.of(problem), _figure_path(problem) in drawn)
+    for document, members in documents:
+        blocks.append(f"## {_plain(document)}")
+        blocks += [block for p in members for block in _problem_blocks(p, drawn) if block]
     return "\n\n".join(blocks) + "\n"
 
 
-def _problem_blocks(problem: Problem, findings: list[Finding], has_figure: bool) -> list[str]:
-    figure = f" [Figure]({_figure_path(problem)})." if has_figure else ""
+def _errata_blocks(errata: Sequence[ClaimDescription]) -> list[str]:
     rows = [
         [
-            f'<a id="{finding.id}"></a>[{_plain(problem.name_of(finding.claim))}](#{finding.id})',
-            _what(finding),
-            _plain(finding.printed),
-            _plain(value_text(finding)),
-            f"**{verdict_text(finding)}**" if finding.claim.erratum else verdict_text(finding),
-            finding.basis or "",
+            f"{_link(claim)}<br>{_plain(claim.what)}",
+            _lines(claim.statement, claim.place),
+            _lines(claim.answer, assumes_text(claim.assumptions)),
+            weight_text(claim.finding),
+            _plain(" ".join(claim.notes)),
         ]
-        for finding in findings
+        for claim in errata
     ]
+    heads = ["Claim", "Whose words", "Right", "Weight", "Why"]
+    return ["## Errata", _table([heads, *rows])] if errata else []
+
+
+def _problem_blocks(problem: ProblemDescription, drawn: Collection[str]) -> Iterator[str]:
+    """The answer follows the first figure, so that further trees do not push it out of sight."""
+    pictures = [
+        f"*{_plain(tree.title)}*\n\n![{_plain(tree.title)}]({path})"
+        for tree in problem.trees
+        if (path := _figure_path(problem, tree)) in drawn
+    ]
+    yield f'### <a id="{problem.id}"></a>{_plain(problem.title)}'
+    yield f"`{problem.id}` · {_plain(problem.place)}"
+    if problem.question:
+        yield f"**Question.** {_plain(problem.question)}"
+    yield from pictures[:1]
+    if problem.answer:
+        yield f"**Answer.** {_plain(f'{problem.answer} {assumes_text(problem.assumptions)}')}"
+    yield from pictures[1:]
+    yield _plain(problem.note)
+    marks = assumption_marks(problem.claims)
+    heads = ["Claim", "What", "Answer", "Whose words", "Verdict", "Basis"]
+    yield _table([heads, *(_row(problem, claim, marks) for claim in problem.claims)])
+    yield "<br>\n".join(f"<sup>{n}</sup> Assumes {_plain(text)}." for text, n in marks.items())
+
+
+def _row(problem: ProblemDescription, claim: ClaimDescription, marks: dict[str, int]) -> list[str]:
+    stated = claim.finding.claim
+    numbers = ",".join(str(marks[text]) for text in claim.assumptions)
+    place = claim.line if stated.where == problem.problem.where else claim.place
     return [
-        f'### <a id="{problem.id}"></a>{_plain(problem.id)}: {_plain(problem.title)}',
-        f"Source: {_plain(problem.where)}.{figure} {_plain(problem.note)}".strip(),
-        _table([["Claim", "What", "Printed", "Computed", "Verdict", "Basis"], *rows]),
+        f'<a id="{claim.id}"></a>[{_plain(claim.name)}](#{claim.id})',
+        _lines(claim.what, *claim.notes),
+        _plain(claim.answer) + (f" <sup>({numbers})</sup>" if numbers else ""),
+        _lines(claim.statement, place),
+        f"**{claim.verdict_text}**" if stated.erratum else claim.verdict_text,
+        claim.finding.basis or "",
     ]
 
 
-def _what(finding: Finding) -> str:
-    claim = finding.claim
-    where = f" ({claim.where})" if claim.where != finding.problem.where else ""
-    test = claim.test and f"Test: {claim.test.rpartition('::')[2]}"
-    return "<br>".join(map(_plain, filter(None, [claim.what + where, claim.note, test])))
+def _link(claim: ClaimDescription) -> str:
+    return f"[{_plain(claim.id)}](#{claim.id})"
 
 
-def _link(finding: Finding) -> str:
-    return f"[{_plain(finding.id)}](#{finding.id})"
+def _lines(*texts: str | None) -> str:
+    return "<br>".join(map(_plain, filter(None, texts)))
 
 
 def _plain(text: str | None) -> str:

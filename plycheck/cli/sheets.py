@@ -1,0 +1,30 @@
+import click
+
+from plycheck.cli.common import say
+
+EXAMPLES = """\b
+Examples:
+  plycheck sheets my-course/ -o printed
+  plycheck sheets fai8-ex3 fai8-ex5 --title "Session 5" -o printed
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("-o", "--output", metavar="FOLDER", required=True, help="Where the files go.")
+@click.option("--title", help="The heading of each page.")
+@click.option("--force", is_flag=True, help="Replace files of the same names that differ.")
+def command(paths: tuple[str, ...], output: str, title: str | None, force: bool) -> None:
+    """Put your own problems on a question sheet and a solution sheet, in LaTeX.
+
+    A PATH is a fixture, a folder of fixtures, or the id of one of the course's problems.
+    """
+    from pathlib import Path
+
+    from plycheck.exercises.folder import write_folder
+    from plycheck.exercises.key_sheets import key_sheets
+    from plycheck.key.verify import verify
+
+    files = key_sheets(verify(*paths), title)
+    write_folder(Path(output), files, force=force)
+    say("\n".join(str(Path(output, name)) for name in files))
