@@ -1,4 +1,4 @@
-"""Pac-Man's mazes: `%` is a wall, `.` food, `P` Pac-Man and `G` a ghost."""
+"""Pac-Man's mazes: `%` is a wall, `.` food, `o` a capsule, `P` Pac-Man and `G` a ghost."""
 
 import os
 from collections import deque
@@ -64,8 +64,9 @@ class Maze:
         rows = _rows(text)
         self.width, self.marks = len(rows[0]), "".join(rows)
         # By cell and direction, in reading order: the cell that a step leads to.
-        self.exits = {cell: self._exits(cell) for cell in self._find(" .PG")}
+        self.exits = {cell: self._exits(cell) for cell in self._find(" .oPG")}
         self.food = self._find(".")
+        self.capsules = self._find("o")
         self.ghosts = sorted(self._find("G"), key=self.coordinates)
         self._distances: dict[int, dict[int, int]] = {}
         pacmen = self._find("P")
@@ -124,10 +125,10 @@ def _rows(text: str) -> list[str]:
         raise LimitError(f"the maze is past the limit of {MOST_CELLS:,} cells")
     for number, row in enumerate(rows, drawn[0] + 1):
         for column, mark in enumerate(row, margin + 1):
-            if mark not in "% .PG":
-                cause = "capsules ('o') are not supported" if mark == "o" else f"found {mark!r}"
+            if mark not in "% .oPG":
                 raise InputError(
-                    f"line {number}, column {column}: {cause}; a maze holds % . P G and spaces"
+                    f"line {number}, column {column}: found {mark!r}; "
+                    "a maze holds % . o P G and spaces"
                 )
         if len(row) != len(rows[0]):
             raise InputError(

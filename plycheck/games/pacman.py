@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from operator import itemgetter
 from typing import TypeAlias
 
 from plycheck.games.boards import bits
@@ -11,17 +10,21 @@ from plycheck.games.rules import Rules
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, MAX, MIN, Kind, Number
 
-FOOD, WIN, CAUGHT = 10, 500, -500
-# What the end of a game adds to the score, by its outcome.
-BONUSES = {1: WIN, 0: 0, -1: CAUGHT}
-# The game is drawn after this many of Pac-Man's moves and the ghosts' replies.
-CAP = 200
+FOOD, GHOST, WIN, CAUGHT = 10, 200, 500, -500
+# How many of its own moves a ghost is scared for, after a capsule.
+SCARED = 40
+# The game is drawn after so many rounds for each food, but within these limits.
+ROUNDS_PER_FOOD, LEAST_CAP, GREATEST_CAP = 4, 200, 2_000
 REVERSE = {"north": "south", "west": "east", "east": "west", "south": "north", "": ""}
 
-# A ghost's cell and heading. The heading is "" before its first move.
-Ghost: TypeAlias = tuple[int, str]
-# The turn, who moves (0 is Pac-Man), his cell, the ghosts, the food as bits, and his moves so far.
-State: TypeAlias = tuple[Kind, int, int, tuple[Ghost, ...], int, int]
+# The cell that a ghost last stood on; the one that it is halfway to, or else the same one; its
+# heading, which is "" before its first move; and the moves for which it is still scared.
+Ghost: TypeAlias = tuple[int, int, str, int]
+# The capsules as bits, the ghosts that Pac-Man has eaten, and those that have caught him.
+Hunt: TypeAlias = tuple[int, int, int]
+# Whether the game is over, who moves (0 is Pac-Man), his cell, the ghosts, the food as bits, his
+# moves so far, and the hunt. These are plain tuples for speed.
+State: TypeAlias = tuple[bool, int, int, tuple[Ghost, ...], int, int, Hunt]
 
 
 class PacMan(Rules[State, str]):
@@ -32,15 +35,19 @@ class PacMan(Rules[State, str]):
     evaluations = ("score", "food", "chase", "zero")
     evaluation = "score"
 
-    turn = staticmethod(itemgetter(0))
-
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self.plies_per_round = 1 + len(maze.ghosts)
+        self.cap = min(max(LEAST_CAP, ROUNDS_PER_FOOD * len(maze.food)), GREATEST_CAP)
         self.all_food = FOOD * len(maze.food)
-        self.results = (CAUGHT - CAP, WIN + self.all_food)
-        ghosts = tuple((cell, "") for cell in maze.ghosts)
-        self.first = (MAX, 0, maze.pacman, ghosts, bits(maze.food), 0)
+        self.most_eaten = len(maze.ghosts) * len(maze.capsules)
+        self.results = (
+            CAUGHT * max(1, len(maze.ghosts)) - self.cap,
+            WIN + self.all_food + GHOST * self.most_eaten,
+        )
+        self.homes = tuple((cell, cell, "", 0) for cell in maze.ghosts)
+        hunt = bits(maze.capsules), 0, 0
+        self.first = (False, 0, maze.pacman, self.homes, bits(maze.food), 0, hunt)
         self.steps = {cell: {**exits, "stop": cell} for cell, exits in maze.exits.items()}
         self.pacman_moves = {cell: tuple(steps) for cell, steps in self.steps.items()}
         # A ghost never stops, and turns back only at a dead end.
@@ -50,39 +57,72 @@ class PacMan(Rules[State, str]):
             for heading, back in REVERSE.items()
         }
 
+    def turn(self, state: State, /) -> Kind:
+        return END if state[0] else MIN if state[1] else MAX
+
     def moves(self, state: State, /) -> tuple[str, ...]:
         agent = state[1]
-        return self.ghost_moves[state[3][agent - 1]] if agent else self.pacman_moves[state[2]]
+        if not agent:
+            return self.pacman_moves[state[2]]
+        cell, target, heading, _ = state[3][agent - 1]
+        return self.ghost_moves[cell, heading] if cell == target else (heading,)
 
     def play(self, state: State, move: str, /) -> State:
-        _, agent, pacman, ghosts, food, clock = state
+        _, agent, pacman, ghosts, food, clock, hunt = state
         if agent:
-            cell = self.steps[ghosts[agent - 1][0]][move]
-            ghosts = (*ghosts[: agent - 1], (cell, move), *ghosts[agent:])
-            over = cell == pacman
+            ghost = self._moved(ghosts[agent - 1], move)
+            ghosts = (*ghosts[: agent - 1], ghost, *ghosts[agent:])
+            if pacman == ghost[0] or pacman == ghost[1]:
+                ghosts, hunt = self._collide(agent - 1, ghosts, hunt)
         else:
             pacman = self.steps[pacman][move]
             food &= ~(1 << pacman)
             clock += 1
-            over = not food or _caught(pacman, ghosts)
-        if agent < len(ghosts):
-            return END if over else MIN, agent + 1, pacman, ghosts, food, clock
-        return END if over or clock >= CAP else MAX, 0, pacman, ghosts, food, clock
+            if hunt[0] >> pacman & 1:
+                hunt = hunt[0] & ~(1 << pacman), *hunt[1:]
+                ghosts = tuple((*ghost[:3], SCARED) for ghost in ghosts)
+            for number, ghost in enumerate(ghosts):
+                if pacman == ghost[0] or pacman == ghost[1]:
+                    ghosts, hunt = self._collide(number, ghosts, hunt)
+        agent = agent + 1 if agent < len(ghosts) else 0
+        over = not food or hunt[2] > 0 or (not agent and clock >= self.cap)
+        return over, agent, pacman, ghosts, food, clock, hunt
+
+    def _moved(self, ghost: Ghost, move: str) -> Ghost:
+        """A scared ghost goes half a cell. If its time ends halfway, its x or y is rounded up."""
+        cell, target, _, scared = ghost
+        ahead = self.steps[cell][move]
+        if not scared:
+            return ahead, ahead, move, 0
+        if cell != target or (scared == 1 and move in ("north", "east")):
+            return ahead, ahead, move, scared - 1
+        return cell, ahead if scared > 1 else cell, move, scared - 1
+
+    def _collide(
+        self, number: int, ghosts: tuple[Ghost, ...], hunt: Hunt
+    ) -> tuple[tuple[Ghost, ...], Hunt]:
+        """Pac-Man eats this ghost if it is scared, and it starts again. If not, it catches him."""
+        capsules, eaten, caught = hunt
+        if not ghosts[number][3]:
+            return ghosts, (capsules, eaten, caught + 1)
+        ghosts = (*ghosts[:number], self.homes[number], *ghosts[number + 1 :])
+        return ghosts, (capsules, eaten + 1, caught)
 
     def outcome(self, state: State, /) -> int:
-        return 1 if not state[4] else -_caught(state[2], state[3])
+        return 1 if not state[4] else -1 if state[6][2] else 0
 
     def value(self, state: State, /) -> int:
         """The score."""
-        score = self.all_food - FOOD * state[4].bit_count() - state[5]
-        return score + BONUSES[self.outcome(state)] if state[0] is END else score
+        _, _, _, _, food, clock, (_, eaten, caught) = state
+        score = self.all_food - FOOD * food.bit_count() + GHOST * eaten - clock
+        return score + CAUGHT * caught if food else score + WIN
 
     score = result = value
 
     def food(self, state: State, /) -> Number:
         """The score, and up to half a point for being near food."""
-        turn, _, pacman, _, food, _ = state
-        if turn is not END:
+        over, _, pacman, _, food, _, _ = state
+        if not over:
             for cell, steps in self.maze.distances(pacman).items():
                 if food >> cell & 1:
                     return self.score(state) + Fraction(1, 1 + steps)
@@ -90,11 +130,11 @@ class PacMan(Rules[State, str]):
 
     def chase(self, state: State, /) -> Number:
         """The score, and less than a point for the ghosts' distance, which they will shorten."""
-        turn, _, pacman, ghosts, _, _ = state
-        if turn is END or not ghosts:
+        over, _, pacman, ghosts, _, _, _ = state
+        if over or not ghosts:
             return self.score(state)
         distances = self.maze.distances(pacman)
-        steps = sum(distances.get(cell, 0) for cell, _ in ghosts)
+        steps = sum(distances.get(ghost[0], 0) for ghost in ghosts)
         return self.score(state) + Fraction(steps, len(distances) * len(ghosts))
 
     def clock(self, state: State) -> int:
@@ -102,41 +142,57 @@ class PacMan(Rules[State, str]):
 
     def untimed(self, state: State) -> State:
         """The same position with the clock at 0, which shifts every score alike."""
-        return (*state[:5], 0)
+        return (*state[:5], 0, state[6])
 
     def side(self, state: State) -> str:
         return f"ghost {state[1]}" if state[1] else self.sides[0]
 
     def show(self, state: State, /) -> str:
-        _, _, pacman, ghosts, food, _ = state
-        marks = [
-            "%" if mark == "%" else "." if food >> cell & 1 else " "
-            for cell, mark in enumerate(self.maze.marks)
-        ]
+        _, _, pacman, ghosts, food, _, (capsules, _, _) = state
+        marks = ["%" if mark == "%" else " " for mark in self.maze.marks]
+        for cell in [*self.maze.food, *self.maze.capsules]:
+            if (food | capsules) >> cell & 1:
+                marks[cell] = self.maze.marks[cell]
         marks[pacman] = "P"
-        for cell, _ in ghosts:
-            marks[cell] = "X" if cell == pacman else "G"
+        for cell, _, _, scared in sorted(ghosts, key=lambda ghost: not ghost[3]):
+            marks[cell] = "X" if cell == pacman else "g" if scared else "G"
         text, width = "".join(marks), self.maze.width
         return "\n".join(text[first : first + width] for first in range(0, len(text), width))
 
     def write(self, state: State, /) -> str:
-        _, agent, pacman, ghosts, food, clock = state
-        dots = [self._xy(cell) for cell in self.maze.food if food >> cell & 1]
-        fields = [
-            f"pacman {self._xy(pacman)}",
-            *(f"ghost {self._xy(cell)} {heading}".strip() for cell, heading in ghosts),
-            " ".join(["food", *dots]),
-            f"moves {clock}",
-            f"turn {agent}",
-        ]
-        return "; ".join(fields)
+        _, agent, pacman, ghosts, food, clock, (capsules, eaten, caught) = state
+        fields = [f"pacman {self._xy(pacman, pacman)}", *map(self._write_ghost, ghosts)]
+        fields.append(self._write_cells("food", self.maze.food, food))
+        if self.maze.capsules:
+            fields += [
+                self._write_cells("capsules", self.maze.capsules, capsules),
+                f"eaten {eaten}",
+            ]
+        if caught != _catching(pacman, ghosts):
+            fields.append(f"caught {caught}")
+        return "; ".join([*fields, f"moves {clock}", f"turn {agent}"])
+
+    def _write_ghost(self, ghost: Ghost) -> str:
+        cell, target, heading, scared = ghost
+        text = f"ghost {self._xy(cell, target)} {heading}".strip()
+        return f"{text} scared {scared}" if scared else text
+
+    def _write_cells(self, name: str, cells: list[int], left: int) -> str:
+        return " ".join([name, *(self._xy(cell, cell) for cell in cells if left >> cell & 1)])
+
+    def _xy(self, cell: int, target: int) -> str:
+        """The point halfway between two cells."""
+        pairs = zip(self.maze.coordinates(cell), self.maze.coordinates(target), strict=True)
+        return ",".join(f"{(one + other) / 2:g}" for one, other in pairs)
 
     def parse(self, text: str, /) -> State:
         """Moves from the start, or fields as `write` gives them. A field left out is the maze's."""
         if not re.search("[0-9;]", text):
             return super().parse(text)
-        _, agent, pacman, ghosts, food, clock = self.first
-        given = []
+        _, agent, pacman, ghosts, food, clock, (capsules, eaten, _) = self.first
+        given, counts = [], {"turn": agent, "moves": clock, "eaten": eaten}
+        most = {"moves": self.cap, "eaten": self.most_eaten}
+        most |= dict.fromkeys(("turn", "caught"), len(ghosts))
         for field in re.sub(r"\s*,\s*", ",", text.lower()).split(";"):
             match field.split():
                 case []:
@@ -144,35 +200,53 @@ class PacMan(Rules[State, str]):
                 case ["pacman", xy]:
                     pacman = self._cell(xy)
                 case ["ghost", xy, *way] if " ".join(way) in REVERSE:
-                    given.append((self._cell(xy), "".join(way)))
+                    given.append(self._ghost(xy, "".join(way), 0))
+                case ["ghost", xy, *way, "scared", moves] if " ".join(way) in REVERSE:
+                    given.append(self._ghost(xy, "".join(way), _count("scared", moves, SCARED)))
                 case ["food", *dots]:
-                    food = bits({self._cell(xy) for xy in dots})
-                case ["moves", number] if number in map(str, range(CAP + 1)):
-                    clock = int(number)
-                case ["turn", number] if number in map(str, range(len(ghosts) + 1)):
-                    agent = int(number)
+                    food = self._cells("food", dots, self.maze.food)
+                case ["capsules", *dots]:
+                    capsules = self._cells("capsule", dots, self.maze.capsules)
+                case [name, number] if name in most:
+                    counts[name] = _count(name, number, most[name])
                 case _:
                     raise InputError(
                         f"cannot read {field.strip()!r}; "
                         f"a position looks like {self.write(self.first)!r}"
                     )
-        return self._position(agent, pacman, tuple(given) or ghosts, food & ~(1 << pacman), clock)
+        ghosts = tuple(given) or ghosts
+        self._check_ghosts(pacman, ghosts)
+        agent, clock, food = counts["turn"], counts["moves"], food & ~(1 << pacman)
+        caught = counts.get("caught", _catching(pacman, ghosts))
+        over = not food or caught > 0 or (not agent and clock >= self.cap)
+        hunt = capsules & ~(1 << pacman), counts["eaten"], caught
+        return over, agent, pacman, ghosts, food, clock, hunt
 
-    def _position(
-        self, agent: int, pacman: int, ghosts: tuple[Ghost, ...], food: int, clock: int
-    ) -> State:
+    def _check_ghosts(self, pacman: int, ghosts: tuple[Ghost, ...]) -> None:
         if len(ghosts) != len(self.maze.ghosts):
             wanted = len(self.maze.ghosts)
             raise InputError(f"ghosts: the maze has {wanted}, and the position {len(ghosts)}")
-        if not all(self.ghost_moves[ghost] for ghost in ghosts):
-            raise InputError("a ghost is walled in, and a ghost cannot stop")
-        if extra := food & ~bits(self.maze.food):
-            raise InputError(f"the maze has no food at {self._xy(extra.bit_length() - 1)}")
-        over = not food or _caught(pacman, ghosts) or (clock >= CAP and not agent)
-        return END if over else MIN if agent else MAX, agent, pacman, ghosts, food, clock
+        for cell, target, heading, scared in ghosts:
+            if not self.ghost_moves[cell, heading]:
+                raise InputError("a ghost is walled in, and a ghost cannot stop")
+            if scared and pacman in (cell, target):
+                raise InputError("a scared ghost is within Pac-Man's reach, so it has been eaten")
 
-    def _xy(self, cell: int) -> str:
-        return "{},{}".format(*self.maze.coordinates(cell))
+    def _ghost(self, xy: str, heading: str, scared: int) -> Ghost:
+        if ".5" not in xy:
+            return self._cell(xy), self._cell(xy), heading, scared
+        for cell, exits in self.maze.exits.items():
+            if scared and heading in exits and self._xy(cell, exits[heading]) == xy:
+                return cell, exits[heading], heading, scared
+        raise InputError(
+            f"a ghost at {xy} must be scared, and heading from one open cell to the next"
+        )
+
+    def _cells(self, name: str, dots: list[str], allowed: list[int]) -> int:
+        for xy in dots:
+            if self._cell(xy) not in allowed:
+                raise InputError(f"the maze has no {name} at {xy}")
+        return bits(set(map(self._cell, dots)))
 
     def _cell(self, xy: str) -> int:
         match = re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", xy)
@@ -182,5 +256,12 @@ class PacMan(Rules[State, str]):
         return cell
 
 
-def _caught(pacman: int, ghosts: tuple[Ghost, ...]) -> bool:
-    return pacman in map(itemgetter(0), ghosts)
+def _count(name: str, number: str, most: int) -> int:
+    if number not in map(str, range(most + 1)):
+        raise InputError(f"cannot read '{name} {number}'; here {name} is from 0 to {most}")
+    return int(number)
+
+
+def _catching(pacman: int, ghosts: tuple[Ghost, ...]) -> int:
+    """The ghosts on Pac-Man's cell. Each has caught him, unless it was just sent back there."""
+    return sum(ghost[0] == pacman for ghost in ghosts)
