@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from random import Random
@@ -9,14 +10,30 @@ from typing import Any, NamedTuple, Self
 
 from plycheck.answers import search
 from plycheck.answers.search.counting import plies
-from plycheck.answers.search.lookahead import LONGEST_GAME, Lookahead
+from plycheck.answers.search.lookahead import (
+    LONGEST_GAME,
+    TABLE_CAPACITY,
+    BudgetExceeded,
+    DepthResult,
+    Lookahead,
+    SearchBudget,
+)
+from plycheck.answers.search.planning import (
+    USUAL_NODES,
+    empty_cells,
+    for_seconds,
+    is_endgame,
+    plan,
+    with_table,
+)
 from plycheck.answers.search.playouts import LONGEST_PLAYOUT, MctsTree, draw_outcome, endless, pick
+from plycheck.answers.search.quickest import quickest_win
 from plycheck.answers.search.sampled import iteration_count, sampling
-from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE
+from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE, Checked
 from plycheck.games.rules import AnyGame, choose
-from plycheck_spec import limits
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import CHANCE, END, MIN
+from plycheck_spec.game import CHANCE, END, MAX, MIN
+from plycheck_spec.table import Table
 
 # With no depth given, an agent takes the greatest at which its first search reads this few leaves.
 USUAL_LEAVES = 5_000
@@ -26,14 +43,16 @@ OPTIONS = {
     **{name: (*taken, "evaluation", "ties") for name, taken in search.EXACT.items()},
     **{name: (*taken, "evaluation", "reuse") for name, taken in search.SAMPLED.items()},
 }
+OPTIONS["alphabeta"] += ("endgame",)
 YES_OR_NO = {"yes": True, "no": False}
 READERS: dict[str, Callable[[str], object]] = {
     "depth": int,
     "rounds": int,
     "iterations": int,
     "seconds": float,
-    "order": lambda text: choose(YES_OR_NO, text, "setting"),
-    "reuse": lambda text: choose(YES_OR_NO, text, "setting"),
+    **dict.fromkeys(
+        ("order", "reuse", "table", "endgame"), lambda text: choose(YES_OR_NO, text, "setting")
+    ),
     "ties": lambda text: choose({"first": "first", "random": "random"}, text, "tie rule"),
 }
 
@@ -56,6 +75,8 @@ class AgentSpec:
     evaluation: str | None = None
     order: bool | None = None
     prune: str | None = None
+    table: bool | None = None
+    endgame: bool | None = None
     ties: str | None = None
     c: str | None = None
     rollout: str | None = None
@@ -93,10 +114,13 @@ class AgentSpec:
             return self
         spec = replace(self, ties=self.ties or "random")
         if (self.depth, self.rounds, self.seconds) == (None, None, None):
-            depth = Searcher(game, spec).lookahead(game.first).usual_depth(USUAL_LEAVES)
+            look, depth = plan(Searcher(game, spec).lookahead(game.first), self.table, USUAL_LEAVES)
             if depth is None:
                 return spec
             spec = replace(spec, depth=depth)
+            has_endgame = look.pruning and empty_cells(game, game.first) is not None
+            if has_endgame and self.endgame is None and self.table is not False:
+                spec = replace(spec, endgame=True)
         return replace(spec, evaluation=self.evaluation or game.evaluation)
 
     def agent(self, game: AnyGame) -> "Agent":
@@ -141,7 +165,7 @@ class Person(Agent):
 
 
 class Searcher(Agent):
-    """A player that uses an exact search, and remembers its choices for each position."""
+    """A player that uses an exact search, plays a quickest win, and remembers its choices."""
 
     def __init__(self, game: AnyGame, spec: AgentSpec, only: str | None = ORACLE.name) -> None:
         super().__init__(game.evaluated_by(spec.evaluation or game.evaluation))
@@ -149,6 +173,12 @@ class Searcher(Agent):
         self.depth = plies(game, spec.depth, spec.rounds)
         if self.depth == 0:
             raise InputError("an agent must look at least one ply ahead")
+        if spec.endgame and empty_cells(game, game.first) is None:
+            raise InputError("the setting endgame is for connect-four alone")
+        if spec.endgame and spec.table is False:
+            raise InputError("endgame=yes needs a table, so it cannot go with table=no")
+        # A table for each side's searches to the end, since expectimax values depend on the side.
+        self._tables = {MAX: Table(TABLE_CAPACITY), MIN: Table(TABLE_CAPACITY)}
         self._remembered = lru_cache(REMEMBERED)(self._search)
         # The implementations that took part in every search so far.
         self.checked_by = tuple(IMPLEMENTATIONS)
@@ -156,7 +186,7 @@ class Searcher(Agent):
     def lookahead(self, state: Any) -> Lookahead:
         spec = self.spec
         look = search.exact_search(
-            self.game.at(state), spec.algorithm, bool(spec.order), spec.prune
+            self.game.at(state), spec.algorithm, bool(spec.order), spec.prune, spec.table
         )
         return replace(look, each_move=spec.ties != "first")
 
@@ -164,23 +194,41 @@ class Searcher(Agent):
         return self._remembered(state)
 
     def _search(self, state: Any) -> Sequence[int]:
-        game, look = self.game, self.lookahead(state)
+        game, look = self.game.at(state), self.lookahead(state)
         if len(game.moves(state)) == 1:
             return [0]
-        if self.spec.seconds is None:
-            done = look.to_depth(self.depth or LONGEST_GAME, self.only)
-        else:
-            budget = search.time_budget(self.spec.seconds)
-            *_, done = look.deepen(budget, self.depth or limits.DEPTH, self.only)
+        done = self._look_ahead(look)
         self.checked_by = min(self.checked_by, done.checked_by, key=len)
         _, found, values, _ = done.result
         best = [i for i, value in enumerate(values) if value == found.value]
-        best = best or [found.move or 0]
+        if len(best) != 1 and (quickest := quickest_win(game, done.result, self.only)):
+            return quickest.result.positions[: 1 if self.spec.ties == "first" else None]
+        best = best if best and self.spec.ties != "first" else [found.move or 0]
         if self.spec.order:
             children = [game.play(state, move) for move in game.moves(state)]
             tried = look.game.moves(state)
             return [children.index(game.play(state, tried[i])) for i in best]
         return best
+
+    def _look_ahead(self, look: Lookahead) -> Checked[DepthResult]:
+        spec = self.spec
+        if spec.endgame and is_endgame(look):
+            return self._solving(look).to_depth(None, self.only)
+        if spec.seconds is not None:
+            _, passes = for_seconds(look, spec.table, spec.seconds, self.depth, self.only)
+            return passes[-1]
+        if self.depth is None and spec.table is not False:
+            # Play can stray into an endless part of a game, which only a depth gets out of.
+            with suppress(BudgetExceeded):
+                budget = SearchBudget() if is_endgame(look) else SearchBudget(4 * USUAL_NODES)
+                return self._solving(look).within(budget, None, self.only)
+        return look.to_depth(self.depth or LONGEST_GAME, self.only)
+
+    def _solving(self, look: Lookahead) -> Lookahead:
+        """The search to the end, which builds on the agent's earlier ones."""
+        side = MIN if look.game.turn(look.game.first) is MIN else MAX
+        kept = self._tables[side] if self.only else None
+        return replace(with_table(look), each_move=True, kept=kept)
 
 
 class Sampler(Agent):

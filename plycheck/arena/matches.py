@@ -16,6 +16,7 @@ from plycheck.answers.search.result import plain
 from plycheck.arena.agents import AgentSpec, play_game
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
+from plycheck.progress import heard_by, report
 from plycheck.workers import follow_parent
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Number
@@ -91,7 +92,9 @@ class _Terms:
         def play(number: int) -> Played:
             side = -1 if self.swap and number % 2 else 1
             # Each game has its own stream, so the result does not depend on who plays which game.
-            plies = list(play_game(game, agents[::side], Random(self.seed * MOST_GAMES + number)))
+            stream = Random(self.seed * MOST_GAMES + number)
+            with heard_by(None):  # A match's progress is its games, not each search's nodes.
+                plies = list(play_game(game, agents[::side], stream))
             line, last = tuple(game.move_name(ply.move) for ply in plies), plies[-1].after
             return Played(side * game.outcome(last), game.result(last), line)
 
@@ -128,10 +131,12 @@ def match(
     # Another process can load a game by its name, but cannot be sure to receive an object.
     jobs = min(whole(jobs, "jobs", 1), games, MOST_JOBS) if isinstance(game, str) else 1
     outcomes, results, lines = Counter[int](), [], set()
+    report(0, "games", games)
     for played in map(referee, range(games)) if jobs == 1 else _in_parallel(terms, games, jobs):
         outcomes[played.outcome] += 1
         results.append(played.result)
         lines.add(hash(played.line))
+        report(len(results), "games", games)
         if progress:
             progress()
     mean, interval = (None, None) if swap else _mean(results)

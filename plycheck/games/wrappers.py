@@ -1,6 +1,7 @@
 """Variants of a game, which give move ordering and expectimax with no change to the searches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from plycheck.games.rules import AnyGame
@@ -21,6 +22,13 @@ def ordered(game: AnyGame) -> AnyGame:
         )
 
     return game.but(moves=moves)
+
+
+def ordered_replies(game: AnyGame) -> AnyGame:
+    """As `ordered`, but the start's moves keep their order, and so its first best move."""
+    # Sorting costs more than searching, and each implementation asks for the same positions.
+    start, sort = game.first, lru_cache(100_000)(ordered(game).moves)
+    return game.but(moves=lambda state: game.moves(state) if state == start else sort(state))
 
 
 def against_chance(game: AnyGame) -> AnyGame:

@@ -89,14 +89,24 @@ def _exact(searched: Searched) -> Iterator[tuple[str, str | None]]:
         order = "the evaluation's order" if searched.ordered else "move order"
         tie = f"{listed(best)} are equally good; " if len(best) > 1 else ""
         yield "Ties", f"{tie}the first best in {order} is the move"
+    if quickest := searched.quickest_win:
+        yield "Quickest", f"{quickest.move} wins {_how_soon(quickest.plies)}"
     how = [NAMES.get(searched.algorithm, searched.algorithm)]
     if searched.prune:
         how.append("cutting on equality" if searched.prune == "equal" else "cutting strictly")
     if searched.algorithm == "expectimax":
         opponent = game.sides[0 if game.turn(game.first) is MIN else 1]
         how.append(f"taking {opponent} to move at random")
+    if searched.replies_ordered:
+        how.append("trying the best-evaluated replies first")
     yield "Search", ", ".join(how)
+    if searched.table:
+        yield "Table", "a position met again is recalled, and counts as one node"
     yield "Depth", _depth(searched)
+
+
+def _how_soon(plies: int) -> str:
+    return "at once" if plies == 1 else f"within {plies:,} plies, this one included"
 
 
 def _meaning(searched: Searched) -> str:

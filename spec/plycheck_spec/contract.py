@@ -8,6 +8,7 @@ from plycheck_spec.game import Found, Game, Number
 from plycheck_spec.records import Node, Tally
 from plycheck_spec.rules import Credit, Formula, Pruning
 from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
 
 Enclosure: TypeAlias = tuple[Fraction, Fraction]
 Expand: TypeAlias = Callable[[Node], int]
@@ -17,7 +18,11 @@ Pick: TypeAlias = Callable[[int], int]
 
 class Searches(Protocol):
     def evaluate(
-        self, game: Game[Any, Any], depth: int | None = None, emit: Emit | None = None
+        self,
+        game: Game[Any, Any],
+        depth: int | None = None,
+        emit: Emit | None = None,
+        table: Table | None = None,
     ) -> Found: ...
 
     def alphabeta(
@@ -26,6 +31,7 @@ class Searches(Protocol):
         pruning: Pruning,
         depth: int | None = None,
         emit: Emit | None = None,
+        table: Table | None = None,
     ) -> Found: ...
 
 

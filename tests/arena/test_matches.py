@@ -84,7 +84,8 @@ def test_an_agent_keeps_its_tree(reuse, kept):
 
 def test_defaults_are_written_out():
     recipe = AgentSpec.parse("alphabeta").settled(load_game("connect-four"))
-    assert str(recipe) == f"alphabeta:depth={recipe.depth},evaluation=features,ties=random"
+    settings = f"depth={recipe.depth},evaluation=features,endgame=yes,ties=random"
+    assert str(recipe) == f"alphabeta:{settings}"
     assert AgentSpec.parse(str(recipe)) == recipe
 
 

@@ -1,7 +1,7 @@
 """Search a real game with both implementations."""
 
+from dataclasses import replace
 from fractions import Fraction
-from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -12,34 +12,33 @@ from plycheck.answers.search.counting import (
     insist_affordable,
     looks_too_large,
     plies,
-    unfold,
     whole,
 )
-from plycheck.answers.search.lookahead import DepthResult, Lookahead, SearchBudget
-from plycheck.answers.search.playouts import (
-    Policy,
-)
-from plycheck.answers.search.result import MoveValue, Searched, SearchPass
+from plycheck.answers.search.lookahead import DepthResult, Lookahead
+from plycheck.answers.search.planning import for_seconds, plan
+from plycheck.answers.search.playouts import Policy
+from plycheck.answers.search.quickest import quickest_win, scored_plies, scores_speed
+from plycheck.answers.search.result import MoveValue, QuickestWin, Searched, SearchPass
 from plycheck.answers.search.sampled import sampled_search
+from plycheck.answers.search.unfolding import unfold
 from plycheck.arguments import checked
 from plycheck.crosscheck import ORACLE
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame, choose
 from plycheck.games.wrappers import against_chance, ordered
-from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.rules import Pruning
 
 __all__ = ["Counted", "Searched", "count", "search", "unfold"]
 
-_DEPTH = ("depth", "rounds", "seconds")
+_SHARED = ("depth", "rounds", "seconds", "table")
 # Each algorithm, with the options that it takes.
 EXACT = {
-    "minimax": _DEPTH,
-    "alphabeta": (*_DEPTH, "order", "prune"),
-    "expectimax": _DEPTH,
-    "expectiminimax": _DEPTH,
+    "minimax": _SHARED,
+    "alphabeta": (*_SHARED, "order", "prune"),
+    "expectimax": _SHARED,
+    "expectiminimax": _SHARED,
 }
 SAMPLED = {
     "flat": ("iterations", "rollout"),
@@ -63,6 +62,7 @@ def search(
     seconds: float | None = None,
     order: bool = False,
     prune: str | None = None,
+    table: bool | None = None,
     iterations: int | None = None,
     seed: int = 0,
     c: str | Number | float | None = None,
@@ -73,13 +73,17 @@ def search(
 
     With no depth, an exact search goes to the end if that is quick, or else as deep as is quick;
     `solved` and `depth` say which. With `seconds`, it deepens until they are spent.
+
+    A transposition table is used if the game cannot be solved quickly without one, and can with
+    one. `table` forces it on or off.
     """
     exact = {"depth": depth, "rounds": rounds, "seconds": seconds, "order": order or None}
     sampled = {"iterations": iterations, "c": c, "rollout": rollout}
-    insist_applicable(algorithm, exact | sampled | {"prune": prune})
+    insist_applicable(algorithm, exact | sampled | {"prune": prune, "table": table})
     rules = load_game(game, position=position, maze=maze, evaluation=evaluation)
     if algorithm in EXACT:
-        return _exact(rules, algorithm, plies(rules, depth, rounds), seconds, order, prune, only)
+        depth = plies(rules, depth, rounds)
+        return _exact(rules, algorithm, depth, seconds, order, prune, table, only)
     return sampled_search(rules, algorithm, iterations, whole(seed, "seed", 0), c, rollout, only)
 
 
@@ -90,18 +94,15 @@ def insist_applicable(algorithm: str, options: dict[str, Any]) -> None:
             raise InputError(f"{algorithm} takes {', '.join(taken)}; it has no use for {name}")
 
 
-def exact_search(game: AnyGame, algorithm: str, order: bool, prune: str | None) -> Lookahead:
+def exact_search(
+    game: AnyGame, algorithm: str, order: bool, prune: str | None, table: bool | None
+) -> Lookahead:
     """The search that an exact algorithm's name and options stand for."""
     if algorithm == "alphabeta":
         pruning = choose(PRUNINGS, prune or "equal", "cut rule")
-        return Lookahead(ordered(game) if order else game, pruning)
-    return Lookahead(against_chance(game) if algorithm == "expectimax" else game, None, True)
-
-
-def time_budget(seconds: float) -> SearchBudget:
-    if not 0 < seconds < inf:
-        raise InputError(f"seconds must be a number above 0, not {seconds}")
-    return SearchBudget(inf, perf_counter() + float(seconds))
+        return Lookahead(ordered(game) if order else game, pruning, table=bool(table))
+    game = against_chance(game) if algorithm == "expectimax" else game
+    return Lookahead(game, None, each_move=True, table=bool(table))
 
 
 def _exact(
@@ -111,13 +112,14 @@ def _exact(
     seconds: float | None,
     order: bool,
     prune: str | None,
+    table: bool | None,
     only: str | None,
 ) -> Searched:
-    look = exact_search(game, algorithm, order, prune)
+    look = exact_search(game, algorithm, order, prune, table)
     chosen = depth is None and seconds is None
     if chosen:
-        depth = look.usual_depth()
-    elif depth and seconds is None and looks_too_large(game, depth):
+        look, depth = plan(look, table)
+    elif depth and seconds is None and not table and looks_too_large(game, depth):
         if look.pruning is None:
             insist_affordable(game, depth)
         elif only is None:
@@ -127,16 +129,14 @@ def _exact(
     if seconds is None:
         done = [look.to_depth(depth, only)]
     else:
-        done = list(
-            look.deepen(time_budget(seconds), limits.DEPTH if depth is None else depth, only)
-        )
+        look, done = for_seconds(look, table, seconds, depth, only)
     took, result = perf_counter() - began, done[-1].result
     passes = tuple(_pass(look.game, one.result) for one in done)
     options = tuple(
         MoveValue(_name(look.game, position), Fraction(value))
         for position, value in enumerate(result.values)
     )
-    return Searched(
+    searched = Searched(
         game=game,
         algorithm=algorithm,
         **vars(passes[-1]),
@@ -147,8 +147,26 @@ def _exact(
         depth_chosen=chosen and depth is not None,
         ordered=order,
         prune=(prune or "equal") if look.pruning else None,
-        passes=passes if seconds else (),
+        passes=passes if seconds and result.depth is not None else (),
+        table=look.table,
+        replies_ordered=look.order_replies and not order,
     )
+    return _with_quickest_win(searched, result, only)
+
+
+def _with_quickest_win(searched: Searched, result: DepthResult, only: str | None) -> Searched:
+    game = searched.game
+    if scores_speed(game) and searched.move and searched.algorithm != "expectimax":
+        if length := scored_plies(game, searched.value):
+            return replace(searched, quickest_win=QuickestWin(searched.move, length))
+    elif quickest := quickest_win(game, result, only):
+        length, positions = quickest.result
+        return replace(
+            searched,
+            quickest_win=QuickestWin(_name(game, positions[0]), length),
+            checked_by=min(searched.checked_by, quickest.checked_by, key=len),
+        )
+    return searched
 
 
 def _pass(game: AnyGame, result: DepthResult) -> SearchPass:

@@ -1,4 +1,4 @@
-"""The size of a real game, and a small game as a drawn tree. No search is involved."""
+"""The size of a real game. No search is involved."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,14 +7,14 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from plycheck.answers.search.lookahead import LONGEST_GAME, too_many_leaves, usual_deadline
+from plycheck import progress
+from plycheck.answers.search.lookahead import LONGEST_GAME, STRIDE, too_large, usual_deadline
 from plycheck.arguments import checked
 from plycheck.games import GameLike, load_game
 from plycheck.games.rules import AnyGame
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError, LimitError
-from plycheck_spec.game import CHANCE, END
-from plycheck_spec.tree import Tree
+from plycheck_spec.game import END
 
 # Limits on the positions, summed over all depths: with no depth given, and with one.
 USUAL_POSITIONS, MOST_POSITIONS = 100_000, 2_000_000
@@ -109,7 +109,7 @@ def count(
             outcomes[rules.outcome(state)] += layer.pop(state)
         if not layer or len(nodes) > last:
             break
-        if after := _next_layer(rules, layer, room, deadline):
+        if after := next_layer(rules, layer, len(nodes) - 1, room, deadline):
             layer = after
         elif depth is None:
             break
@@ -136,59 +136,26 @@ def insist_affordable(game: AnyGame, depth: int) -> None:
     """Refuse a full search at once, where counting shows that it would pass the limit."""
     layer = {game.first: 1}
     room, deadline = MOST_POSITIONS // 4, usual_deadline(game)
-    for _ in range(depth):
+    for ply in range(depth):
         going = {state: ways for state, ways in layer.items() if game.turn(state) is not END}
-        layer = _next_layer(game, going, room := room - len(layer), deadline)
+        layer = next_layer(game, going, ply, room := room - len(layer), deadline)
         if sum(layer.values()) > limits.NODES:
-            raise too_many_leaves()
+            raise too_large()
         if not layer:
             return
 
 
-def _next_layer(game: AnyGame, layer: dict[Any, int], room: int, deadline: float) -> dict[Any, int]:
+def next_layer(
+    game: AnyGame, layer: dict[Any, int], depth: int, room: int, deadline: float
+) -> dict[Any, int]:
     """The positions one ply on, or none if there is no room or time for them."""
     after: dict[Any, int] = {}
-    for state, ways in layer.items():
+    for done, (state, ways) in enumerate(layer.items()):
+        if done % STRIDE == 0:
+            progress.report(done, f"positions at depth {depth}", len(layer))
         for move in game.moves(state):
             child = game.play(state, move)
             after[child] = after.get(child, 0) + ways
         if len(after) > room or perf_counter() > deadline:
             return {}
     return after
-
-
-@checked
-def unfold(
-    game: GameLike,
-    depth: int | None = None,
-    *,
-    position: str | int | None = None,
-    maze: str | Path | None = None,
-    evaluation: str | None = None,
-) -> Tree:
-    """The game as a drawn tree, with its moves in `actions`. A cut-off state becomes a leaf."""
-    rules = load_game(game, position=position, maze=maze, evaluation=evaluation)
-    size = count(rules, depth=depth)
-    if size.nodes > limits.NODES or (depth is None and not size.complete):
-        raise LimitError(f"{rules.name} is too large to unfold, or endless; give a smaller depth")
-    tree = Tree(ends=[0] * size.nodes, turns=[], values=[])
-    # Each entry is a state with its move's name, or the number of a node whose subtree ends here.
-    stack: list[tuple[Any, str] | int] = [(rules.first, "")]
-    level = 0
-    while stack:
-        entry, node = stack.pop(), len(tree.turns)
-        if isinstance(entry, int):
-            tree.ends[entry], level = node, level - 1
-            continue
-        state, action = entry
-        turn = END if level == depth else rules.turn(state)
-        tree.turns.append(turn)
-        tree.values.append(rules.value(state) if turn is END else None)
-        if node:
-            tree.actions[node] = action
-        if turn is CHANCE:
-            tree.arcs[node] = tuple(rules.weights(state))
-        moves = () if turn is END else rules.moves(state)
-        stack += [node, *((rules.play(state, m), rules.move_name(m)) for m in reversed(moves))]
-        level += 1
-    return tree

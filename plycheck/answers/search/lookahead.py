@@ -1,50 +1,58 @@
-"""Exact search of a real game: depth limits, budgets and iterative deepening."""
+"""Exact search of a real game: depth limits, budgets, tables and iterative deepening."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
+from plycheck import progress
 from plycheck.crosscheck import ORACLE, Checked, Computation, Disagreement, Implementation, check
 from plycheck.games.rules import AnyGame
 from plycheck.games.user import UserGame
+from plycheck.games.wrappers import ordered_replies
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import END, MAX, MIN, Found, Number
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
+from plycheck_spec.table import Table
 from plycheck_spec.tree import Tree
 
 T = TypeVar("T")
 
 # The limits on a search when no depth is given.
-USUAL_LEAVES, USUAL_SECONDS, USUAL_DEPTH, LONGEST_GAME = 40_000, 0.75, 100, 5_000
+USUAL_SECONDS, LONGEST_GAME = 0.75, 5_000
+# The positions that a transposition table holds. A full one is emptied.
+TABLE_CAPACITY = 500_000
+# Progress is reported after this many leaves or nodes.
+STRIDE = 4_096
 
 
 class BudgetExceeded(Exception):
     """The budget ran out."""
 
 
-def usual_deadline(game: AnyGame) -> float:
+def usual_deadline(game: AnyGame, seconds: float = USUAL_SECONDS) -> float:
     """The time limit for a user's game. Ours have none, so every machine stops at one depth."""
-    return perf_counter() + USUAL_SECONDS if isinstance(game, UserGame) else inf
+    return perf_counter() + seconds if isinstance(game, UserGame) else inf
 
 
-def too_many_leaves() -> LimitError:
-    return LimitError(
-        f"the search is past the limit of {limits.NODES:,} leaves; "
-        "give a smaller depth, or a number of seconds"
-    )
+def too_large(*, table: bool = False) -> LimitError:
+    if table:
+        unit, remedy = "nodes", "a smaller depth, or a number of seconds"
+    else:
+        unit, remedy = "leaves", "a smaller depth or a number of seconds, or ask for a table"
+    return LimitError(f"the search is past the limit of {limits.NODES:,} {unit}; give {remedy}")
 
 
 @dataclass(frozen=True)
 class SearchBudget:
     """The limits on one search. Passing any of them raises `BudgetExceeded`."""
 
-    leaves: float = limits.NODES
+    # Leaves; or nodes with a table, where most lines end without a leaf.
+    size: float = limits.NODES
     deadline: float = inf
     may_cut_off: bool = True
 
@@ -68,12 +76,17 @@ class Lookahead:
     game: AnyGame
     pruning: Pruning | None
     each_move: bool = False
+    table: bool = False
+    # Whether the best-evaluated moves come first below the start. This changes no value or move.
+    order_replies: bool = False
+    # A table to go on with, instead of a new one. Only an implementation that runs alone has one.
+    kept: Table | None = None
 
     def to_depth(self, depth: int | None, only: str | None) -> Checked[DepthResult]:
         try:
-            return self._within(SearchBudget(), depth, only)
+            return self.within(SearchBudget(), depth, only)
         except BudgetExceeded:
-            raise too_many_leaves() from None
+            raise too_large(table=self.table) from None
 
     def deepen(
         self, budget: SearchBudget, most: int, only: str | None
@@ -85,44 +98,33 @@ class Lookahead:
             for depth in range(2, most + 1):
                 if done.result.solved:
                     return
-                yield (done := self._within(budget, depth, only))
+                yield (done := self.within(budget, depth, only))
 
-    def usual_depth(self, leaves: int = USUAL_LEAVES) -> int | None:
-        """None if a search to the end is quick, and else the greatest depth that is."""
-        if self.game.small:
-            return None
-        with suppress(BudgetExceeded):
-            self._within(
-                SearchBudget(leaves, usual_deadline(self.game), may_cut_off=False),
-                LONGEST_GAME,
-                ORACLE.name,
-            )
-            return None
-        nodes, budget = 0, SearchBudget(leaves, usual_deadline(self.game))
-        for done in self.deepen(budget, USUAL_DEPTH, ORACLE.name):
-            # A narrow game grows so slowly that the passes together cost far more than the last.
-            nodes += done.result.found.nodes
-            if nodes > 2 * leaves:
-                break
-        return done.result.depth
-
-    def _within(
+    def within(
         self, budget: SearchBudget, depth: int | None, only: str | None
     ) -> Checked[DepthResult]:
-        def run(who: Implementation, emit: Emit | None) -> DepthResult:
-            game, cut_off = _metered(self.game, budget) if depth is not None else (self.game, bool)
-            found, values = self._search(who, emit, game, depth)
-            return DepthResult(depth, found, values, solved=not cut_off())
+        """One search. With neither a depth nor a table it is known to be quick, so has no limit."""
+        game = ordered_replies(self.game) if self.order_replies else self.game
 
-        return check_game(self.game, run, only)
+        def run(who: Implementation, emit: Emit | None) -> DepthResult:
+            if depth is None and not self.table:
+                return DepthResult(depth, *self._search(who, emit, game, depth), solved=True)
+            charged, cut_off = metered(game, budget, who, by_nodes=self.table)
+            return DepthResult(
+                depth, *self._search(who, emit, charged, depth), solved=not cut_off()
+            )
+
+        return check_game(game, run, only)
 
     def _search(
         self, who: Implementation, emit: Emit | None, game: AnyGame, depth: int | None
     ) -> tuple[Found, tuple[Number, ...]]:
+        table = (self.kept or Table(TABLE_CAPACITY)) if self.table else None
+
         def search(game: Any, depth: int | None) -> Found:
             if self.pruning is None:
-                return who.searches.evaluate(game, depth, emit)
-            return who.searches.alphabeta(game, self.pruning, depth, emit)
+                return who.searches.evaluate(game, depth, emit, table)
+            return who.searches.alphabeta(game, self.pruning, depth, emit, table)
 
         start, turn = game.first, game.turn(game.first)
         if not self.each_move or depth == 0 or turn not in (MAX, MIN):
@@ -140,23 +142,41 @@ class Lookahead:
         return search(ply, None)._replace(nodes=nodes), values
 
 
-def _metered(game: AnyGame, budget: SearchBudget) -> tuple[AnyGame, Callable[[], bool]]:
-    """The game, charging each leaf to the budget; and a test of whether one was cut off."""
-    turn, value = game.turn, game.value
-    left, deadline, timed, cut_off = budget.leaves, budget.deadline, budget.deadline < inf, False
+def metered(
+    game: AnyGame, budget: SearchBudget, who: Implementation, *, by_nodes: bool
+) -> tuple[AnyGame, Callable[[], bool]]:
+    """The game, charging each leaf or node to the budget; and a test of whether one was cut off."""
+    turn, value, play = game.turn, game.value, game.play
+    unit = f"{'nodes searched' if by_nodes else 'leaves read'} by the {who.name}"
+    # The budget is looked at only when `spent` reaches `due`, since this code runs at every leaf.
+    spent, due, cut_off = 0, 1, False
 
-    def read(state: Any) -> int | Fraction:
-        nonlocal left, cut_off
-        left -= 1
-        if left < 0 or (timed and perf_counter() > deadline):
+    def audit() -> None:
+        nonlocal due
+        if spent > budget.size or perf_counter() > budget.deadline:
             raise BudgetExceeded
+        if spent % STRIDE == 0:
+            progress.report(spent, unit)
+        stride = 1 if budget.deadline < inf else STRIDE - spent % STRIDE
+        due = int(min(spent + stride, budget.size + 1))
+
+    def read(state: Any) -> Any:
+        nonlocal spent, cut_off
+        if not by_nodes and (spent := spent + 1) == due:
+            audit()
         if not cut_off and turn(state) is not END:
             if not budget.may_cut_off:
                 raise BudgetExceeded
             cut_off = True
-        return value(state)  # type: ignore[no-any-return]
+        return value(state)
 
-    return game.but(value=read), lambda: cut_off
+    def reach(state: Any, move: Any) -> Any:
+        nonlocal spent
+        if (spent := spent + 1) == due:
+            audit()
+        return play(state, move)
+
+    return game.but(value=read, play=reach if by_nodes else play), lambda: cut_off
 
 
 def check_game(

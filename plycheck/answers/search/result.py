@@ -28,6 +28,14 @@ class MoveValue:
     visits: int | None = None
 
 
+@dataclass(frozen=True)
+class QuickestWin:
+    """The first move with which the side to move is sure to win in the fewest plies."""
+
+    move: str
+    plies: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Searched:
     """The result of a search. Every value is MAX's.
@@ -52,6 +60,11 @@ class Searched:
     ordered: bool = False
     prune: str | None = None
     passes: tuple[SearchPass, ...] = ()
+    # Whether a transposition table was used. A position recalled from it is one node.
+    table: bool = False
+    # Whether moves were ordered below the start, which leaves the value and the move as they are.
+    replies_ordered: bool = False
+    quickest_win: QuickestWin | None = None
     # Monte Carlo
     iterations: int | None = None
     seed: int | None = None
@@ -85,6 +98,9 @@ class Searched:
             "evaluation": self.evaluation,
             "ordered": self.ordered or None,
             "prune": self.prune,
+            "table": self.table or None,
+            "replies_ordered": self.replies_ordered or None,
+            "quickest_win": self.quickest_win and vars(self.quickest_win),
             "passes": [plain(vars(one)) for one in self.passes] or None,
             "iterations": self.iterations,
             "seed": self.seed,

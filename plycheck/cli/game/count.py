@@ -3,7 +3,8 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.game.options import depth_options, game_options, prints_aside
+from plycheck.cli.game.options import depth_options, game_options
+from plycheck.cli.game.status import working
 
 EXAMPLES = """\b
 Examples:
@@ -24,7 +25,7 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     from plycheck.answers.search.counting import count
     from plycheck.render.game import count_text
 
-    with prints_aside():
+    with working():
         counted = count(game, **options)
     if as_json:
         say_json(counted.to_json())

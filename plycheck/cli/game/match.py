@@ -1,10 +1,10 @@
-import sys
 from typing import Any
 
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.game.options import AGENTS, game_options, prints_aside, seed_option
+from plycheck.cli.game.options import AGENTS, game_options, seed_option
+from plycheck.cli.game.status import working
 from plycheck.workers import cores
 
 EXAMPLES = f"""{AGENTS}
@@ -29,10 +29,8 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     from plycheck.arena.match_report import match_text
     from plycheck.arena.matches import match
 
-    length, hidden = options["games"], not sys.stderr.isatty()
-    bar: Any = click.progressbar(length=length, file=sys.stderr, hidden=hidden, show_pos=True)
-    with bar, prints_aside():
-        played = match(game, progress=lambda: bar.update(1), **options)
+    with working():
+        played = match(game, **options)
     if as_json:
         say_json(played.to_json())
     else:

@@ -1,8 +1,6 @@
 """What the game commands share."""
 
-import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, redirect_stdout
 from typing import Any, TypeVar
 
 import click
@@ -19,12 +17,10 @@ _maze = click.option("--maze", metavar="NAME|FILE", help="Pac-Man's maze.  [defa
 _depth = click.option("--depth", type=int, metavar="PLIES", help="Stop this many plies down.")
 _rounds = click.option("--rounds", type=int, metavar="N", help="Or after N moves by every player.")
 
+evaluation_option = click.option(
+    "--evaluation", metavar="NAME", help="How to judge unfinished games, such as zero."
+)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Fixes the luck.")
-
-
-def prints_aside() -> AbstractContextManager[object]:
-    """What a user's game or policy prints must not end up in our JSON."""
-    return redirect_stdout(sys.stderr)
 
 
 def game_options(function: F) -> F:

@@ -3,7 +3,8 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
-from plycheck.cli.game.options import depth_options, game_options, prints_aside, seed_option
+from plycheck.cli.game.options import depth_options, evaluation_option, game_options, seed_option
+from plycheck.cli.game.status import working
 from plycheck.cli.options import only_option
 
 ALGORITHMS = ["minimax", "alphabeta", "expectimax", "expectiminimax", "flat", "uct", "lesson"]
@@ -21,9 +22,14 @@ Examples:
 @click.option("--algorithm", type=click.Choice(ALGORITHMS), default="alphabeta", show_default=True)
 @depth_options
 @click.option("--seconds", type=float, help="Deepen one ply at a time for this long.")
-@click.option("--evaluation", metavar="NAME", help="How to judge unfinished games, such as zero.")
+@evaluation_option
 @click.option("--order", is_flag=True, help="Alpha-beta tries the best-evaluated moves first.")
 @click.option("--prune", type=click.Choice(["equal", "strict"]), help="Cut on ≥, or only on >.")
+@click.option(
+    "--table/--no-table",
+    default=None,
+    help="Recall positions met before.  [default: if that solves the game]",
+)
 @click.option("--iterations", type=int, metavar="N", help="Rollouts to play.  [default: 1000]")
 @click.option("--c", metavar="C", help="UCT's constant, for results of 0 to 1.  [default: sqrt(2)]")
 @click.option("--rollout", metavar="POLICY", help="random (default), greedy or FILE.py:FUNCTION.")
@@ -38,7 +44,7 @@ def command(game: str, as_json: bool, **options: Any) -> None:
     """
     from plycheck.answers.search import search
 
-    with prints_aside():
+    with working():
         searched = search(game, **options)
     if as_json:
         say_json(searched.to_json())

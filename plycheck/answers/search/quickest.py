@@ -1,0 +1,90 @@
+"""The quickest win. Where every win is worth the same, a best move may put the win off."""
+
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple
+
+from plycheck.answers.search.lookahead import (
+    TABLE_CAPACITY,
+    BudgetExceeded,
+    DepthResult,
+    SearchBudget,
+    check_game,
+    metered,
+)
+from plycheck.answers.search.planning import USUAL_NODES, empty_cells
+from plycheck.crosscheck import ORACLE, Checked, Implementation
+from plycheck.games.rules import AnyGame
+from plycheck.games.user import UserGame
+from plycheck_spec.game import END, MAX, MIN, Number
+from plycheck_spec.rules import Pruning
+from plycheck_spec.steps import Emit
+from plycheck_spec.table import Table
+
+
+class Quickest(NamedTuple):
+    """The fewest plies in which the side to move is sure to win, and the moves that do it."""
+
+    plies: int
+    positions: tuple[int, ...]
+
+
+def scores_speed(game: AnyGame) -> bool:
+    """Whether a sooner win is worth more, so that each best move is a quickest win."""
+    return empty_cells(game, game.first) is not None and game.evaluation == "features"
+
+
+def scored_plies(game: AnyGame, value: Number) -> int | None:
+    """The plies to the mover's win, read from a minimax value that counts the cells left over."""
+    cells, win = empty_cells(game, game.first), game.least_win()
+    own = value if game.turn(game.first) is MAX else -value
+    return int(cells - (own - win)) if cells and win and own >= win else None
+
+
+def quickest_win(game: AnyGame, result: DepthResult, only: str | None) -> Checked[Quickest] | None:
+    """None unless the result is a win for the side to move, and its length is quick to find."""
+    win = _win(game)
+    if win is None or result.found.value != win or result.found.move is None:
+        return None
+    turn, value, maximising = game.turn, game.value, game.turn(game.first) is MAX
+    won = 1 if maximising else -1
+
+    def reached(state: Any) -> int:
+        if turn(state) is not END:
+            return 0
+        return won if (value(state) >= win if maximising else value(state) <= win) else 0
+
+    race = game.but(value=reached)
+    # Nothing is better than a win, so a node that has one skips its other moves.
+    known = min(0, won), max(0, won)
+    pruning = Pruning(ranges=lambda state: [known] * len(game.moves(state)))
+
+    def run(who: Implementation, emit: Emit | None) -> Quickest:
+        table = Table(TABLE_CAPACITY)
+        charged, _ = metered(race, SearchBudget(USUAL_NODES), who, by_nodes=True)
+        for plies in count(1):
+            if result.depth is not None and plies > result.depth:
+                break
+            after = [charged.at(charged.play(game.first, m)) for m in game.moves(game.first)]
+            found = [who.searches.alphabeta(one, pruning, plies - 1, emit, table) for one in after]
+            if positions := tuple(i for i, one in enumerate(found) if one.value == won):
+                return Quickest(plies, positions)
+        raise BudgetExceeded
+
+    with suppress(BudgetExceeded):
+        if only is None:
+            run(ORACLE, None)  # Alone, it runs out of budget sooner.
+        return check_game(game, run, only)
+    return None
+
+
+def _win(game: AnyGame) -> Number | None:
+    """What a win is worth to the side to move, if every win is worth the same."""
+    turn = game.turn(game.first)
+    if turn not in (MAX, MIN) or scores_speed(game):
+        return None
+    if isinstance(game, UserGame):
+        ends = game.wins
+    else:
+        ends = (-win, win) if (win := game.least_win()) else None
+    return ends and (ends[1] if turn is MAX else ends[0])

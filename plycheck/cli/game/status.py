@@ -1,0 +1,56 @@
+"""What a long command shows while it works."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from time import monotonic
+
+import click
+
+from plycheck import progress
+
+# Seconds before the line first shows, and between its updates.
+DELAY, INTERVAL = 1.0, 0.1
+# The exit status that a shell gives a command ended by Ctrl-C.
+INTERRUPTED = 130
+
+
+class StatusLine:
+    """One line of progress on standard error, written over itself."""
+
+    def __init__(self) -> None:
+        self.began = monotonic()
+        self.due, self.width = self.began + DELAY, 0
+
+    def show(self, done: int, unit: str, total: int | None) -> None:
+        if (now := monotonic()) >= self.due:
+            self.due = now + INTERVAL
+            share = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+            text = f"{now - self.began:.0f} s: {share} {unit} (Ctrl-C stops)"
+            text = text[: shutil.get_terminal_size().columns - 1]
+            self.width = max(self.width, len(text))
+            click.echo("\r" + text.ljust(self.width), nl=False, err=True)
+
+    def clear(self) -> None:
+        if self.width:
+            # The terminal may have added ^C to the line.
+            click.echo("\r" + " " * (self.width + len("^C")) + "\r", nl=False, err=True)
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Show progress on a terminal, and keep what a user's game prints out of our output."""
+    line = StatusLine()
+    try:
+        try:
+            with (
+                redirect_stdout(sys.stderr),
+                progress.heard_by(line.show if sys.stderr.isatty() else None),
+            ):
+                yield
+        finally:
+            line.clear()
+    except KeyboardInterrupt:
+        click.echo("stopped, with no answer", err=True)
+        raise click.exceptions.Exit(INTERRUPTED) from None
