@@ -1,12 +1,12 @@
 """Connect Four on seven columns, numbered from the left; X moves first.
 
-Each player's discs are one int. Its low 42 bits are the cells, in reading order. Above them is a
-three-bit counter for each of the 69 lines of four, so one addition drops a disc and counts it in
-every line through its cell, and one mask finds a win or counts a feature.
+Each player's discs are one int of 49 bits: seven for each column, from the bottom up. The seventh
+is always clear, so a shift moves all discs one way, and breaks any line that leaves the board.
 """
 
 import re
-from operator import itemgetter
+from functools import reduce
+from operator import itemgetter, or_
 from typing import TypeAlias
 
 from plycheck.games import boards
@@ -16,72 +16,108 @@ from plycheck_spec.game import END, MAX, MIN, Kind
 
 WIDTH, HEIGHT = 7, 6
 CELLS = WIDTH * HEIGHT
-BOARD = 2**CELLS - 1
+STRIDE = HEIGHT + 1
 RUNS = boards.lines(WIDTH, HEIGHT, 4)
-COUNTERS = [1 << CELLS + 3 * line for line in range(len(RUNS))]
-ONES = sum(COUNTERS)
-FOURS = ONES << 2
-DISCS = [
-    (1 << cell) + sum(one for one, run in zip(COUNTERS, RUNS, strict=True) if cell in run)
-    for cell in range(CELLS)
-]
-COLUMNS = [boards.bits(range(column, CELLS, WIDTH)) for column in range(WIDTH)]
+# By cell, in reading order: its place among the 49 bits.
+PLACES = [cell % WIDTH * STRIDE + HEIGHT - 1 - cell // WIDTH for cell in range(CELLS)]
+LINES = [boards.bits(PLACES[cell] for cell in run) for run in RUNS]
+COLUMNS = [boards.bits(PLACES[column::WIDTH]) for column in range(WIDTH)]
 CENTRE = COLUMNS[WIDTH // 2]
-# By column, and by the cells taken in it: the cell where the next disc lands.
-LANDINGS = [
-    {boards.bits(range(cell + WIDTH, CELLS, WIDTH)): cell for cell in range(column, CELLS, WIDTH)}
-    for column in range(WIDTH)
+# The shifts by one and two cells: up, across, and along each diagonal.
+DIRECTIONS = tuple((shift, 2 * shift) for shift in (1, STRIDE, STRIDE - 1, STRIDE + 1))
+# By place: the cells that share a line with it.
+STARS = [
+    reduce(or_, [line for line in LINES if line >> place & 1], 0) for place in range(WIDTH * STRIDE)
 ]
+# The evaluation has a three-bit counter for each line. By place: 1 for each line through it.
+COUNTS = [
+    sum(1 << 3 * number for number, line in enumerate(LINES) if line >> place & 1)
+    for place in range(WIDTH * STRIDE)
+]
+ONES = boards.bits(range(0, 3 * len(LINES), 3))
 
 # The features' weights. They sum to at most 6·3 + 69·5 = 363, so a win outranks any evaluation.
 CENTRE_DISC, OPEN_TWO, OPEN_THREE = 3, 2, 5
 WIN = 1000
 
-# Whose turn it is, the open columns, the cells taken, X's discs and O's.
-State: TypeAlias = tuple[Kind, tuple[int, ...], int, int, int]
+# Whose turn it is, the full columns as bits, X's discs and O's.
+State: TypeAlias = tuple[Kind, int, int, int]
+ALL_FULL = 2**WIDTH - 1
+_open_columns = boards.subsets(range(WIDTH)).__getitem__
 
 
-def _features(own: int, other: int) -> int:
-    open_lines = ONES & ~(other | other >> 1)
-    two_or_three = own >> 1 & open_lines
+def _has_four(discs: int) -> bool:
+    for one, two in DIRECTIONS:
+        pairs = discs & discs >> one
+        if pairs & pairs >> two:
+            return True
+    return False
+
+
+@boards.tabled
+def _counters(discs: int) -> int:
+    """How many of these discs each line holds."""
+    if not discs:
+        return 0
+    place = discs.bit_length() - 1
+    return _counters(discs ^ 1 << place) + COUNTS[place]
+
+
+def _features(discs: int, own: int, other: int) -> int:
+    """One player's features, from their discs, their counters and their opponent's."""
+    two_or_three = own >> 1 & ONES & ~(other | other >> 1)
     threes = (two_or_three & own).bit_count()
     twos = two_or_three.bit_count() - threes
-    return CENTRE_DISC * (own & CENTRE).bit_count() + OPEN_TWO * twos + OPEN_THREE * threes
+    return CENTRE_DISC * (discs & CENTRE).bit_count() + OPEN_TWO * twos + OPEN_THREE * threes
+
+
+def _cells(discs: int) -> int:
+    """The same discs, as bits in reading order."""
+    return boards.bits(cell for cell, place in enumerate(PLACES) if discs >> place & 1)
 
 
 class ConnectFour(Rules[State, int]):
     """The rules of Connect Four. A move is a column, counted from 0."""
 
     name = "connect-four"
-    first = (MAX, tuple(range(WIDTH)), 0, 0, 0)
+    first = (MAX, 0, 0, 0)
     sides = ("X", "O")
     evaluations = ("features", "zero")
     evaluation = "features"
 
     turn = staticmethod(itemgetter(0))
-    moves = staticmethod(itemgetter(1))
+
+    def moves(self, state: State, /) -> tuple[int, ...]:
+        return _open_columns(state[1])
 
     def play(self, state: State, column: int, /) -> State:
-        turn, columns, taken, x, o = state
-        cell = LANDINGS[column][taken & COLUMNS[column]]
-        taken |= 1 << cell
-        if cell < WIDTH:
-            columns = tuple([other for other in columns if other != column])
+        turn, full, x, o = state
+        height = ((x | o) & COLUMNS[column]).bit_count()
+        if height == HEIGHT - 1:
+            full |= 1 << column
+        place = column * STRIDE + height
+        # Few discs have three others in line with them, so counting those spares most of the tests.
         if turn is MAX:
-            x += DISCS[cell]
-            return END if x & FOURS else MIN, columns, taken, x, o
-        o += DISCS[cell]
-        return END if o & FOURS or not columns else MAX, columns, taken, x, o
+            x |= 1 << place
+            won = (x & STARS[place]).bit_count() > 3 and _has_four(x)
+            return END if won else MIN, full, x, o
+        o |= 1 << place
+        won = (o & STARS[place]).bit_count() > 3 and _has_four(o)
+        return END if won or full == ALL_FULL else MAX, full, x, o
 
     def result(self, state: State, /) -> int:
-        return 1 if state[3] & FOURS else -1 if state[4] & FOURS else 0
+        _, _, x, o = state
+        if x.bit_count() > o.bit_count():
+            return 1 if _has_four(x) else 0
+        return -1 if _has_four(o) else 0
 
     def value(self, state: State, /) -> int:
         """X's features less O's. A win counts the empty cells too, so sooner is better."""
-        turn, _, taken, x, o = state
+        turn, _, x, o = state
         if turn is END:
-            return self.result(state) * (WIN + CELLS - taken.bit_count())
-        return _features(x, o) - _features(o, x)
+            return self.result(state) * (WIN + CELLS - (x | o).bit_count())
+        of_x, of_o = _counters(x), _counters(o)
+        return _features(x, of_x, of_o) - _features(o, of_o, of_x)
 
     features = value
 
@@ -98,18 +134,20 @@ class ConnectFour(Rules[State, int]):
         return "\n".join(" ".join(row) for row in [*self.write(state).split("/"), "1234567"])
 
     def write(self, state: State, /) -> str:
-        return "/".join(boards.write_board(state[3], state[4], WIDTH, HEIGHT))
+        return "/".join(boards.write_board(_cells(state[2]), _cells(state[3]), WIDTH, HEIGHT))
 
     def parse(self, text: str, /) -> State:
         if not boards.is_board(text):
             return super().parse(re.sub("([0-9])", r"\1 ", text))
         cells = boards.read_board(text, WIDTH, HEIGHT, RUNS)
         taken = cells[0] | cells[1]
-        if floating := taken << WIDTH & BOARD & ~taken:
+        if floating := taken << WIDTH & (2**CELLS - 1) & ~taken:
             column = (floating.bit_length() - 1) % WIDTH
             raise InputError(f"a disc floats in column {column + 1}; rows run from the top down")
-        x, o = (sum(DISCS[cell] for cell in range(CELLS) if side >> cell & 1) for side in cells)
-        columns = tuple(column for column in range(WIDTH) if not taken >> column & 1)
-        if (x | o) & FOURS or not columns:
-            return END, columns, taken, x, o
-        return MIN if taken.bit_count() % 2 else MAX, columns, taken, x, o
+        x, o = (
+            boards.bits(PLACES[cell] for cell in range(CELLS) if side >> cell & 1) for side in cells
+        )
+        full = taken & ALL_FULL  # the top row
+        if _has_four(x) or _has_four(o) or full == ALL_FULL:
+            return END, full, x, o
+        return MIN if taken.bit_count() % 2 else MAX, full, x, o

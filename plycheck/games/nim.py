@@ -12,6 +12,9 @@ LARGEST_PILE = 10_000
 # The pile, and who is to move.
 State: TypeAlias = tuple[int, Kind]
 
+# The moves, by the most pieces that can be taken.
+_takes = [(), (1,), (1, 2), (1, 2, 3)].__getitem__
+
 
 class Nim(Rules[State, int]):
     """The rules of Nim. A move is the number of pieces taken."""
@@ -24,7 +27,7 @@ class Nim(Rules[State, int]):
         return mover if pile else END
 
     def moves(self, state: State, /) -> tuple[int, ...]:
-        return (1, 2, 3)[: state[0]]
+        return _takes(state[0] if state[0] < 3 else 3)
 
     def play(self, state: State, taken: int, /) -> State:
         pile, mover = state

@@ -7,53 +7,45 @@ sets. There are only 5,478 states, so each rule is worked out once per state and
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TypeVar
 
-from plycheck.formats.words import Memo
 from plycheck.games import boards
 from plycheck.games.rules import Rules
 from plycheck_spec.game import END, MAX, MIN, Kind, Number
 
-T = TypeVar("T")
-
 CELLS = 9
-FULL = 2**CELLS - 1
+FULL: int = 2**CELLS - 1
 RUNS = boards.lines(3, 3, 3)
 LINES = [boards.bits(run) for run in RUNS]
+# By the cells of one player: 1 if they hold a line, else 0.
+HAS_LINE = [int(any(line & cells == line for line in LINES)) for cells in range(2**CELLS)]
 
-
-def _tabled(rule: Callable[[int], T]) -> Callable[[int], T]:
-    """Cache a rule. A lookup costs little more than half of one through `functools.cache`."""
-    return Memo(rule).__getitem__
+# The moves by the cells taken: X's, and from index 2⁹ on O's.
+_free: Callable[[int], tuple[int, ...]] = (
+    boards.subsets(1 << cell for cell in range(CELLS))
+    + boards.subsets(1 << CELLS + cell for cell in range(CELLS))
+).__getitem__
 
 
 def _sides(state: int) -> tuple[int, int]:
     return state & FULL, state >> CELLS
 
 
-@_tabled
-def _has_line(cells: int) -> bool:
-    return any(line & cells == line for line in LINES)
-
-
-@_tabled
+@boards.tabled
 def _winner(state: int) -> int:
-    x, o = _sides(state)
-    return _has_line(x) - _has_line(o)
+    return HAS_LINE[state & FULL] - HAS_LINE[state >> CELLS]
 
 
-@_tabled
+@boards.tabled
 def _turn(state: int) -> Kind:
-    if _winner(state) or state.bit_count() == CELLS:
+    marks = state.bit_count()
+    if marks == CELLS or HAS_LINE[state & FULL] or HAS_LINE[state >> CELLS]:
         return END
-    return MIN if state.bit_count() % 2 else MAX
+    return MIN if marks % 2 else MAX
 
 
-@_tabled
+@boards.tabled
 def _moves(state: int) -> tuple[int, ...]:
-    x, o = _sides(state)
-    offset = CELLS if _turn(state) is MIN else 0
-    return tuple(1 << offset + cell for cell in range(CELLS) if not (x | o) >> cell & 1)
+    return _free(state.bit_count() % 2 << CELLS | (state | state >> CELLS) & FULL)
 
 
 class TicTacToe(Rules[int, int]):
