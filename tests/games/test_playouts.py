@@ -1,18 +1,23 @@
 """Monte Carlo search of real games."""
 
 import itertools
+import sys
 from fractions import Fraction
 from random import Random
 
 import pytest
 
 import plycheck_oracle.mcts
-from plycheck import Disagreement, InputError, search
+from plycheck import Disagreement, InputError, progress, search
+from plycheck.answers.search import compiling
 from plycheck.answers.search.playouts import MctsTree, draw_outcome
 from plycheck.answers.search.sampled import sampling
 from plycheck.crosscheck import ORACLE, check
 from plycheck.formats import read_input
 from plycheck.games import NAMES, load_game
+from plycheck.games.nim import Nim
+from plycheck.games.wrappers import against_chance, ordered
+from plycheck_spec.rules import Ucb1
 
 RACE = "examples/my_game.py:MyGame"
 SAMPLED = ["flat", "uct", "lesson"]
@@ -126,6 +131,47 @@ def test_a_move_that_was_never_tried_starts_a_new_tree():
     tree.grow(1)
     tree.advance(2)
     assert (tree.root.state[0], tree.root.n) == (12, 0)
+
+
+@pytest.fixture
+def ledger(monkeypatch):
+    monkeypatch.setitem(compiling.LEDGERS, Nim, ledger := compiling.Ledger())
+    return ledger
+
+
+def test_without_numba_the_search_is_plain(monkeypatch, ledger):
+    monkeypatch.setattr(compiling, "START_UP", 0)
+    monkeypatch.setitem(sys.modules, "plycheck.answers.search.packed", None)
+    monkeypatch.delattr("plycheck.answers.search.packed", raising=False)
+    found = search("nim", algorithm="uct", iterations=500, only="oracle")
+    assert (ledger.failed, ledger.iterations) == (True, 500)
+    assert found.options == search("nim", algorithm="uct", iterations=500).options
+
+
+def test_short_searches_add_up_to_repay_the_start_up(ledger):
+    assert not ledger.repays(10**6)
+    ledger.charge(compiling.START_UP / 4, 100)
+    assert (ledger.repays(299), ledger.repays(300)) == (False, True)
+    ledger.charge(compiling.START_UP / 2, 200)
+    assert (ledger.repays(99), ledger.repays(100)) == (False, True)
+
+
+def test_only_the_built_in_rules_are_compiled(ledger):
+    class Misread(Nim):
+        pass
+
+    assert compiling.ledger_for(load_game("nim", position=9), Ucb1()) is ledger
+    for game in Misread(), against_chance(Nim()), ordered(Nim()), load_game(RACE):
+        assert compiling.ledger_for(game, Ucb1()) is None
+    assert compiling.ledger_for(Nim(), Ucb1(0)) is None
+
+
+@pytest.mark.parametrize("algorithm", SAMPLED)
+def test_a_long_search_reports_its_progress(algorithm):
+    heard = []
+    with progress.heard_by(lambda *report: heard.append(report)):
+        search(RACE, algorithm=algorithm, iterations=600, only="oracle")
+    assert heard == [(200, "iterations", 600), (400, "iterations", 600)]
 
 
 def test_a_rollout_policy_can_be_plugged_in(tmp_path):

@@ -1,18 +1,26 @@
 """Monte Carlo search of a real game: expansion and rollouts (SEMANTICS.md, sections 6 and 7)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import cycle, islice
 from math import floor
 from random import Random
 from time import perf_counter
 from typing import Any, TypeAlias
 
+from plycheck import progress
+from plycheck.answers.search.compiling import ledger_for
 from plycheck.answers.search.lookahead import USUAL_SECONDS
+from plycheck.answers.search.rollouts import LONGEST_PLAYOUT as LONGEST_PLAYOUT
+from plycheck.answers.search.rollouts import play_out
+from plycheck.collector import collector_paused
 from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games.loading import FAULTS, explain, is_object_spec, load_object
 from plycheck.games.rules import AnyGame, choose
 from plycheck.games.user import UserGame
+from plycheck_spec.contract import Rollout
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.records import Node
@@ -20,8 +28,7 @@ from plycheck_spec.rules import Credit, Ucb1
 from plycheck_spec.steps import Emit
 
 USUAL_ITERATIONS, MOST_ITERATIONS = 1_000, 1_000_000
-# A game that is still going after this many plies is taken to be endless.
-LONGEST_PLAYOUT = 20_000
+BATCH = 200
 
 # Gives a move at a state where MAX or MIN is to move. All its luck must come from the stream.
 Policy: TypeAlias = Callable[[Any, Any, Random], Any]
@@ -103,11 +110,14 @@ class MctsTree:
     """One search tree, grown by one implementation. A node's `move` is its move's position."""
 
     def __init__(self, game: AnyGame, how: Sampling, stream: Random, who: Implementation) -> None:
-        self.game, self.how, self.stream, self.mcts = game, how, stream, who.mcts
+        self.game, self.how, self.stream, self.who, self.mcts = game, how, stream, who, who.mcts
         self.credit = Credit("parent", *game.results)
         self.root = self._node(game.first, None)
+        self._size: int | None = None  # known without counting, just after compiled growth
 
     def grow(self, iterations: int, emit: Emit | None = None) -> None:
+        """Do more iterations. They may replace `root` and the nodes below it with copies."""
+        self._size = None
         growers = {"flat": self._flat, "uct": self._uct, "lesson": self._lesson}
         growers[self.how.algorithm](iterations, emit)
 
@@ -119,6 +129,7 @@ class MctsTree:
 
     def advance(self, position: int) -> None:
         """Make a move, and keep what is known below it."""
+        self._size = None
         kept = [child for child in self.root.children if child.move == position]
         self.root = kept[0] if kept else self._child(self.root, position)
 
@@ -140,6 +151,9 @@ class MctsTree:
             nodes += node.children
         return nodes
 
+    def size(self) -> int:
+        return self._size or len(self.nodes())
+
     def records(self) -> list[tuple[Any, Number, int, int]]:
         """The whole tree, in a form that `==` compares node by node."""
         return [(node.state, node.u, node.n, len(node.children)) for node in self.nodes()]
@@ -148,10 +162,29 @@ class MctsTree:
         # Scaling C instead of each result keeps whole results whole, and selects the same nodes.
         low, high = self.game.results
         formula = Ucb1(self.how.formula.c_squared * (high - low) ** 2, self.how.formula.base)
-        iterate, expand, rollout = self.mcts.iterate, self._expand, self._rollout()
-        root, credit = self.root, self.credit
-        for _ in range(iterations):
-            iterate(root, formula, credit, expand, rollout, emit)
+        plain = emit is not None or self.who is not ORACLE or self.how.policy is not None
+        ledger, rollout = None if plain else ledger_for(self.game, formula), self._rollout()
+        for done, count in _batches(iterations):
+            if ledger and ledger.repays(left := iterations - done):
+                found = ledger.grown(self.game, self.root, left, formula, self.credit, self.stream)
+                if found:
+                    self.root, self._size = found
+                    return
+            began = perf_counter()
+            with collector_paused():
+                self._iterate(count, formula, rollout, emit)
+            if ledger:
+                ledger.charge(perf_counter() - began, count)
+
+    def _iterate(self, times: int, formula: Ucb1, rollout: Rollout, emit: Emit | None) -> None:
+        arguments = self.root, formula, self.credit, self._expand, rollout, emit
+        if self.who is ORACLE:
+            from plycheck_oracle.mcts import iterate
+
+            iterate(*arguments, times=times)
+        else:
+            for _ in range(times):
+                self.mcts.iterate(*arguments)
 
     def _lesson(self, iterations: int, emit: Emit | None) -> None:
         (low, high), rollout = self.game.results, self._rollout()
@@ -165,8 +198,9 @@ class MctsTree:
             return pick(self.stream, count)
 
         credit = Credit("parent", -1, 1)
-        for _ in range(iterations):
-            self.mcts.iterate_lesson(self.root, credit, self._expand, rescaled, tie, emit)
+        for _, count in _batches(iterations):
+            for _ in range(count):
+                self.mcts.iterate_lesson(self.root, credit, self._expand, rescaled, tie, emit)
 
     def _flat(self, iterations: int, emit: Emit | None) -> None:
         root, rollout = self.root, self._rollout()
@@ -176,8 +210,10 @@ class MctsTree:
             while root.untried:
                 self._expand(root)
             paths = [[root, child] for child in root.children]
-        for path in paths * max(1, iterations // len(paths)):
-            self.mcts.back_up(path, rollout(path[-1]), self.credit, emit)
+        turns = cycle(paths)
+        for _, count in _batches(len(paths) * max(1, iterations // len(paths))):
+            for path in islice(turns, count):
+                self.mcts.back_up(path, rollout(path[-1]), self.credit, emit)
 
     def _node(self, state: Any, position: int | None) -> Node:
         turn = self.game.turn(state)
@@ -200,25 +236,26 @@ class MctsTree:
         children.append(self._child(node, outcome))
         return new
 
-    def _rollout(self) -> Callable[[Node], Number]:
+    def _rollout(self) -> Rollout:
         game, policy, stream = self.game, self.how.policy, self.stream
-        turn_at, moves_at, play, result = game.turn, game.moves, game.play, game.result
-        draw, plies = stream.random, range(LONGEST_PLAYOUT)
+
+        def by_chance(state: Any, stream: Random) -> Any:
+            return game.moves(state)[draw_outcome(stream, game.weights(state))]
+
+        finish = play_out(game, by_chance, None if policy is None else partial(policy, game))
 
         def rollout(node: Node) -> Number:
-            state, turn = node.state, node.turn
-            for _ in plies:
-                if turn is END:
-                    return result(state)
-                moves = moves_at(state)
-                if turn is CHANCE:
-                    move = moves[draw_outcome(stream, game.weights(state))]
-                elif policy is None:
-                    move = moves[floor(draw() * len(moves))]
-                else:
-                    move = policy(game, state, stream)
-                state = play(state, move)
-                turn = turn_at(state)
-            raise endless(game)
+            result = finish(node.state, node.turn, stream)
+            if result is None:
+                raise endless(game)
+            return result
 
         return rollout
+
+
+def _batches(iterations: int) -> Iterator[tuple[int, int]]:
+    """How many iterations are done, and how many to do next. Progress is reported in between."""
+    for done in range(0, iterations, BATCH):
+        if done:
+            progress.report(done, "iterations", iterations)
+        yield done, min(BATCH, iterations - done)

@@ -5,9 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from plycheck.answers.formula import DEFAULT_C, parse_formula
-from plycheck.answers.search.counting import (
-    whole,
-)
+from plycheck.answers.search.counting import whole
 from plycheck.answers.search.lookahead import check_game
 from plycheck.answers.search.playouts import (
     MOST_ITERATIONS,
@@ -62,7 +60,7 @@ def sampled_search(
         fields = {
             "value": tree.mean(best),
             "move": None if best is root else names[best.move],
-            "nodes": len(tree.nodes()),
+            "nodes": tree.size(),
             "iterations": root.n,
             "options": tuple(MoveValue(names[c.move], tree.mean(c), c.n) for c in children),
         }

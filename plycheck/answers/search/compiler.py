@@ -1,0 +1,207 @@
+"""Compile plain Python with numba. Nothing else in plycheck knows numba.
+
+A function is compiled together with all that it names. numba lacks some of those things, so each
+function is copied with `Translation`'s equivalents in their place; its code is left as it is.
+"""
+
+# numba's own annotations do not describe its extension interface.
+# mypy: ignore-errors
+
+import sys
+import zlib
+from collections.abc import Callable
+from inspect import isfunction, ismethod
+from operator import itemgetter
+from pathlib import Path
+from types import CellType, FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.typeconv import Conversion
+from numba.extending import (
+    intrinsic,
+    lower_cast,
+    models,
+    overload_method,
+    register_jitable,
+    register_model,
+)
+from numba.np.unsafe.ndarray import to_fixed_tuple
+
+from plycheck.formats.words import Memo
+from plycheck_spec.game import Kind
+
+# Compiled code has a turn as its position here. `is` compares such numbers by value.
+KINDS = tuple(Kind)
+# By name, and then by class: the methods of the named tuples that have been translated.
+_METHODS: dict[str, dict[type, Any]] = {}
+_target: Any = None  # Each copy of `_entry` has its own.
+
+
+def compiled(function: Callable[..., Any], label: str) -> Callable[..., Any]:
+    """The function, to be compiled on its first call or loaded from numba's cache on disk.
+
+    Closures of one function need different labels. Raises RuntimeError if no cache can be written.
+    """
+    if numba.config.DISABLE_JIT:
+        raise RuntimeError("numba is switched off")
+    translation = Translation(label)
+    # The function is a global of the entry, since a closure's cells would spoil the cache's key.
+    entry = FunctionType(
+        _entry.__code__, {"__name__": __name__, "_target": translation.of(function)}
+    )
+    # numba would watch only the entry's own file, and take its cache by name.
+    entry.__qualname__ = f"{label}_{function.__name__}_{translation.checksum():08x}"
+    return numba.njit(cache=True, error_model="numpy")(entry)
+
+
+def _entry(*arguments: Any) -> Any:
+    return _target(*arguments)
+
+
+def state_reader(state: object) -> Callable[[Any], Any]:
+    """For compiled code: reads a state like this one, an int or a tuple, from a row of ints."""
+    if not isinstance(state, tuple):
+        return lambda row: row[0]
+    width = len(state)
+    return lambda row: to_fixed_tuple(row, width)
+
+
+class Translation:
+    """The equivalents in numba of the things that some functions name."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.files = {__file__, str(sys.modules[Kind.__module__].__file__)}
+        self.tables: list[bytes] = []
+        self.known: dict[int, tuple[object, object]] = {}
+
+    def checksum(self) -> int:
+        """Of the source and the tables that went into the translation."""
+        sources = [Path(file).read_bytes() for file in sorted(self.files)]
+        return zlib.crc32(b"".join(sources + self.tables))
+
+    def copy(self, function: Any) -> FunctionType:
+        code, scope = function.__code__, function.__globals__
+        self.files.add(scope["__file__"])
+        names = {name: self.of(scope[name]) for name in code.co_names if name in scope}
+        # numba catches only `Exception`.
+        names |= {"__name__": scope["__name__"], "OverflowError": Exception}
+        cells = tuple(CellType(self.of(cell.cell_contents)) for cell in function.__closure__ or ())
+        copy = FunctionType(code, names, closure=cells)
+        copy.__qualname__ = f"{self.label}_{len(self.known)}_{code.co_name.strip('<>')}"
+        return copy
+
+    def of(self, thing: object) -> object:
+        if id(thing) not in self.known:
+            self.known[id(thing)] = thing, self._translate(thing)
+        return self.known[id(thing)][1]
+
+    def _translate(self, thing: Any) -> object:
+        owner = getattr(thing, "__self__", None)
+        if isinstance(thing, Kind):
+            return np.int64(KINDS.index(thing))
+        if isinstance(thing, list):
+            table = np.array(thing, np.int64)
+            self.tables.append(table.tobytes())
+            return table
+        if isinstance(thing, itemgetter):
+            (index,) = thing.__reduce__()[1]
+            return self.of(lambda row: row[index])
+        if isinstance(owner, Memo):
+            return self.of(owner.read)
+        if isinstance(owner, list):
+            return self.of(_ragged(owner))
+        if ismethod(thing):  # A game's rule, which has no use for `self`.
+            rule = thing.__func__
+            return self.of(lambda *arguments: rule(None, *arguments))
+        if isfunction(thing):
+            return register_jitable(error_model="numpy", forceinline=True)(self.copy(thing))
+        if isinstance(thing, type) and issubclass(thing, tuple):
+            self._register_methods(thing)
+        return thing
+
+    def _register_methods(self, named_tuple: type) -> None:
+        for name, method in vars(named_tuple).items():
+            if isfunction(method) and not name.startswith("_"):
+                if name not in _METHODS:
+                    _METHODS[name] = {}
+                    _overload(name)
+                _METHODS[name][named_tuple] = self.of(method)
+
+
+def _ragged(table: list[tuple[int, ...]]) -> Callable[[int], Any]:
+    """A look-up in a table whose rows differ in length."""
+    cells, ends = [cell for row in table for cell in row], [0]
+    for row in table:
+        ends.append(ends[-1] + len(row))
+    return lambda index: cells[ends[index] : ends[index + 1]]
+
+
+def _overload(name: str) -> None:
+    @overload_method(numba.types.BaseNamedTuple, name)
+    def call(self, argument):
+        method = _METHODS[name].get(self.instance_class)
+        return method and (lambda self, argument: method(self, argument))
+
+
+@intrinsic
+def _count_bits(_context: Any, number: Any) -> Any:
+    return number(number), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@overload_method(numba.types.Integer, "bit_count")
+def _bit_count(number):
+    return lambda number: _count_bits(number)
+
+
+class RecordPointer(numba.types.Record):
+    """A record that a list holds by its address, as a Python list would. numba's lists copy."""
+
+    def unify(self, _context: Any, other: Any) -> Any:
+        return self if isinstance(other, numba.types.Record) else None
+
+    def can_convert_from(self, _context: Any, other: Any) -> Any:
+        return Conversion.safe if isinstance(other, numba.types.Record) else None
+
+
+@register_model(RecordPointer)
+class _PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, record: Any) -> None:
+        super().__init__(manager, record, models.RecordModel(manager, record).get_value_type())
+
+
+@lower_cast(numba.types.Record, RecordPointer)
+def _same_address(_context: Any, _builder: Any, _from: Any, _to: Any, address: Any) -> Any:
+    return address
+
+
+@intrinsic
+def _pointer_to(_context: Any, record: Any) -> Any:
+    """For compiled code: the record, as a `RecordPointer`."""
+    pointer = RecordPointer(
+        [(name, field._asdict()) for name, field in record.fields.items()],
+        record.size,
+        record.aligned,
+    )
+    return pointer(record), lambda _context, _builder, _signature, values: values[0]
+
+
+@intrinsic
+def _borrowed(_context: Any, argument: Any) -> Any:
+    """For compiled code: an array or a generator that the caller keeps alive.
+
+    References to it are not counted, which would take half the time of a search.
+    """
+
+    def disown(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        fields = context.make_helper(builder, argument, values[0])
+        fields.meminfo = fields.meminfo.type(None)
+        return fields._getvalue()
+
+    return argument(argument), disown
+
+
+borrowed: Callable[[Any], Any] = _borrowed
+pointer_to: Callable[[Any], Any] = _pointer_to

@@ -1,0 +1,70 @@
+"""When to run UCT compiled. It grows the same tree either way, so this decides only the speed."""
+
+from dataclasses import dataclass
+from random import Random
+
+from plycheck.collector import collector_paused
+from plycheck.games.connect_four import ConnectFour
+from plycheck.games.nim import Nim
+from plycheck.games.rules import AnyGame
+from plycheck.games.tic_tac_toe import TicTacToe
+from plycheck_spec.records import Node
+from plycheck_spec.rules import Credit, Ucb1
+
+# The plain work, in seconds, that repays loading numba and its cache; and one call after that.
+START_UP, ONE_CALL = 1.0, 0.001
+# Outside this range of C², floats leave so many choices open that compiled code gains nothing.
+LEAST_C_SQUARED, MOST_C_SQUARED = 1e-9, 1e9
+RULES = {"turn", "moves", "play", "result", "results"}
+
+
+@dataclass
+class Ledger:
+    """The plain UCT that this process has done on one game. Many short searches add up."""
+
+    seconds: float = 0
+    iterations: int = 0
+    loaded: bool = False
+    failed: bool = False
+
+    def charge(self, seconds: float, iterations: int) -> None:
+        self.seconds += seconds
+        self.iterations += iterations
+
+    def repays(self, iterations: int) -> bool:
+        """Whether to compile, with this many iterations to go."""
+        if self.failed or not self.iterations:
+            return False
+        ahead = iterations * self.seconds / self.iterations
+        return ahead >= ONE_CALL if self.loaded else self.seconds + ahead >= START_UP
+
+    def grown(
+        self,
+        game: AnyGame,
+        root: Node,
+        iterations: int,
+        formula: Ucb1,
+        credit: Credit,
+        stream: Random,
+    ) -> tuple[Node, int] | None:
+        """`packed.grown`, or None if the work must be left to plain Python."""
+        try:
+            with collector_paused():
+                from plycheck.answers.search import packed
+
+                found = packed.grown(game, root, iterations, formula, credit, stream)
+        except Exception:  # numba is missing, unfit, or has no usable cache. Nothing has changed.
+            self.failed = True
+            return None
+        self.loaded = True
+        return found
+
+
+LEDGERS: dict[type, Ledger] = {rules: Ledger() for rules in (ConnectFour, Nim, TicTacToe)}
+
+
+def ledger_for(game: AnyGame, formula: Ucb1) -> Ledger | None:
+    """The game's ledger, if it has built-in rules that can be compiled with this formula."""
+    if RULES & vars(game).keys() or not LEAST_C_SQUARED <= formula.c_squared <= MOST_C_SQUARED:
+        return None
+    return LEDGERS.get(type(game))

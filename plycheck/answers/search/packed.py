@@ -1,0 +1,209 @@
+"""The oracle's UCT, compiled, on a tree that is packed into one array.
+
+The search is `plycheck_oracle.uct.grow` and the rules are the game's own. This module only keeps
+the nodes. A node's children lie side by side, in room that its first expansion sets aside.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plycheck import progress
+from plycheck.answers.search.compiler import KINDS, borrowed, compiled, pointer_to, state_reader
+from plycheck.answers.search.rollouts import play_out
+from plycheck.games.rules import AnyGame
+from plycheck_oracle import mcts
+from plycheck_oracle.uct import UNDECIDED, Terms, grow
+from plycheck_spec.game import END, Kind
+from plycheck_spec.records import Node
+from plycheck_spec.rules import Credit, Ucb1
+
+# Iterations between two reports of progress, which are also the chances to interrupt.
+BATCH = 50_000
+# What compiled code notes: the first free place, and the place of the node that floats left open.
+FREE, DOUBT = 0, 1
+FIELDS = [
+    ("u", "i8"),
+    ("n", "i8"),
+    ("turn", "i8"),
+    ("place", "i4"),
+    ("first", "i4"),  # the place of the first child
+    ("count", "i2"),  # of children
+    ("untried", "i2"),
+    ("verdict", "i2"),  # the best child by exact comparison, for the present iteration alone
+]
+
+
+class PackedNode(Node):
+    """A `Node` read from the array. Its children are read when they are first asked for."""
+
+    __slots__ = ("game", "nodes", "place")
+
+    def __init__(self, game: AnyGame, nodes: Any, place: int, move: int | None) -> None:
+        self.game, self.nodes, self.place, self.move = game, nodes, place, move
+        record = nodes[place]
+        self.state = _state(record["state"].tolist(), game.first)
+        self.u, self.n, self.turn = int(record["u"]), int(record["n"]), KINDS[record["turn"]]
+        self.untried = list(game.moves(self.state)[record["count"] :] if record["untried"] else ())
+
+    def __getattr__(self, name: str) -> list[Node]:
+        if name != "children":
+            raise AttributeError(name)
+        first, count = self.nodes[self.place][["first", "count"]].item()
+        self.children = [PackedNode(self.game, self.nodes, first + i, i) for i in range(count)]
+        return self.children
+
+    @property
+    def current(self) -> bool:
+        """Whether the array still holds this subtree: no plain search has passed through since."""
+        return bool(self.n == self.nodes[self.place]["n"])
+
+
+def grown(
+    game: AnyGame, root: Node, iterations: int, formula: Ucb1, credit: Credit, stream: Random
+) -> tuple[Node, int]:
+    """A copy of the tree after more iterations, and its count of nodes.
+
+    If this raises, the tree and the stream are as they were.
+    """
+    keep, run = _kernels(type(game))
+    if isinstance(root, PackedNode) and root.current:
+        old, place = root.nodes, root.place
+    else:
+        old, place = _pack(root), 0
+    # In these games no position has more moves than an earlier one, so this is room enough.
+    nodes = np.zeros(len(old) + iterations * len(game.moves(root.state)), old.dtype)
+    notes = np.array([keep(old, place, nodes), 0])
+    twister, terms = _twister(stream), mcts.terms(formula, credit)
+    draws, done, decided = np.random.Generator(twister), 0, list[int]()
+    while done < iterations:
+        wanted = 1 if decided else min(BATCH, iterations - done)
+        finished = run(nodes, notes, draws, wanted, terms)
+        if finished:
+            nodes["verdict"][decided], decided = UNDECIDED, []
+        if finished < wanted:
+            decided.append(doubt := int(notes[DOUBT]))
+            nodes["verdict"][doubt] = mcts.best_child(PackedNode(game, nodes, doubt, None), formula)
+        done += finished
+        progress.report(done, "iterations", iterations)
+    _resume(stream, twister)
+    nodes = nodes[: notes[FREE]]
+    return PackedNode(game, nodes, 0, root.move), 1 + int(nodes["count"].sum())
+
+
+@cache
+def _kernels(rules: type[AnyGame]) -> tuple[Callable[..., int], Callable[..., int]]:
+    """`_keep` and the search, compiled for one game."""
+    game = rules()
+    turn_at, moves_at, play, read = game.turn, game.moves, game.play, state_reader(game.first)
+    rollout = play_out(game, lambda _state, _stream: 0, None)
+
+    class PackedHost(NamedTuple):
+        """The `uct.Host` of a packed tree."""
+
+        nodes: Any
+        notes: Any
+        stream: Any
+
+        def children(self, node: Any) -> Any:
+            return self.nodes[node.first : node.first + node.count]
+
+        def expand(self, node: Any) -> int:
+            position: int = node.count
+            if not position:
+                node.first = self.notes[FREE]
+                self.notes[FREE] += node.untried
+            node.count += 1
+            node.untried -= 1
+            state = read(node.state)
+            state = play(state, moves_at(state)[position])
+            child = self.nodes[node.first + position]
+            child.state[:] = state
+            child.place, child.turn, child.verdict = (
+                node.first + position,
+                turn_at(state),
+                UNDECIDED,
+            )
+            child.untried = 0 if child.turn is END else len(moves_at(state))
+            return position
+
+        def rollout(self, node: Any) -> Any:
+            return rollout(read(node.state), node.turn, self.stream)
+
+        def decide(self, node: Any) -> Any:
+            self.notes[DOUBT] = node.place
+            return node.verdict
+
+        def refuse(self, _node: Any) -> None:
+            """These games have no turn to refuse."""
+
+    def run(nodes: Any, notes: Any, stream: Any, iterations: int, terms: Terms) -> int:
+        host = PackedHost(borrowed(nodes), borrowed(notes), borrowed(stream))
+        return grow(pointer_to(nodes[0]), iterations, terms, host, None)
+
+    return compiled(_keep, rules.__name__), compiled(run, rules.__name__)
+
+
+def _keep(old: Any, root: int, nodes: Any) -> int:
+    """Copy one subtree to the start of an empty array, and return the first free place."""
+    nodes[0] = old[root]
+    place, free = 0, 1
+    while place < free:
+        node = nodes[place]
+        node.place = place
+        if node.count:
+            for position in range(node.count):
+                nodes[free + position] = old[node.first + position]
+            node.first = free
+            free += node.count + node.untried
+        place += 1
+    return free
+
+
+def _pack(root: Node) -> Any:
+    """A tree of `Node`s as an array, level by level."""
+    blank = Node(root.state, END, [])
+    order, records = [root], []
+    for place, node in enumerate(order):
+        sizes = len(order), len(node.children), len(node.untried)
+        records.append(
+            (node.u, node.n, KINDS.index(node.turn), place, *sizes, UNDECIDED, _row(node.state))
+        )
+        if node.children:
+            order += node.children + [blank] * len(node.untried)
+    return np.array(
+        records, np.dtype([*FIELDS, ("state", "i8", (len(_row(root.state)),))], align=True)
+    )
+
+
+def _row(state: Any) -> list[int]:
+    parts = state if isinstance(state, tuple) else [state]
+    return [KINDS.index(part) if isinstance(part, Kind) else part for part in parts]
+
+
+def _state(row: list[int], like: Any) -> Any:
+    if not isinstance(like, tuple):
+        return row[0]
+    return tuple(
+        KINDS[i] if isinstance(part, Kind) else i for i, part in zip(row, like, strict=True)
+    )
+
+
+def _twister(stream: Random) -> np.random.MT19937:
+    """NumPy's Mersenne Twister, at the same point of the same stream."""
+    *key, position = stream.getstate()[1]
+    twister = np.random.MT19937(0)
+    twister.state = {
+        "bit_generator": "MT19937",
+        "state": {"key": np.array(key, np.uint32), "pos": position},
+    }
+    return twister
+
+
+def _resume(stream: Random, twister: np.random.MT19937) -> None:
+    """Move the stream on to where the twister has got."""
+    (version, _, gauss), state = stream.getstate(), twister.state["state"]
+    stream.setstate((version, (*state["key"].tolist(), state["pos"]), gauss))
