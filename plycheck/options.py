@@ -16,6 +16,8 @@ Address: TypeAlias = str | Sequence[int]
 Written: TypeAlias = str | Number | float
 # "LOW,HIGH", or its two ends.
 Ends: TypeAlias = str | Sequence[Written]
+# Values for unknowns: `4`, `Y=4`, `x=1, y=2`, several of these, or the numbers by name.
+Given: TypeAlias = Written | Sequence[Written] | Mapping[str, Written]
 # Nodes, in one text or one by one.
 NodeList: TypeAlias = str | Collection[Address | int]
 # The user's own answer: a value, yes or no, a text of several cells, or the cells by their names.
@@ -37,7 +39,7 @@ class OptionSpec(NamedTuple):
     repeats: bool = False
     # Another option, without which it means nothing.
     needs: str | None = None
-    # Whether it asks something of a node. A question holds at most one such option.
+    # Whether it asks something of a node or an unknown. A question holds at most one such option.
     asks: bool = False
     # Whether `diff INPUT` runs the two implementations under it.
     compared: bool = False
@@ -114,7 +116,16 @@ SOLVE = (
         repeats=True,
         asks=True,
     ),
-    OptionSpec("given", Written, "Set the unknown to a number.", "Y=N"),
+    OptionSpec(
+        "optimise",
+        str,
+        "Find the unknown that makes the root best.",
+        choices=("max", "min"),
+        asks=True,
+    ),
+    OptionSpec(
+        "given", Given, "Set an unknown to a number. Repeat for others.", "Y=N", repeats=True
+    ),
     OptionSpec(
         "layers",
         str | Sequence[str],

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from plycheck.values.intervals import Condition
+from plycheck.values.optimum import PieceBest
 from plycheck_spec.game import Number, Turn, Value
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Leave(Event):
     value: Value
     returned: Value | None
     children: tuple[Value, ...]
-    weights: tuple[Number, ...] | None
+    weights: tuple[Value, ...] | None
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,13 @@ class Compare(Event):
     ours: Value
     sign: Literal["<", "<=", ">", ">="]
     theirs: Value
+
+
+@dataclass(frozen=True)
+class Optimise(Event):
+    """The best that the root comes to on one piece of its value."""
+
+    piece: PieceBest
 
 
 @dataclass(frozen=True)

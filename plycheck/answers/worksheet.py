@@ -29,6 +29,8 @@ Slot: TypeAlias = Literal[
     "pruned",
     "visited",
     "condition",
+    "optimum",  # the values of the unknown that make the root best, as a condition
+    "optimal_value",
     "can_prune",
     # At a node of UCT: in the given tree, then in the final one
     "record_before",

@@ -16,6 +16,7 @@ EXAMPLES = """\b
 Examples:
   plycheck solve "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]" --prune equal --steps
   plycheck solve "max(chance(0.3: 5, 0.7: 1), chance(0.4: 5, X: Y))" --chooses 1
+  plycheck solve "min(chance(p: 2, 1-p: -3), chance(p: -3, 1-p: 4))" --optimise max
   plycheck solve "max(chance(3, 12, 9), chance(2, 4, 6))" --answer 3
   plycheck solve "max(min(?, ?), min(?, ?))" --can-prune 2.2
   plycheck solve game.efg -o game.json

@@ -13,7 +13,10 @@ from plycheck.formats.refusals import LAYERS_UNUSED, NodeError
 from plycheck.formats.weights import settle_weights
 from plycheck.formats.words import Layers, inner_kinds, keyword, keywords, parse_layers, value_text
 from plycheck.kinds import NodeKind, kind_of
+from plycheck.values.forms import Expression, substituted, unknowns_of
+from plycheck.values.intervals import name_of
 from plycheck.values.numbers import quote
+from plycheck.values.regions import MOST_UNKNOWNS
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Turn, Value
 from plycheck_spec.shape import Shape
@@ -22,6 +25,7 @@ from plycheck_spec.tree import Range, Tree, Unknown
 # The turn of a bare list, until its layer is known.
 LIST = cast("Turn", None)
 
+_SYMBOLIC = {Unknown, Expression, Range}
 _POSITIONS = re.compile(r"[0-9]+(\.[0-9]+)*")
 
 
@@ -43,12 +47,14 @@ def finish(tree: Tree, layers: Layers = None, turns: list[Turn] | None = None) -
     kinds = list(dict.fromkeys(map(kind_of, turns)))
     _check_children(tree, kinds)
     check_names(tree)
-    settle_weights(tree)
+    free = settle_weights(tree)
     value_types = set(map(type, tree.values)) - {int, Fraction, type(None)}
-    if tree.names and (value_types or tree.arc_names):
+    if tree.names and (value_types or tree.arc_names or free):
         _check_unknowns_are_not_nodes(tree)
     if value_types:
-        _settle_values(tree)
+        _settle_values(tree, free)
+    _check_free(0, free)
+    tree.free = name_of(free) or None
     _check_mix(tree, kinds, has_tuples=tuple in value_types)
     return tree
 
@@ -137,47 +143,38 @@ def _check_unknowns_are_not_nodes(tree: Tree) -> None:
 
 
 def _unknowns_in_values(tree: Tree) -> Iterator[tuple[int, str]]:
-    for node, value in _valued(tree):
-        written = (value.low, value.high) if type(value) is Range else value
-        for term in written if type(written) is tuple else (written,):
-            if type(term) is Unknown:
-                yield node, term.name
+    for node, value in chain(_valued(tree), tree.arcs.items()):
+        yield from ((node, name) for name in unknowns_of(value))
 
 
-def _settle_values(tree: Tree) -> None:
-    if isinstance(tree.values[0], Unknown) and len(tree) == 1 and not tree.names:
-        raise NodeError(0, f"{quote(tree.values[0].name)} is not a tree, such as max(3, 5)")
+def _settle_values(tree: Tree, free: set[str]) -> None:
+    """Put in the unknowns that are settled, and add the others to `free`."""
+    if isinstance(tree.values[0], Unknown | Expression) and len(tree) == 1 and not tree.names:
+        raise NodeError(0, f"{quote(value_text(tree.values[0]))} is not a tree, such as max(3, 5)")
     for node, value in enumerate(tree.values):
         kind = type(value)
-        if kind is Unknown:
-            tree.values[node] = _substitute(tree, node, value)
-        elif kind is tuple and Unknown in map(type, value):
-            tree.values[node] = tuple(_substitute(tree, node, part) for part in value)
-        elif kind is Range:
-            tree.values[node] = _settle_range(tree, node, value)
+        if kind in _SYMBOLIC or (kind is tuple and not _SYMBOLIC.isdisjoint(map(type, value))):
+            if tree.solved:
+                tree.values[node] = value = substituted(value, tree.solved)
+            if kind is Range:
+                _check_range(tree, node, value)
+            free.update(unknowns_of(value))
+            _check_free(node, free)
 
 
-def _substitute(tree: Tree, node: int, term: Value) -> Value:
-    if not isinstance(term, Unknown):
-        return term
-    if term.name in tree.solved:
-        return tree.solved[term.name]
-    if tree.free not in (None, term.name):
-        both = f"{quote(str(tree.free))} and {quote(term.name)}"
-        raise NodeError(node, f"only one unknown may stay free, and both {both} do")
-    tree.free = term.name
-    return term
+def _check_free(node: int, free: set[str]) -> None:
+    if len(free) > MOST_UNKNOWNS:
+        names = ", ".join(map(quote, sorted(free)[: MOST_UNKNOWNS + 1]))
+        raise NodeError(node, f"only {MOST_UNKNOWNS} unknowns may stay free, and {names} do")
 
 
-def _settle_range(tree: Tree, node: int, written: Range) -> Range:
+def _check_range(tree: Tree, node: int, written: Range) -> None:
     if tree.turns[node] is not END:
         raise NodeError(node, "an evaluation is a number, and cannot be a range")
-    low, high = _substitute(tree, node, written.low), _substitute(tree, node, written.high)
-    known = not isinstance(low, Unknown) and not isinstance(high, Unknown)
+    low, high, known = written.low, written.high, not unknowns_of(written)
     if low == math.inf or high == -math.inf or (known and low > high):
         shown = value_text(Range(low, high))
         raise NodeError(node, f"the range {shown} holds no number; its low end comes first")
-    return written if low is written.low and high is written.high else Range(low, high)
 
 
 def _check_mix(tree: Tree, kinds: list[NodeKind], *, has_tuples: bool) -> None:
@@ -238,7 +235,7 @@ def _check_pairs_are_not_arcs(tree: Tree) -> None:
         if turn is CHANCE and node not in tree.arcs:
             pairs = [tree.values[child] for child in tree.children(node)[:100]]
             if all(pair and len(pair) == 2 for pair in pairs) and any(
-                Unknown not in map(type, parts) and min(parts) > 0 and sum(parts) == 1
+                not unknowns_of(parts) and min(parts) > 0 and sum(parts) == 1
                 for parts in zip(*pairs, strict=True)
             ):
                 raise NodeError(node, "a weight goes before a colon, as in chance(0.5: 3, 0.5: 4)")

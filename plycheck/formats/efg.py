@@ -17,6 +17,7 @@ from plycheck.formats.refusals import (
 )
 from plycheck.formats.words import Memo, quoted, unquoted
 from plycheck.kinds import kind_of
+from plycheck.values.intervals import names_in
 from plycheck.values.numbers import decimal_text, number_text, parse_number, quote, to_number
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
@@ -283,7 +284,7 @@ def _number(number: Number) -> str:
 
 def _check_writable(tree: Tree) -> None:
     if tree.free:
-        raise _cannot_hold(f"the unknown {tree.free}")
+        raise _cannot_hold(f"the unknown {names_in(tree.free)[0]}")
     for label in (*tree.names.values(), *tree.actions.values()):
         if '"' in label:
             raise _cannot_hold(f"{quote(label)}, as OpenSpiel reads no quotation mark in a name")

@@ -93,7 +93,10 @@ def _cause(error: Exception, path: FilePath) -> str:
 def located(
     message: str | InputError, text: str, offset: int, source: str | None = None
 ) -> InputError:
-    """A refusal with its line, column, excerpt and caret. A LimitError stays one."""
+    """A refusal with its line, column, excerpt and caret. A LimitError stays one.
+
+    It also has the `offset` and the bare `reason`, for an editor that marks the place itself.
+    """
     offset = max(0, min(offset, len(text)))
     start = max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
     breaks = [text.count(mark, 0, start) for mark in ("\n", "\r", "\r\n")]
@@ -106,7 +109,9 @@ def located(
     if source:
         place = f"{source}, {place}"
     kind = LimitError if isinstance(message, LimitError) else InputError
-    return kind(f"{place}: {message}\n  {(before + after).rstrip()}\n  {' ' * _width(before)}^")
+    error = kind(f"{place}: {message}\n  {(before + after).rstrip()}\n  {' ' * _width(before)}^")
+    vars(error).update(offset=offset, reason=str(message))
+    return error
 
 
 def _visible(text: str) -> str:

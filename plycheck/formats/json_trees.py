@@ -26,6 +26,7 @@ from plycheck.formats.words import (
     value_text,
 )
 from plycheck.kinds import kind_of
+from plycheck.values.forms import Expression
 from plycheck.values.numbers import plain_number, to_number
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
@@ -162,7 +163,11 @@ def _turn_to_json(turn: Turn) -> dict[str, Any]:
 
 
 def _value_to_json(value: Value) -> int | str:
-    return value_text(value) if isinstance(value, Range | Unknown) else number_to_json(value)
+    return (
+        value_text(value)
+        if isinstance(value, Range | Unknown | Expression)
+        else number_to_json(value)
+    )
 
 
 def parse_json_records(text: str, source: str | None) -> Records:

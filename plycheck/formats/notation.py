@@ -167,7 +167,7 @@ def _turn_text(turn: Turn) -> str:
     return kind.label(turn, number_text)
 
 
-def _weights_text(weights: tuple[Number, ...]) -> list[str]:
+def _weights_text(weights: tuple[Value, ...]) -> list[str]:
     """All as decimals, or all as fractions."""
-    texts = [number_text(weight) for weight in weights]
+    texts = [value_text(weight) for weight in weights]
     return [str(weight) for weight in weights] if "/" in "".join(texts) else texts

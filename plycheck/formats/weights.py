@@ -1,4 +1,4 @@
-"""The weights of chance nodes: they sum to 1, which settles those that are unknown."""
+"""The weights of chance nodes: they sum to 1, which settles an unknown or leaves it free."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import gcd
 
 from plycheck.formats.refusals import NodeError
+from plycheck.values.forms import Expression, substituted, terms_of, unknowns_of, weighted_sum
 from plycheck.values.numbers import decimal_text, number_text, to_number
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import Number, Value
@@ -13,17 +14,29 @@ from plycheck_spec.limits import bounded
 from plycheck_spec.tree import Tree, Unknown
 
 
-def settle_weights(tree: Tree) -> None:
-    """Check `tree.arcs`, and put a number in place of each Unknown that a reader left there."""
+def settle_weights(tree: Tree) -> set[str]:
+    """Check `tree.arcs`, and put in the numbers that sum-to-one gives. Return the free unknowns."""
     # Readers share equal tuples, so most trees have only a few to look at.
     distinct = {id(weights): node for node, weights in reversed(tree.arcs.items())}
     nodes = sorted(distinct.values())
-    unsettled = {node for node in nodes if Unknown in map(type, tree.arcs[node])}
+    unsettled = {node for node in nodes if _has_unknown(tree.arcs[node])}
     if unsettled:
         _solve(tree, sorted(unsettled))
         _substitute(tree)
     for node in nodes:
         _check(node, tree.arcs[node], tree.solved if node in unsettled else {})
+    return {name for node in unsettled for name in unknowns_of(tree.arcs[node])}
+
+
+def _has_unknown(weights: Sequence[Value]) -> bool:
+    return not {Unknown, Expression}.isdisjoint(map(type, weights))
+
+
+def _linear_total(node: int, weights: Sequence[Value]) -> Fraction | Expression:
+    try:
+        return weighted_sum([(1, weight) for weight in weights])
+    except LimitError as error:
+        raise NodeError(node, error) from None
 
 
 def _total(node: int, weights: Iterable[Number]) -> Fraction:
@@ -41,9 +54,9 @@ def _total(node: int, weights: Iterable[Number]) -> Fraction:
 
 
 def _solve(tree: Tree, nodes: list[int]) -> None:
-    """Settle each node that has one unknown weight, which may leave other nodes with only one."""
-    written: dict[int, Sequence[Value]] = {node: tree.arcs[node] for node in nodes}
-    left = {node: {w.name for w in written[node] if isinstance(w, Unknown)} for node in nodes}
+    """Settle each node whose sum has one unknown, which may leave other nodes with only one."""
+    totals = {node: _linear_total(node, tree.arcs[node]) for node in nodes}
+    left = {node: set(unknowns_of(totals[node])) for node in nodes}
     users = defaultdict(list)
     for node, names in left.items():
         for name in names:
@@ -53,9 +66,9 @@ def _solve(tree: Tree, nodes: list[int]) -> None:
         if not left[node]:
             continue
         (name,) = left[node]
-        others = [_number(tree, w) for w in written[node] if w != Unknown(name)]
-        share = (1 - _total(node, others)) / (len(written[node]) - len(others))
-        if not 0 <= share <= 1:
+        terms = terms_of(substituted(totals[node], tree.solved))
+        share = Fraction(1 - terms[""], terms[name])
+        if not 0 <= share <= 1 and Unknown(name) in tree.arcs[node]:
             cause = f"the weights sum to 1 only if {name} = {_shown(share)}"
             raise NodeError(node, f"{cause}, which is not between 0 and 1")
         tree.solved[name] = to_number(share)
@@ -67,27 +80,30 @@ def _solve(tree: Tree, nodes: list[int]) -> None:
         if names:
             both = " and ".join(sorted(names)[:2])
             cause = f"a sum of 1 settles one unknown weight, but not both {both}"
-            raise NodeError(node, f"{cause}; if they name moves, write {min(names)}=...")
-
-
-def _number(tree: Tree, weight: Number | Unknown) -> Number:
-    return tree.solved[weight.name] if isinstance(weight, Unknown) else weight
+            free = f"to leave {min(names)} free, write the last weight as 1 - the others"
+            raise NodeError(node, f"{cause}; {free}; if they name moves, write {min(names)}=...")
 
 
 def _substitute(tree: Tree) -> None:
-    written: Sequence[Value]
+    """A weight that stays free becomes an `Expression`, even if it is one name."""
     for node, written in tree.arcs.items():
-        if Unknown in map(type, written):
+        if _has_unknown(written):
             for child, weight in zip(tree.children(node), written, strict=True):
-                if isinstance(weight, Unknown):
+                if isinstance(weight, Unknown) and weight.name in tree.solved:
                     tree.arc_names[child] = weight.name
-            tree.arcs[node] = tuple(_number(tree, weight) for weight in written)
+            weights = (substituted(weight, tree.solved) for weight in written)
+            tree.arcs[node] = tuple(
+                weighted_sum([(1, w)]) if isinstance(w, Unknown) else w for w in weights
+            )
 
 
-def _check(node: int, weights: Sequence[Number], solved: dict[str, Number]) -> None:
+def _check(node: int, weights: Sequence[Value], solved: dict[str, Number]) -> None:
     for weight in weights:
-        if weight.numerator < 0:
+        if type(weight) is not Expression and weight.numerator < 0:
             raise NodeError(node, f"the weight {number_text(weight)} is negative")
+    if _has_unknown(weights):
+        # Its unknowns cancel, or `_solve` would have settled or refused them.
+        weights = [terms_of(weight)[""] for weight in weights]
     total = _total(node, weights)
     if total != 1:
         raise NodeError(node, f"the weights sum to {_shown(total)}, not 1{_hint(weights, solved)}")

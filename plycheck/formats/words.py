@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias, TypeVar, cast
 
+from plycheck.formats.sums import expression_text, parse_sum
 from plycheck.kinds import KINDS, NodeKind, kind_of
+from plycheck.values.forms import Expression
 from plycheck.values.numbers import (
     not_a_number,
     number_text,
@@ -30,6 +32,8 @@ _NO_UNKNOWN = re.compile(
     r"[OolI][0-9OolI]*|_+|(?i:inf|infinity|nan?|null|nil|none|undefined|true|false|end"
     r"|win|loss|lose|draw|(max|min|chance|belief|noisy)[0-9]*)"
 )
+# A number with a letter in place of a digit, an exponent with no digits, or an infinity.
+_MISTYPED = re.compile(r"[-+]?\s*(?:[0-9.OolI]+|[0-9.]+[eE]|(?i:inf|infinity))")
 
 
 class Memo(dict[K, V]):
@@ -100,7 +104,9 @@ def _no_such_kind(word: str) -> InputError:
     kinds = inner_kinds()
     meant = {synonym: kind.name for kind in kinds for synonym in kind.synonyms}
     meant |= {kind.name: kind.name for kind in kinds if kind.parameter != "number"}
-    if len(word.split()) > 1:
+    if re.search(r"(?:^[0-9.]+|[-+*/])$", word):
+        hint = "a leaf or a weight has no brackets, so write 2x + 2 for 2(x + 1)"
+    elif len(word.split()) > 1:
         hint = "a comma, a colon after a weight, or = after a name may be missing"
     elif close := get_close_matches(word[:40].lower(), meant, 1):
         hint = f"did you mean {meant[close[0]]}?"
@@ -133,17 +139,28 @@ def is_word(text: str) -> bool:
     return text.rstrip("'′’").isidentifier()
 
 
-def parse_term(text: str) -> Number | Unknown:
-    """A number, or the name of one."""
+def parse_term(text: str) -> Number | Unknown | Expression:
+    """A number, the name of one, or a sum that is linear in such names."""
     text = text.strip()
-    if not is_word(text):
+    if is_word(text):
+        return _unknown(text)
+    try:
         return parse_number(text)
+    except InputError:
+        if _MISTYPED.fullmatch(text):
+            raise
+        if (found := parse_sum(plain_typography(text), _unknown)) is None:
+            raise
+    return Unknown(str(found)) if is_word(str(found)) else found
+
+
+def _unknown(text: str) -> Unknown:
     if _NO_UNKNOWN.fullmatch(text):
         raise InputError(f"{not_a_number(text)}. For an unknown, use a name such as X")
     return Unknown(text)
 
 
-def parse_weight(text: str) -> Number | Unknown:
+def parse_weight(text: str) -> Number | Unknown | Expression:
     if text.strip() == "?":
         raise InputError("give the unknown weight a name, such as X")
     return parse_term(text)
@@ -173,6 +190,8 @@ def _range_end(text: str) -> Value:
 def value_text(value: Value) -> str:
     if isinstance(value, Unknown):
         return value.name
+    if isinstance(value, Expression):
+        return expression_text(value)
     if isinstance(value, Range):
         return "?" if value == ANYTHING else f"{value_text(value.low)}..{value_text(value.high)}"
     if isinstance(value, tuple):

@@ -18,6 +18,7 @@ from plycheck.render.wording import (
     address,
     counted,
     known_text,
+    optimum_text,
     record_text,
     record_value,
     value_text,
@@ -178,7 +179,7 @@ def value_lines(value: Value) -> list[str]:
     """A bound shows as a bound, and a value that depends on the unknown takes a line a case."""
     if not isinstance(value, Piecewise):
         return [known_text(value)]
-    cases = [f"{value_lines(part)[0]} if {signs(at.text(value.name))}" for at, part in value.pieces]
+    cases = [f"{value_lines(part)[0]} if {signs(at)}" for part, at in value.cases]
     return cases if len(cases) <= MOST_PIECES else [*cases[: MOST_PIECES - 1], "…"]
 
 
@@ -191,6 +192,9 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
     question, pruning = solution.question, solution.pruning
     if asked := asked_text(solution):
         yield f"When {asked}: {signs(solution.condition)}."
+    if solution.optimum:
+        best = optimum_text(solution.optimum, solution.question.optimise == "max")
+        yield f"The optimum is {signs(best)}."
     if solution.can_prune is not None:
         yield f"These leaves cut all that can be cut{'' if solution.can_prune else ': not enough'}."
     if solution.earlier:

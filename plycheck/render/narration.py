@@ -1,6 +1,7 @@
 """The working in words: a sentence for each event of a worksheet, and the text of `--steps`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from math import isqrt
@@ -17,6 +18,7 @@ from plycheck.answers.events import (
     Expand,
     Leave,
     Narrow,
+    Optimise,
     Play,
     Read,
     Rescored,
@@ -40,13 +42,16 @@ from plycheck.render.wording import (
     grouped,
     listed,
     node_name,
+    optimum_text,
     record_value,
     relation,
+    towards_text,
     value_text,
     weights_text,
 )
 from plycheck.values.forms import Expression, Span
-from plycheck.values.intervals import EVERYWHERE
+from plycheck.values.intervals import EVERYWHERE, is_several, names_in
+from plycheck.values.optimum import PieceBest
 from plycheck.values.rounding import fixed
 from plycheck_spec.game import Number, Value
 from plycheck_spec.rules import Formula, Lesson
@@ -158,12 +163,17 @@ def _tree_clause(solution: Solution, event: Event) -> str:
         case Leave():
             return _leave(solution, event)
         case SkipWhere():
-            skipped = _names(solution, event.skipped) or "nothing"
-            always = solution.search.name and event.where.intervals == (EVERYWHERE,)
-            case = f"Whatever {solution.search.name} is" if always else _case(solution, event)
-            return f"{case}, alpha-beta skips {skipped}"
+            return _skip_where(solution, event)
+    return _closing_clause(solution, event)
+
+
+def _closing_clause(solution: Solution, event: Event) -> str:
+    """The lines that follow the search, and answer what was asked."""
+    match event:
         case Compare():
             return _compare(solution, event)
+        case Optimise():
+            return _optimise(solution.search.name, event.piece)
         case Conclude():
             return _conclude(solution)
     raise TypeError(event)
@@ -242,14 +252,18 @@ def equation_text(solution: Solution, event: Leave) -> str:
     return f"{name} = {working} {relation(event.value)}"
 
 
-def _weighted_sum(weights: Sequence[Number], values: Sequence[Value]) -> str:
+def _weighted_sum(weights: Sequence[Value], values: Sequence[Value]) -> str:
     written = zip(weights_text(weights), values, strict=True)
-    text = " + ".join(f"{weight} × {_factor(value)}" for weight, value in written)
-    if len(values) > 1 and all(isinstance(value, Fraction) for value in values):
+    text = " + ".join(f"{_bracketed(weight)} × {_factor(value)}" for weight, value in written)
+    if len(values) > 1 and all(isinstance(one, int | Fraction) for one in (*weights, *values)):
         first, *rest = (weight * value for weight, value in zip(weights, values, strict=True))
         text += f" = {value_text(first)}"
         text += "".join(f" {'-' if term < 0 else '+'} {value_text(abs(term))}" for term in rest)
     return text
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if " " in text or text[0] == "-" else text
 
 
 def _factor(value: Value) -> str:
@@ -257,7 +271,14 @@ def _factor(value: Value) -> str:
     text = value_text(value)
     if isinstance(value, tuple):
         return text
-    return f"({text})" if " " in text or text[0] == "-" or isinstance(value, Span) else text
+    return f"({text})" if isinstance(value, Span) else _bracketed(text)
+
+
+def _skip_where(solution: Solution, event: SkipWhere) -> str:
+    unknown, case = solution.search.name, _case(solution, event)
+    if unknown and event.where.always:
+        case = f"Whatever {unknown} {'are' if is_several(unknown) else 'is'}"
+    return f"{case}, alpha-beta skips {_names(solution, event.skipped) or 'nothing'}"
 
 
 def _case(solution: Solution, event: SkipWhere) -> str:
@@ -277,12 +298,27 @@ def _isolated(left: Value, sign: str, right: Value) -> str:
         left, sign, right = right, MIRRORED[sign], left
     if not (isinstance(left, Expression) and left.constant and isinstance(right, Fraction)):
         return ""
-    term = Expression(Fraction(0), left.slope, left.name)
+    term = replace(left, constant=Fraction(0))
     return f", that is {value_text(term)} {SIGNS[sign]} {value_text(right - left.constant)}"
+
+
+def _optimise(name: str, piece: PieceBest) -> str:
+    start = f"For any {name}" if piece.where == EVERYWHERE else f"For {piece.where.text(name)}"
+    text = f"{start}, the root is {value_text(piece.form)}"
+    if piece.end is None:
+        return text
+    way = "rises" if isinstance(piece.form, Expression) and piece.form.slope > 0 else "falls"
+    text += f", which {way} with {name}"
+    if piece.attained:
+        return f"{text}: at best {value_text(piece.value)}, at {name} = {piece.end}"
+    return f"{text}: it tends to {value_text(piece.value)} {towards_text(name, piece.end)}"
 
 
 def _conclude(solution: Solution) -> str:
     sheet, tree = solution.worksheet, solution.tree
+    if solution.optimum:
+        greatest = solution.question.optimise == "max"
+        return f"So the answer is {optimum_text(solution.optimum, greatest)}"
     if (condition := sheet[Cell(None, "condition")]) is not None:
         return f"So the answer is: {condition}"
     if (can_prune := sheet[Cell(None, "can_prune")]) is not None:
@@ -310,13 +346,13 @@ def _tree_lines(solution: Solution) -> Iterator[str]:
     sheet, tree, question = solution.worksheet, solution.tree, solution.question
     for event in sheet.working.events(brief=True):
         match event:
-            case SolveWeight() | Compare():
+            case SolveWeight() | Compare() | Optimise():
                 yield clause(solution, event)
             case SkipWhere():
                 skipped = listed(event.skipped, lambda node: address(tree, node)) or "nothing"
                 yield f"{_case(solution, event)}: {skipped} pruned"
             case Conclude():
-                if question.chooses is not None or question.may_choose is not None:
+                if (question.chooses, question.may_choose, question.optimise) != (None,) * 3:
                     yield clause(solution, event)
             case _ if sheet.has_windows:
                 depth = tree.depths[event.node]
@@ -326,7 +362,8 @@ def _tree_lines(solution: Solution) -> Iterator[str]:
             case Leave() if not solution.pruning:
                 yield clause(solution, event)
     if solution.pruning and not sheet.has_windows and (unknown := solution.search.name):
-        yield f"Add --given {unknown}=NUMBER for the steps of one search."
+        options = " ".join(f"--given {name}=NUMBER" for name in names_in(unknown))
+        yield f"Add {options} for the steps of one search."
 
 
 # UCT

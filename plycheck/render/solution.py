@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
+from plycheck.answers.tree.leaves import free_weight_nodes
 from plycheck.answers.tree.pruned import PrunedAnalysis, RangeReadError
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.ties import TieBreak, TieSwitch
-from plycheck.answers.tree.transforms import is_minimax
+from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.formats import write_tree
 from plycheck.kinds import kind_of, preference
 from plycheck.render.narration import tree_working
@@ -17,19 +18,21 @@ from plycheck.render.wording import (
     counted,
     fields_text,
     listed,
+    optimum_text,
     table_text,
     value_in_full,
     value_text,
 )
-from plycheck.values.intervals import EVERYWHERE
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END
+from plycheck_spec.tree import Range
 
 MOST_LISTED = 24
 MOST_TIES = 4
 DERIVED = {
     "no": 'the "no"',
     "condition": "the condition",
+    "optimum": "the optimum",
     "value": "the value",
     "order": "the order",
 }
@@ -52,8 +55,7 @@ def solution_text(solution: Solution, steps: bool = False) -> str:
 
 
 def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
-    asked = asked_text(solution)
-    yield "Answer", f"{solution.condition}   (when {asked})" if asked else _can_prune(solution)
+    yield "Answer", _answer(solution)
     yield "Value", None if solution.value is None else value_in_full(solution.value)
     yield "Move", _move(solution)
     yield "Tie", "\n".join(_ties(solution))
@@ -72,10 +74,21 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield _checked(solution)
 
 
+def _answer(solution: Solution) -> str | None:
+    if solution.optimum:
+        return optimum_text(solution.optimum, solution.question.optimise == "max")
+    asked = asked_text(solution)
+    return f"{solution.condition}   (when {asked})" if asked else _can_prune(solution)
+
+
 def _outside_domain(solution: Solution) -> str:
     search = solution.search
+    if free_weight_nodes(solution.written):
+        if has_leaves_of(solution.written, Range):
+            return "a weight would not be a probability, or a range would be empty"
+        return "a weight would not be a probability"
     if isinstance(search, PrunedAnalysis) and search.domain != search.allowed:
-        if search.allowed.intervals == (EVERYWHERE,) or not solution.tree.free:
+        if search.allowed.always or not solution.tree.free:
             return "a skipped leaf would break the bounds"
         return "a range would be empty or a skipped leaf would break the bounds"
     return "a range would be empty"
@@ -108,7 +121,7 @@ def _tie(solution: Solution, tie: TieBreak) -> str:
     text = f"{who}; {subject} the {' and the '.join(tie.decides)}"
     if tie.value is None:
         where = solution.ties.deciding[tie]
-        return text if where.intervals == (EVERYWHERE,) else f"if {where}, {text}"
+        return text if where.always else f"if {where}, {text}"
     taken = " and ".join(address(solution.tree, switch.other) for switch in tie.switches)
     text += f": taking {taken} gives {value_text(tie.value)}"
     if "move" in tie.decides and tie.choice is not None:

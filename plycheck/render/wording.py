@@ -6,8 +6,11 @@ from math import inf
 from typing import TypeVar
 
 from plycheck.kinds import kind_of
-from plycheck.values.forms import Expression, Piecewise, Span
+from plycheck.values.forms import Expression, Piecewise, Span, terms_of
+from plycheck.values.intervals import is_several
 from plycheck.values.numbers import decimal_text
+from plycheck.values.optimum import Optimum
+from plycheck.values.regions import sum_text
 from plycheck.values.rounding import fixed, significant
 from plycheck_spec.game import Number, Turn, Value
 from plycheck_spec.records import Records
@@ -40,8 +43,8 @@ def value_text(value: Value) -> str:
             return "?" if (low, high) == (-inf, inf) else f"{grouped(low)}..{grouped(high)}"
         case Expression():
             return _expression_text(value)
-        case Piecewise(name, pieces):
-            return "; ".join(f"{value_text(part)} if {at.text(name)}" for at, part in pieces)
+        case Piecewise():
+            return "; ".join(f"{value_text(form)} if {where}" for form, where in value.cases)
     return str(value)
 
 
@@ -50,9 +53,32 @@ def grouped(value: Value) -> str:
 
 
 def _expression_text(value: Expression) -> str:
-    slope = "" if value.slope == 1 else value_text(value.slope)
-    term = f"({slope}){value.name}" if "/" in slope else slope + value.name
-    return f"{value_text(value.constant)} + {term}" if value.constant else term
+    def term(name: str, size: Number) -> str:
+        text = value_text(size)
+        if "/" in text:
+            return f"({text}){name}"
+        # Only one letter may touch its number, and 2e - 1 would look like a power of ten.
+        return text + name if len(name) == 1 and name not in "eE" else f"{text}*{name}"
+
+    return sum_text(terms_of(value).items(), term, value_text)
+
+
+def towards_text(name: str, end: Fraction | float) -> str:
+    return f"as {name} {'goes to' if isinstance(end, float) else 'nears'} {value_text(end)}"
+
+
+def optimum_text(optimum: Optimum, greatest: bool) -> str:
+    """`p = 7/12, where the root is greatest: -1/12`, or why no value of the unknown is best."""
+    best, name = "greatest" if greatest else "least", optimum.at.name
+    worth = value_in_full(optimum.value)
+    if optimum.at.always:
+        return f"any {name}, as the root is always {worth}"
+    if optimum.at.intervals:
+        return f"{optimum.at}, where the root is {best}: {worth}"
+    towards = " or ".join(towards_text(name, end) for end in optimum.near)
+    if isinstance(optimum.value, float):
+        return f"none: the root {'rises' if greatest else 'falls'} without limit {towards}"
+    return f"none: the root nears {worth} {towards}, but never reaches it"
 
 
 def value_in_full(value: Value) -> str:
@@ -61,6 +87,8 @@ def value_in_full(value: Value) -> str:
         exact, brief = f"({', '.join(map(str, value))})", value_text(value)
         plain = all(isinstance(part, Fraction) for part in value)
         return f"{exact} = {brief}" if plain and exact != brief else brief
+    if isinstance(value, Piecewise) and is_several(value.name):
+        return "\n".join(f"{value_text(form)} if {where}" for form, where in value.cases)
     if not isinstance(value, Fraction) or value.denominator == 1:
         return value_text(value)
     if decimal := _short_decimal(value):
@@ -82,8 +110,10 @@ def known_text(value: Value) -> str:
     return relation(value) if isinstance(value, Span) else value_text(value)
 
 
-def weights_text(weights: Sequence[Number]) -> list[str]:
+def weights_text(weights: Sequence[Value]) -> list[str]:
     """All decimals or all fractions, so that one node's weights can be compared."""
+    if Expression in map(type, weights):
+        return list(map(value_text, weights))
     decimals = [_short_decimal(weight) for weight in weights]
     return [str(one) for one in (decimals if all(decimals) else weights)]
 

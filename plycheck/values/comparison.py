@@ -4,19 +4,38 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 from math import isfinite, isinf
 
-from plycheck.values.forms import Expression, Piecewise, Span, value_at
+from plycheck.values.forms import (
+    Expression,
+    Piecewise,
+    Span,
+    ends_of,
+    held,
+    terms_of,
+    unknowns_of,
+    value_at,
+)
 from plycheck.values.formulas import Decimals, Role
-from plycheck.values.intervals import EVERYWHERE, Condition, Interval
+from plycheck.values.intervals import (
+    Condition,
+    Interval,
+    Where,
+    everywhere,
+    is_several,
+    name_of,
+    names_in,
+)
+from plycheck.values.linear import Sample, sweep_over
 from plycheck.values.rounding import round_half_up
 from plycheck_spec.game import Value
 
 # A value with at most this many decimals is short enough to be written in full.
 SHORT_PLACES = 2
 
-Pieces = list[tuple[Interval, Value]]
+Pieces = list[tuple[Where, Value]]
 
 
 class Fit(IntEnum):
@@ -45,14 +64,31 @@ class Comparison:
     def fit(self, said: Value, found: Value) -> Fit:
         if isinstance(said, Condition) != isinstance(found, Condition):
             return Fit.WRONG
-        if len(_names(said) | _names(found)) > 1:
-            return Fit.WRONG
+        name = name_of(x for value in (said, found, self.domain) for x in _names(value))
+        if is_several(name):
+            return self._in_several(said, found, name)
         mine, theirs = _pieces(said), _pieces(found)
         fit = self._everywhere(mine, theirs)
         if not fit and (meant := self._meant_boundaries(mine, theirs)):
             mine = [(_with_ends(where, meant), form) for where, form in mine]
             return min(self._everywhere(mine, theirs), Fit.ROUNDED)
         return fit
+
+    def _in_several(self, said: Value, found: Value, name: str) -> Fit:
+        """Region by region. A form may be rounded, but a boundary must be exact."""
+        sets = [one for one in (said, found, self.domain) if isinstance(one, Condition | Piecewise)]
+        if any(one.name != name for one in sets):
+            return Fit.WRONG
+        mine, theirs = _pieces(said, name), _pieces(found, name)
+
+        def fit_at(sample: Sample) -> Fit:
+            typed, right = sample.locate(mine), sample.locate(theirs)
+            if all(map(partial(_equal_at, sample), ends_of(typed), ends_of(right))):
+                return Fit.EXACT
+            return self._form(typed, right)
+
+        fits = sweep_over(self.domain or Condition(name, (everywhere(name),)), fit_at)
+        return min(fit for _, fit in fits)
 
     def _everywhere(self, mine: Pieces, theirs: Pieces) -> Fit:
         """Nothing changes between two boundaries, so one point stands for each such stretch."""
@@ -83,11 +119,16 @@ class Comparison:
             case Span(), Span():
                 return min(self._form(said.low, found.low), self._form(said.high, found.high))
             case Fraction() | Expression(), Fraction() | Expression():
-                roles = (Role.CONSTANT, Role.SLOPE)
-                return min(map(self._number, roles, _terms(said), _terms(found)))
+                mine, theirs = terms_of(said), terms_of(found)
+                return min(
+                    self._number(
+                        Role.SLOPE if x else Role.CONSTANT, mine.get(x, 0), theirs.get(x, 0)
+                    )
+                    for x in {*mine, *theirs}
+                )
         return Fit.EXACT if said == found else Fit.WRONG
 
-    def _number(self, role: Role, said: Fraction, found: Fraction) -> Fit:
+    def _number(self, role: Role, said: Value, found: Value) -> Fit:
         if said == found:
             return Fit.EXACT
         places = self.decimals.get((role, said))
@@ -109,17 +150,22 @@ class Comparison:
         return meant
 
 
-def _names(value: Value) -> set[str]:
-    if isinstance(value, Span):
-        return _names(value.low) | _names(value.high)
-    return {value.name} if isinstance(value, Expression | Piecewise) else set()
+def _names(value: Value) -> tuple[str, ...]:
+    return names_in(value.name) if isinstance(value, Condition) else unknowns_of(value)
 
 
-def _pieces(value: Value) -> Pieces:
+def _equal_at(sample: Sample, one: Value, other: Value) -> bool:
+    if not all(isinstance(end, Fraction | Expression) for end in (one, other)):
+        return bool(one == other)
+    a, b = (held(end, sample) if isinstance(end, Expression) else end for end in (one, other))
+    return bool(a <= b <= a)
+
+
+def _pieces(value: Value, name: str = "") -> Pieces:
     """Any value as forms on intervals. A condition has the form True wherever it holds."""
     if isinstance(value, Condition):
         return [(where, True) for where in value.intervals]
-    pieces = value.pieces if isinstance(value, Piecewise) else [(EVERYWHERE, value)]
+    pieces = value.pieces if isinstance(value, Piecewise) else [(everywhere(name), value)]
     return [(where, _exact(form)) for where, form in pieces]
 
 
@@ -132,10 +178,6 @@ def _exact(form: Value) -> Value:
     if isinstance(form, float) and isfinite(form):
         return Fraction(str(form))
     return Fraction(form) if type(form) is int else object()
-
-
-def _terms(form: Fraction | Expression) -> tuple[Fraction, Fraction]:
-    return (form.constant, form.slope) if isinstance(form, Expression) else (form, Fraction(0))
 
 
 def _at(pieces: Pieces, y: Fraction) -> Value:

@@ -1,37 +1,129 @@
 """The values that answers hold. Each one's `str` is its form in JSON.
 
-A value is a `Fraction`, an `Expression` in the unknown, a `Span` of these, a `Piecewise` of any of
+A value is a `Fraction`, an `Expression` in the unknowns, a `Span` of these, a `Piecewise` of any of
 them, or a tuple with one per player.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
 from typing import TypeAlias
 
-from plycheck.values.intervals import EVERYWHERE, Interval, join_equal
-from plycheck.values.linear import Linear
+from plycheck.values.intervals import (
+    Condition,
+    Interval,
+    Where,
+    everywhere,
+    grouped_by_answer,
+    is_several,
+    join_equal,
+    names_in,
+)
+from plycheck.values.linear import Linear, Sample, SamplePoint, Slopes
+from plycheck.values.regions import (
+    Assignment,
+    Effort,
+    Inequality,
+    Region,
+    coordinates,
+    needed,
+    sum_text,
+    widest,
+)
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number, Value
+from plycheck_spec.limits import bounded
+from plycheck_spec.tree import Range, Unknown
+
+# A linear sum as each unknown's slope, with the constant under the empty name.
+Terms: TypeAlias = Mapping[str, Number]
 
 
 @dataclass(frozen=True)
 class Expression:
-    """constant + slope × the unknown."""
+    """constant + slope × the unknown `name`, plus the same for any `others`."""
 
     constant: Fraction
     slope: Fraction
     name: str
+    others: tuple[tuple[str, Fraction], ...] = ()
 
-    def at(self, y: Number) -> Fraction:
-        return self.constant + self.slope * y
+    @property
+    def slopes(self) -> dict[str, Fraction]:
+        return {self.name: self.slope, **dict(self.others)}
+
+    def at(self, at: Assignment) -> Fraction:
+        pairs = zip(self.slopes.values(), coordinates(at, list(self.slopes)), strict=True)
+        return sum((slope * number for slope, number in pairs), self.constant)
+
+    def __mul__(self, factor: Number) -> Value:
+        return weighted_sum([(factor, self)])
 
     def __str__(self) -> str:
-        term = self.name if abs(self.slope) == 1 else f"{abs(self.slope)}*{self.name}"
-        if self.constant:
-            return f"{self.constant} {'+' if self.slope > 0 else '-'} {term}"
-        return term if self.slope > 0 else f"-{term}"
+        return sum_text(terms_of(self).items())
+
+
+def terms_of(value: Value) -> Terms:
+    """The terms of a number, an `Unknown` or an `Expression`."""
+    if isinstance(value, Expression):
+        return {"": value.constant, **value.slopes}
+    return {value.name: 1} if isinstance(value, Unknown) else {"": value}
+
+
+def expression(terms: Terms) -> Fraction | Expression:
+    """A plain number if no unknown is left."""
+    constant = Fraction(terms.get("", 0))
+    slopes = sorted((name, Fraction(slope)) for name, slope in terms.items() if name and slope)
+    if not slopes:
+        return constant
+    (name, slope), *others = slopes
+    return Expression(constant, slope, name, tuple(others))
+
+
+def weighted_sum(parts: Sequence[tuple[Number, Value]]) -> Fraction | Expression:
+    """The sum of each factor times its number, `Unknown` or `Expression`."""
+    total: dict[str, Number] = {}
+    for factor, value in parts:
+        for name, slope in terms_of(value).items():
+            total[name] = bounded(total.get(name, 0) + factor * slope)
+    return expression(total)
+
+
+def substituted(value: Value, known: Mapping[str, Number]) -> Value:
+    """A written value, with numbers in place of these unknowns."""
+    match value:
+        case Unknown(name):
+            return known.get(name, value)
+        case Expression() if not known.keys().isdisjoint(value.slopes):
+            terms = terms_of(value).items()
+            parts = [(slope, known.get(x, Unknown(x)) if x else 1) for x, slope in terms]
+            found = weighted_sum(parts)
+            return int(found) if isinstance(found, Fraction) and found.denominator == 1 else found
+        case Range(low, high):
+            return Range(substituted(low, known), substituted(high, known))
+        case tuple():
+            return tuple(substituted(part, known) for part in value)
+    return value
+
+
+def unknowns_of(value: Value) -> tuple[str, ...]:
+    """The unknowns that any written or computed value names, perhaps with repeats."""
+    if isinstance(value, Range | Span):
+        return unknowns_of(value.low) + unknowns_of(value.high)
+    if isinstance(value, tuple):
+        return sum(map(unknowns_of, value), ())
+    if isinstance(value, Expression):
+        return tuple(value.slopes)
+    return names_in(value.name) if isinstance(value, Unknown | Piecewise) else ()
+
+
+def held(value: Expression, sample: Sample) -> Linear:
+    """The stand-in for an expression."""
+    if isinstance(sample, SamplePoint):
+        return Linear(value.constant, value.slope, 0, sample)
+    slopes = value.slopes
+    return Linear(value.constant, Slopes(slopes.get(x, 0) for x in sample.names), 0, sample)
 
 
 # A float is always one of the two infinities.
@@ -45,7 +137,7 @@ class Span:
     low: End
     high: End
 
-    def at(self, y: Number) -> "Plain":
+    def at(self, y: Assignment) -> "Plain":
         return span(value_at(self.low, y), value_at(self.high, y))
 
     def __str__(self) -> str:
@@ -58,20 +150,31 @@ Plain: TypeAlias = End | Span
 
 @dataclass(frozen=True)
 class Piecewise:
-    name: str
-    pieces: tuple[tuple[Interval, Plain], ...]
+    """A form for each interval or region. Regions overlap only where their forms agree."""
 
-    def at(self, y: Number) -> Value:
-        for interval, value in self.pieces:
-            if interval.holds(y):
+    name: str
+    pieces: tuple[tuple[Where, Plain], ...]
+
+    def at(self, y: Assignment) -> Value:
+        point = y if is_several(self.name) else coordinates(y, [self.name])[0]
+        for where, value in self.pieces:
+            if where.holds(point):
                 return value_at(value, y)
         raise InputError(f"there is no value at {self.name} = {y}")
 
+    @property
+    def cases(self) -> list[tuple[Plain, Condition]]:
+        """The pieces as they are written: intervals one by one, and regions together by form."""
+        if not is_several(self.name):
+            return [(form, Condition(self.name, (where,))) for where, form in self.pieces]
+        groups = grouped_by_answer(self.pieces).items()
+        return [(form, Condition(self.name, tuple(regions))) for form, regions in groups]
+
     def __str__(self) -> str:
-        return "; ".join(f"{value} if {where.text(self.name)}" for where, value in self.pieces)
+        return "; ".join(f"{form} if {where}" for form, where in self.cases)
 
 
-def value_at(value: Value, y: Number) -> Value:
+def value_at(value: Value, y: Assignment) -> Value:
     """Any value, with the unknown set to y."""
     if isinstance(value, tuple):
         return tuple(value_at(part, y) for part in value)
@@ -90,19 +193,58 @@ def settled(computed: Value, name: str = "") -> Value:
         return computed if isinstance(computed, float) else Fraction(computed)
     if computed.huge:
         return inf if computed.huge > 0 else -inf
+    if isinstance(computed.slope, Slopes):
+        slopes = dict(zip(names_in(name), computed.slope, strict=True))
+        return expression({"": computed.constant, **slopes})
     return Expression(Fraction(computed.constant), Fraction(computed.slope), name)
 
 
-def piecewise(name: str, rising: Sequence[tuple[Interval, Value]]) -> Value:
-    """One value from many intervals, in as few pieces as will do."""
+def piecewise(name: str, rising: Sequence[tuple[Where, Value]]) -> Value:
+    """One value from many intervals or regions, in as few pieces as will do."""
     if isinstance(rising[0][1], tuple):
         parts = range(len(rising[0][1]))
         return tuple(piecewise(name, [(at, value[i]) for at, value in rising]) for i in parts)
     # A boundary stays on the side whose form it took, so equal forms are joined first.
-    pieces = _absorb_points(join_equal(rising))
-    if len(pieces) == 1 and pieces[0][0] == EVERYWHERE:
+    pieces = _widened(rising) if is_several(name) else _absorb_points(join_equal(rising))
+    if len(pieces) == 1 and pieces[0][0] == everywhere(name):
         return pieces[0][1]
     return Piecewise(name, tuple(pieces))
+
+
+def _widened(pieces: Sequence[tuple[Region, Plain]]) -> list[tuple[Where, Plain]]:
+    """Each form on regions that are as simple as can be, where it may take in its boundaries."""
+    effort = Effort()
+    groups = grouped_by_answer(pieces)
+    found = []
+    for form, own in groups.items():
+        room = own.copy()
+        for other, regions in groups.items():
+            if other != form and (sides := _equal_where(form, other, own[0].names)) is not None:
+                room += [region.narrowed(*sides) for region in regions]
+        found += [(region, form) for region in widest(own, room, effort)]
+    return needed(found, effort)
+
+
+def ends_of(form: Value) -> tuple[End, End]:
+    return (form.low, form.high) if isinstance(form, Span) else (form, form)
+
+
+def _equal_where(one: Plain, other: Plain, names: Sequence[str]) -> list[Inequality] | None:
+    """The inequalities under which two forms have the same value; None if they never do."""
+    sides = []
+    for a, b in zip(ends_of(one), ends_of(other), strict=True):
+        if a == b:
+            continue
+        if isinstance(a, float) or isinstance(b, float):
+            return None
+        if not isinstance(gap := weighted_sum([(1, a), (-1, b)]), Expression):
+            return None
+        sides += [at_least_zero(gap, names), at_least_zero(gap * -1, names)]
+    return sides
+
+
+def at_least_zero(value: Expression, names: Sequence[str]) -> Inequality:
+    return Inequality.of((value.slopes.get(x, 0) for x in names), value.constant, strict=False)
 
 
 def _absorb_points(pieces: list[tuple[Interval, Plain]]) -> list[tuple[Interval, Plain]]:

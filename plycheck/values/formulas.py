@@ -14,7 +14,8 @@ from itertools import pairwise, permutations
 from math import inf
 from typing import Any, NamedTuple
 
-from plycheck.values.linear import Linear, SamplePoint
+from plycheck.values.intervals import names_in
+from plycheck.values.linear import Linear, Sample, unknown
 from plycheck.values.numbers import decimal_places, decimal_point, parse_number, quote
 from plycheck.values.punctuation import arguments, enclosed
 from plycheck_spec.errors import InputError
@@ -73,7 +74,9 @@ class _Literal(NamedTuple):
 class Formula:
     """One tidy formula. `thousands` is whether `1,250` could mean more than a thousand."""
 
-    def __init__(self, text: str, unknown: str, thousands: bool) -> None:
+    def __init__(self, text: str, name: str, thousands: bool) -> None:
+        # By the word that stands for it in Python's source, each unknown.
+        self._unknowns = {f"{_UNKNOWN}{n}": one for n, one in enumerate(names_in(name))}
         self._literals: dict[str, _Literal] = {}
         if match := _MIXED_OR_PRODUCT.search(text):
             whole, part = match.groups()
@@ -83,43 +86,46 @@ class Formula:
             )
         source = [""]
         for token in _TOKEN.finditer(_with_semicolons(text)):
-            word = self._python_token(token, unknown, thousands)
-            after_operand = source[-1] in (")", _UNKNOWN) or source[-1] in self._literals
-            if after_operand and word in (_UNKNOWN, "(", "max", "min"):
+            word = self._python_token(token, thousands)
+            after_operand = source[-1] in (")", *self._unknowns) or source[-1] in self._literals
+            if after_operand and word in (*self._unknowns, "(", "max", "min"):
                 source.append("*")
             source.append(word)
-        self.has_unknown = _UNKNOWN in source
+        self.has_unknown = not self._unknowns.keys().isdisjoint(source)
         try:
             self._tree = ast.parse(" ".join(source[1:]), mode="eval").body
         except (SyntaxError, MemoryError):
             raise Unreadable from None
 
-    def _python_token(self, token: re.Match[str], unknown: str, thousands: bool) -> str:
+    def _python_token(self, token: re.Match[str], thousands: bool) -> str:
         if token["number"]:
-            if token["e"] and unknown.lower() == "e":
+            if token["e"] and "e" in map(str.lower, self._unknowns.values()):
                 raise InputError(f"{quote(token[0])} could be a power of ten; put * before the e")
             name = f"n{len(self._literals)}"
             self._literals[name] = _literal(token, thousands)
             return name
         word = token[0].lower()
-        if token[0] == unknown or (word == unknown.lower() and word not in _PYTHON):
-            return _UNKNOWN
+        meant = [key for key, name in self._unknowns.items() if name == token[0]]
+        if not meant and word not in _PYTHON:
+            meant = [key for key, name in self._unknowns.items() if name.lower() == word]
+        if len(meant) == 1:
+            return meant[0]
         if word not in _PYTHON:
             raise Unreadable
         return _PYTHON[word]
 
-    def number(self, point: SamplePoint) -> Value:
+    def number(self, point: Sample) -> Value:
         return self._number(self._tree, point)
 
-    def holds(self, point: SamplePoint) -> bool:
+    def holds(self, point: Sample) -> bool:
         return self._holds(self._tree, point)
 
-    def _number(self, node: ast.expr, point: SamplePoint) -> Value:
+    def _number(self, node: ast.expr, point: Sample) -> Value:
         match node:
             case ast.Name("inf"):
                 return inf
-            case ast.Name(name) if name == _UNKNOWN:
-                return Linear(slope=1, sample=point)
+            case ast.Name(name) if name in self._unknowns:
+                return unknown(self._unknowns[name], point)
             case ast.Name(name) if name in self._literals:
                 return self._literals[name].value
             case ast.UnaryOp(sign, operand):
@@ -131,7 +137,7 @@ class Formula:
                 return (max if word == "max" else min)(self._number(one, point) for one in terms)
         raise Unreadable
 
-    def _holds(self, node: ast.expr, point: SamplePoint) -> bool:
+    def _holds(self, node: ast.expr, point: Sample) -> bool:
         match node:
             case ast.Constant(bool(truth)):
                 return truth
@@ -203,8 +209,10 @@ def _roles(node: ast.expr) -> Iterator[tuple[Role, int, ast.expr]]:
             constant = [term for term in terms if term not in variable]
             if len(constant) == 1:
                 yield Role.CONSTANT, *constant[0]
-            if len(variable) == 1:
-                yield from _slope(*variable[0])
+            named = [ast.dump(n) for _, term in variable for n in ast.walk(term) if _is_unknown(n)]
+            if len(named) == len(set(named)):
+                for term in variable:
+                    yield from _slope(*term)
 
 
 def _slope(sign: int, term: ast.expr) -> Iterator[tuple[Role, int, ast.expr]]:
@@ -234,4 +242,4 @@ def _signed(node: ast.expr) -> tuple[int, ast.expr]:
 
 
 def _is_unknown(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and node.id == _UNKNOWN
+    return isinstance(node, ast.Name) and node.id.startswith(_UNKNOWN)

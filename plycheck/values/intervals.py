@@ -1,10 +1,14 @@
-"""Sets of values of the unknown."""
+"""Sets of values of the unknowns: intervals of one, and regions of several.
 
-from collections.abc import Iterable
+The `name` of a set, or of a value, lists its unknowns in alphabetical order: `Y`, or `x, y`.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from plycheck.values.regions import Assignment, Effort, Region, coordinates, covers, simplest
 from plycheck_spec.game import Number
 
 T = TypeVar("T")
@@ -58,6 +62,25 @@ class Interval(NamedTuple):
 
 EVERYWHERE = Interval()
 
+# An `Interval` or a `Region`, according to the number of unknowns.
+Where: TypeAlias = Any
+
+
+def name_of(names: Iterable[str]) -> str:
+    return ", ".join(sorted(set(names)))
+
+
+def names_in(name: str | None) -> tuple[str, ...]:
+    return tuple(name.split(", ")) if name else ()
+
+
+def is_several(name: str) -> bool:
+    return len(names_in(name)) > 1
+
+
+def everywhere(name: str) -> Where:
+    return Region(names_in(name)) if is_several(name) else EVERYWHERE
+
 
 def join_equal(rising: Iterable[tuple[Interval, T]]) -> list[tuple[Interval, T]]:
     """Neighbours with the same answer become one interval."""
@@ -69,28 +92,65 @@ def join_equal(rising: Iterable[tuple[Interval, T]]) -> list[tuple[Interval, T]]
     return joined
 
 
-@dataclass(frozen=True)
+def merged(pieces: Sequence[tuple[Where, T]]) -> list[tuple[Where, T]]:
+    """The same answers in fewer pieces. Regions that have the same answer may then overlap."""
+    if not isinstance(pieces[0][0], Region):
+        return join_equal(pieces)
+    effort = Effort()
+    groups = grouped_by_answer(pieces).items()
+    return [(region, answer) for answer, regions in groups for region in simplest(regions, effort)]
+
+
+def grouped_by_answer(pieces: Iterable[tuple[Where, T]]) -> dict[T, list[Where]]:
+    found: dict[T, list[Where]] = {}
+    for where, answer in pieces:
+        found.setdefault(answer, []).append(where)
+    return found
+
+
+@dataclass(frozen=True, eq=False)
 class Condition:
-    """The values of the unknown for which something holds: disjoint intervals, rising."""
+    """The values of the unknowns for which something holds.
+
+    It is a union of disjoint intervals, rising; or for several unknowns, of regions.
+    """
 
     name: str
-    intervals: tuple[Interval, ...]
+    intervals: tuple[Where, ...]
 
     @staticmethod
-    def union(name: str, rising: Iterable[Interval]) -> "Condition":
+    def union(name: str, rising: Iterable[Where]) -> "Condition":
+        if is_several(name):
+            return Condition(name, simplest(list(rising)))
         joined = join_equal((interval, None) for interval in rising)
         return Condition(name, tuple(interval for interval, _ in joined))
 
-    def holds(self, y: Number) -> bool:
-        return any(interval.holds(y) for interval in self.intervals)
+    @property
+    def always(self) -> bool:
+        return self.intervals == (everywhere(self.name),)
+
+    def holds(self, at: Assignment) -> bool:
+        """Does it hold at `4`, or for several unknowns at `{"x": 4, "y": 1}`?"""
+        point = at if is_several(self.name) else coordinates(at, [self.name])[0]
+        return any(where.holds(point) for where in self.intervals)
+
+    def __eq__(self, other: object) -> bool:
+        """As sets, since one union of regions can be written in many ways."""
+        if not isinstance(other, Condition) or self.name != other.name:
+            return False
+        if self.intervals == other.intervals or not is_several(self.name):
+            return self.intervals == other.intervals
+        effort, pairs = Effort(), ((self, other), (other, self))
+        return all(covers(a.intervals, part, effort) for a, b in pairs for part in b.intervals)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __str__(self) -> str:
         return " or ".join(interval.text(self.name) for interval in self.intervals) or "never"
 
 
-def by_case(name: str, rising: Iterable[tuple[Interval, T]]) -> dict[T, Condition]:
+def by_case(name: str, rising: Iterable[tuple[Where, T]]) -> dict[T, Condition]:
     """Each answer that occurs, and where."""
-    found: dict[T, list[Interval]] = {}
-    for interval, answer in rising:
-        found.setdefault(answer, []).append(interval)
-    return {answer: Condition.union(name, intervals) for answer, intervals in found.items()}
+    groups = grouped_by_answer(rising).items()
+    return {answer: Condition.union(name, parts) for answer, parts in groups}

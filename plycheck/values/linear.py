@@ -1,20 +1,25 @@
-"""Stand-ins for numbers, with which the unchanged searches solve for an unknown.
+"""Stand-ins for numbers, with which the unchanged searches solve for unknowns.
 
 A search only adds, scales and compares. So it can run on a + bY, with Y held at one point, while
 each comparison notes where it would flip. The run stands for every Y between the nearest flips.
+With several unknowns, b has a slope for each, and a run stands for a region.
 """
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias, TypeVar, cast
+from operator import add
+from typing import Any, TypeAlias, TypeVar, cast
 
-from plycheck.values.intervals import EVERYWHERE, Interval
+from plycheck.values.intervals import EVERYWHERE, Condition, Interval, Where
+from plycheck.values.regions import Effort, Region, RegionSample, sweep_region
 from plycheck_spec.game import Number, Value
 from plycheck_spec.limits import bounded
 
 T = TypeVar("T")
 Operand: TypeAlias = "Linear | Number"
+Sample: TypeAlias = "SamplePoint | RegionSample"
 
 
 class SamplePoint:
@@ -35,6 +40,50 @@ class SamplePoint:
             low, high = self.interval.low, self.interval.high
             self.interval = Interval(flip, high) if flip < self.point else Interval(low, flip)
 
+    def is_positive(self, constant: Number, slope: Number, strictly: bool) -> bool:
+        flip = Fraction(-constant, slope)
+        self.flips_at(flip)
+        return not strictly if flip == self.point else (flip < self.point) == (slope > 0)
+
+    def locate(self, pieces: Sequence[tuple[Interval, T]]) -> T | None:
+        """What belongs to the one of these rising intervals that has the point, if one does."""
+        index = bisect_left(pieces, True, key=lambda piece: piece[0].reaches(self.point))
+        if index == len(pieces) or not pieces[index][0].holds(self.point):
+            return None
+        where, found = pieces[index]
+        for end in where.low, where.high:
+            if end is not None:
+                self.flips_at(end)
+        return found
+
+
+class Slopes(tuple[Number, ...]):
+    """A slope for each of several unknowns, which adds and scales as one slope does.
+
+    It is never all zeros: the number 0 stands for that.
+    """
+
+    __slots__ = ()
+
+    @staticmethod
+    def of(slopes: Iterator[Number]) -> Any:
+        found = Slopes(map(bounded, slopes))
+        return found if any(found) else 0
+
+    def __add__(self, other: Any) -> Any:
+        return Slopes.of(map(add, self, other)) if other else self
+
+    def __mul__(self, factor: Any) -> Any:
+        return Slopes.of(slope * factor for slope in self)
+
+    def __sub__(self, other: Any) -> Any:
+        return self + other * -1
+
+    def __rsub__(self, other: Any) -> Any:
+        return self * -1 + other
+
+    __radd__ = __add__
+
 
 @dataclass(frozen=True, slots=True)
 class Linear:
@@ -44,9 +93,9 @@ class Linear:
     """
 
     constant: Number = 0
-    slope: Number = 0
+    slope: Any = 0
     huge: Number = 0
-    sample: SamplePoint | None = field(default=None, compare=False, repr=False)
+    sample: "Sample | None" = field(default=None, compare=False, repr=False)
 
     def __add__(self, other: Operand) -> Operand:
         if not isinstance(other, Linear):
@@ -73,10 +122,10 @@ class Linear:
     def __truediv__(self, divisor: Number) -> Operand:
         return self * Fraction(1, divisor)
 
-    def _excess(self, other: "Operand | float") -> Number | float:
-        """Something with the sign of self − other at the sample point."""
+    def _exceeds(self, other: "Operand | float", strictly: bool) -> bool:
+        """Is self > other at the sample point or, if not `strictly`, self >= other?"""
         if isinstance(other, float):
-            return -other  # the infinite end of a window, which is beyond even M
+            return other < 0  # the infinite end of a window, which is beyond even M
         constant, slope, huge = self.constant, self.slope, self.huge
         if isinstance(other, Linear):
             constant, slope, huge = (
@@ -87,34 +136,47 @@ class Linear:
         else:
             constant -= other
         if huge or not slope:
-            return huge or constant
+            return (huge or constant) > 0 if strictly else (huge or constant) >= 0
         sample = self.sample or cast(Linear, other).sample
         assert sample is not None
-        flip = Fraction(-constant, slope)
-        sample.flips_at(flip)
-        return 0 if flip == sample.point else slope if flip < sample.point else -slope
+        return sample.is_positive(constant, slope, strictly)
 
     def __lt__(self, other: "Operand | float") -> bool:
-        return self._excess(other) < 0
+        return not self._exceeds(other, strictly=False)
 
     def __le__(self, other: "Operand | float") -> bool:
-        return self._excess(other) <= 0
+        return not self._exceeds(other, strictly=True)
 
     def __gt__(self, other: "Operand | float") -> bool:
-        return self._excess(other) > 0
+        return self._exceeds(other, strictly=True)
 
     def __ge__(self, other: "Operand | float") -> bool:
-        return self._excess(other) >= 0
+        return self._exceeds(other, strictly=False)
 
 
-def _simplest(constant: Number, slope: Number, huge: Number, sample: SamplePoint | None) -> Operand:
+def _simplest(constant: Number, slope: Any, huge: Number, sample: "Sample | None") -> Operand:
     """A plain number wherever one will do."""
     if slope or huge:
         return Linear(bounded(constant), bounded(slope), bounded(huge), sample)
     return constant
 
 
-def moved(value: Value, sample: SamplePoint) -> Value:
+def unknown(name: str, sample: Sample) -> Linear:
+    """The stand-in for one unknown."""
+    if isinstance(sample, SamplePoint):
+        return Linear(0, 1, 0, sample)
+    return Linear(0, Slopes(int(name == other) for other in sample.names), 0, sample)
+
+
+def any_sample(within: Where) -> Sample:
+    """A sample somewhere in an interval or region that is not empty."""
+    if isinstance(within, Interval):
+        return SamplePoint(within)
+    effort = Effort()
+    return RegionSample(within.names, effort.point_in(within) or (), effort)
+
+
+def moved(value: Value, sample: Sample) -> Value:
     """The same value, to be compared at another sample point."""
     if isinstance(value, tuple):
         return tuple(moved(part, sample) for part in value)
@@ -123,9 +185,25 @@ def moved(value: Value, sample: SamplePoint) -> Value:
     return value
 
 
-def sweep(
-    run: Callable[[SamplePoint], T], within: Interval = EVERYWHERE
-) -> Iterator[tuple[Interval, T]]:
+def sweep(run: Callable[[Sample], T], within: Where = EVERYWHERE) -> Iterator[tuple[Where, T]]:
+    """Cover a region, a point or an open interval with runs."""
+    return sweep_region(run, within) if isinstance(within, Region) else _sweep_line(run, within)
+
+
+def sweep_over(domain: Condition, run: Callable[[Sample], T]) -> Iterator[tuple[Where, T]]:
+    """`sweep`, for any set of values. A closed end is swept as a point of its own."""
+    for where in domain.intervals:
+        if isinstance(where, Region) or where.is_point:
+            yield from sweep(run, where)
+            continue
+        if where.has_low:
+            yield from sweep(run, Interval.point(where.low))
+        yield from sweep(run, Interval(where.low, where.high))
+        if where.has_high:
+            yield from sweep(run, Interval.point(where.high))
+
+
+def _sweep_line(run: Callable[[Sample], T], within: Interval) -> Iterator[tuple[Interval, T]]:
     """Cover a point or an open interval with runs, in rising order. Each boundary gets its own."""
     pending: list[Interval | tuple[Interval, T]] = [within]
     while pending:

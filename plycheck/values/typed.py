@@ -13,8 +13,8 @@ from plycheck.values import punctuation
 from plycheck.values.comparison import Comparison, Fit
 from plycheck.values.forms import piecewise, settled, span
 from plycheck.values.formulas import Decimals, Formula, Role, Unreadable
-from plycheck.values.intervals import EVERYWHERE, Condition
-from plycheck.values.linear import SamplePoint, sweep
+from plycheck.values.intervals import Condition, everywhere, is_several, names_in
+from plycheck.values.linear import Sample, any_sample, sweep
 from plycheck.values.numbers import decimal_places, parse_number, quote, to_number
 from plycheck.values.punctuation import items, split, unbracketed
 from plycheck_spec.errors import InputError, LimitError
@@ -78,7 +78,7 @@ def read_value(text: str, unknown: str = "", parts: int = 0, *, thousands: bool 
     `parts` is the length of the tuple, or 0 for a single value. Pass `thousands=False` where no
     value is that large, so that `1,250` can only have a decimal comma.
     """
-    example = f"3, 59/10, 5.9 or 2 + 0.3{unknown}" if unknown else "3, 59/10 or 5.9"
+    example = f"3, 59/10, 5.9 or 2 + 0.3{names_in(unknown)[0]}" if unknown else "3, 59/10 or 5.9"
     with _explained(text, "a value", example):
         reader = _Reader(unknown, thousands)
         sides = [
@@ -93,9 +93,11 @@ def read_value(text: str, unknown: str = "", parts: int = 0, *, thousands: bool 
 def read_condition(text: str, unknown: str, *, thousands: bool = True) -> Typed:
     """Comparisons joined by `and` and `or`, intervals and their unions, `always` or `never`."""
     examples = f"{unknown} < 4, 2 <= {unknown} < 5, " if unknown else ""
+    if is_several(unknown):
+        examples = "{0} >= 2 and {1} < {0} or {1} >= 5, ".format(*names_in(unknown))
     with _explained(text, "a condition", f"{examples}always or never"):
         formula = _Reader(unknown, thousands).condition(_short(punctuation.tidy(text)))
-        holding = [where for where, holds in sweep(formula.holds) if holds]
+        holding = [where for where, holds in sweep(formula.holds, everywhere(unknown)) if holds]
         return Typed(Condition.union(unknown, holding), decimals=formula.decimals())
 
 
@@ -136,7 +138,7 @@ def _sides(text: str, unknown: str) -> list[str]:
     """The sides of `v = 59/10 = 5.9`. The sign of a bound, as in `<= 20/3 ≈ 6.67`, is on each."""
     opening = _OPENING.match(text)
     assert opening is not None
-    if opening["label"] and opening["label"].lower() == unknown.lower():
+    if opening["label"] and opening["label"].lower() in names_in(unknown.lower()):
         raise Unreadable
     text = text[opening.end() :]
     if len(split(text, "(?i) if ")) > 1:
@@ -211,7 +213,7 @@ class _Reader:
     def _by_cases(self, cases: list[tuple[Formula, Formula, Formula]]) -> Value:
         """For each value of the unknown, the first case that holds."""
 
-        def first(point: SamplePoint) -> Value:
+        def first(point: Sample) -> Value:
             for low, high, where in cases:
                 if where.holds(point):
                     return span(*(settled(end.number(point), self.unknown) for end in (low, high)))
@@ -219,15 +221,19 @@ class _Reader:
 
         # A case that never comes first must be readable too.
         for low, high, where in cases:
-            point = SamplePoint(EVERYWHERE)
+            point = any_sample(everywhere(self.unknown))
             low.number(point), high.number(point), where.holds(point)
-        pieces = [(where, value) for where, value in sweep(first) if value is not None]
+        cover = sweep(first, everywhere(self.unknown))
+        pieces = [(where, value) for where, value in cover if value is not None]
         if not pieces:
             raise Unreadable
         return piecewise(self.unknown, pieces)
 
     def condition(self, text: str) -> Formula:
         alternatives = split(text, r"(?i) or |∪|(?<=[)\]}]) ?u ?(?=[(\[{])")
+        if is_several(self.unknown):
+            # A teacher may write `x > 2, y < 5`, but a comma between digits is a decimal mark.
+            alternatives = [" and ".join(split(one, ", (?!and )|,? and ")) for one in alternatives]
         text = " or ".join(map(self._comparisons, alternatives))
         formula = Formula(text, self.unknown, self.thousands)
         if not formula.has_unknown and text.lower() not in ("always", "never"):
@@ -241,7 +247,7 @@ class _Reader:
         inside = unbracketed(written)
         if written in _SETS:
             return _SETS[written]
-        if re.search("[<>=]", written):
+        if re.search("[<>=]", written) or is_several(name):
             return text
         if len(ends := split(written, r"\.\.")) == 2 and "..." not in written:
             return f"{ends[0]} <= {name} <= {ends[1]}"

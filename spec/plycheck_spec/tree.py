@@ -25,18 +25,20 @@ class Range:
 @dataclass(kw_only=True)
 class Tree(Shape):
     turns: list[Turn]
-    # A leaf holds a number, an Unknown, a Range, or a tuple of numbers and Unknowns.
+    # A leaf holds a number, an Unknown, a sum that is linear in the unknowns, a Range of these,
+    # or a tuple of them.
     # An inner node holds its evaluation, or None.
     values: list[Value]
     # The weights of each chance node that has them written; the others are uniform.
-    arcs: dict[int, tuple[Number, ...]] = field(default_factory=dict)
+    # A weight that names a free unknown is a linear sum, which the caller rewrites for a search.
+    arcs: dict[int, tuple[Value, ...]] = field(default_factory=dict)
     # By child: the name of the move that leads to it, as `.efg` and `.test` files give one.
     actions: dict[int, str] = field(default_factory=dict)
     # By child: the unknown written as its weight. `arcs` holds the number all the same.
     arc_names: dict[int, str] = field(default_factory=dict)
     # The unknowns that sum-to-one settles. A leaf that named one holds its number.
     solved: dict[str, Number] = field(default_factory=dict)
-    # The one Unknown that is left in `values`, if any.
+    # The unknowns that are left in `values` and `arcs`, if any, as a key: `Y`, or `x, y`.
     free: str | None = None
 
     def start(self) -> int:

@@ -103,7 +103,7 @@ def test_a_node_tells_its_working():
         (LECTURE, {"can_prune": ["2.2"]}, "whose leaves are all"),
         (LECTURE, {"given": "3"}, "no free unknown"),
         ("max(1, Y)", {"map": "x*x"}, "number at every leaf"),
-        ("max(1, Y)", {"prune": "equal", "bounds": "0,U"}, "U and Y"),
+        ("max(a, b, c, Y)", {"prune": "equal", "bounds": "0,U"}, "only 4 unknowns"),
         ("max(1, ?)", {"order": "best"}, "each needs a number"),
     ],
 )

@@ -70,7 +70,7 @@ def test_python_values_that_are_no_tree(given, cause):
         ('^{"kind": "max", "weights": [1], "children": [1]}', "only a chance node"),
         ('^{"kind": "max", "p": 1, "children": [1]}', "only belief and noisy"),
         ('^{"kind": "leaf", "value": 1, "value": 2}', "'value' stands twice"),
-        ('[{"kind": "chance", "name": "[{", "weights": [1], "children": ["X"]}, [^"Y"]]', "one"),
+        ('[{"kind": "chance", "name": "[{", "weights": [1], "children": ["X"]}, [^"X*Y"]]', "lin"),
         ('^{"u": 1, "n": 2}', "plycheck uct"),
     ],
 )

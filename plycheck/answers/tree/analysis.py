@@ -1,14 +1,18 @@
-"""Which analysis a question needs, and the condition on the unknown that it asks for."""
+"""Which analysis a question needs, and the condition or optimum that it asks for."""
 
 from typing import TypeAlias
 
 from plycheck.answers.tree.domain import allowed_values, without_bounds_order
 from plycheck.answers.tree.full import FullAnalysis
+from plycheck.answers.tree.leaves import is_ranged
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Question
 from plycheck.kinds import preference
-from plycheck.values.intervals import Condition
+from plycheck.values.forms import Piecewise
+from plycheck.values.intervals import Condition, is_several
+from plycheck.values.optimum import Optimum, optimum
 from plycheck_spec.errors import InputError
+from plycheck_spec.game import Player
 from plycheck_spec.tree import Tree
 
 Analysis: TypeAlias = FullAnalysis | PrunedAnalysis
@@ -38,3 +42,23 @@ def asked_condition(analysis: Analysis, question: Question) -> Condition | None:
         )
     full = analysis.without_cuts if isinstance(analysis, PrunedAnalysis) else analysis
     return full.chosen_when(node, strictly=question.chooses is not None)
+
+
+def asked_optimum(analysis: Analysis, question: Question) -> Optimum | None:
+    """The answer to --optimise. In a tree of tuples it is about the player at the root."""
+    if question.optimise is None:
+        return None
+    name, value, turn = analysis.name, analysis.value(0), analysis.tree.turns[0]
+    if not name:
+        raise InputError("--optimise needs a free unknown, and this tree has none")
+    if is_several(name):
+        raise InputError(f"--optimise takes one unknown; set all but one of {name} with --given")
+    if isinstance(value, tuple):
+        if not isinstance(turn, Player):
+            raise InputError("--optimise needs a number, or a player such as p1, at the root")
+        value = value[turn.index]
+    if is_ranged(value):
+        raise InputError("--optimise needs the root's value, which the ranged leaves leave open")
+    if not isinstance(value, Piecewise):
+        value = Piecewise(name, tuple((where, value) for where in analysis.domain.intervals))
+    return optimum(value, greatest=question.optimise == "max")

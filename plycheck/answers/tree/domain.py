@@ -1,53 +1,88 @@
-"""The values that the unknown can take, and a sweep over just those."""
+"""The values that the unknowns can take."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
-from typing import TypeVar
 
-from plycheck.values.intervals import EVERYWHERE, Condition, Interval
-from plycheck.values.linear import SamplePoint, sweep
+from plycheck.answers.tree.leaves import free_weight_nodes
+from plycheck.values.forms import (
+    Expression,
+    at_least_zero,
+    substituted,
+    unknowns_of,
+    weighted_sum,
+)
+from plycheck.values.intervals import Condition, Interval, everywhere, is_several, name_of, names_in
+from plycheck.values.regions import MOST_UNKNOWNS, Effort, Region
 from plycheck_spec.errors import InputError
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Range, Tree, Unknown
 
-T = TypeVar("T")
-
 
 def unrestricted(name: str) -> Condition:
-    return Condition(name, (EVERYWHERE,))
+    return Condition(name, (everywhere(name),))
+
+
+def free_name(tree: Tree, pruning: Pruning | None) -> str:
+    """The unknowns that are free in the tree or in the bounds; empty if there are none."""
+    names = {*names_in(tree.free), *(unknowns_of((pruning.low, pruning.high)) if pruning else ())}
+    if len(names) > MOST_UNKNOWNS:
+        raise InputError(f"only {MOST_UNKNOWNS} unknowns may stay free, and {name_of(names)} do")
+    return name_of(names)
 
 
 def allowed_values(written: Tree, tree: Tree, pruning: Pruning | None) -> Condition:
-    """The values of the unknown that leave no range empty, the bounds included.
+    """The values of the unknowns that leave no weight below 0, and no range or bounds empty.
 
-    The ranges are those of the tree as written, so one that was cut off still counts.
+    The ranges and weights are those of the tree as written, so one that was cut off still counts.
     """
-    ranges = [leaf for leaf in written.values if isinstance(leaf, Range)] if tree.free else []
+    name = free_name(tree, pruning)
+    ranges = list(_ranges(written)) if tree.free else []
     if pruning:
         ranges.append(Range(pruning.low, pruning.high))
-    name = _the_unknown(tree, pruning)
-    floors = [one.low for one in ranges if isinstance(one.high, Unknown) and one.low != one.high]
-    ceilings = [one.high for one in ranges if isinstance(one.low, Unknown) and one.low != one.high]
-    floor, ceiling = max(floors, default=-inf), min(ceilings, default=inf)
-    if floor > ceiling:
+    # By what must not be negative, the range that says so.
+    widths: dict[Expression, Range] = {}
+    for one in (substituted(one, tree.solved) for one in dict.fromkeys(ranges)):
+        if unknowns_of(one) and one.low != -inf and one.high != inf:
+            width = weighted_sum([(1, one.high), (-1, one.low)])
+            if isinstance(width, Expression):
+                widths.setdefault(width, one)
+            elif width < 0:
+                raise InputError(f"the range {_text(one)} is always empty")
+    if not is_several(name):
+        return Condition(name, (_interval(name, widths),))
+    names = names_in(name)
+    region = Region(names, tuple(at_least_zero(width, names) for width in widths))
+    if not Effort().point_in(region):
+        raise InputError(f"no values of {name} leave every range open and every weight in 0..1")
+    return Condition.union(name, [region])
+
+
+def _ranges(tree: Tree) -> Iterator[Range]:
+    """A weight w is as the range 0..w. Weights sum to 1, so none can then be more than 1."""
+    yield from (leaf for leaf in tree.values if isinstance(leaf, Range))
+    for node in free_weight_nodes(tree):
+        yield from (Range(0, weight) for weight in tree.arcs[node])
+
+
+def _interval(name: str, widths: dict[Expression, Range]) -> Interval:
+    def zero(width: Expression) -> Fraction:
+        return -width.constant / width.slope
+
+    floor = max((width for width in widths if width.slope > 0), key=zero, default=None)
+    ceiling = min((width for width in widths if width.slope < 0), key=zero, default=None)
+    if floor and ceiling and zero(floor) > zero(ceiling):
         raise InputError(
-            f"no value of {name} fits both {floor}..{name} and {name}..{ceiling}: "
+            f"no value of {name} fits both {_text(widths[floor])} and {_text(widths[ceiling])}: "
             "one of them is always empty"
         )
-    low, high = (None if end in (-inf, inf) else Fraction(end) for end in (floor, ceiling))
-    return Condition(name, (Interval(low, high, low is not None, high is not None),))
+    low, high = (None if width is None else zero(width) for width in (floor, ceiling))
+    return Interval(low, high, low is not None, high is not None)
 
 
-def _the_unknown(tree: Tree, pruning: Pruning | None) -> str:
-    """The name that is free in the tree or in the bounds; empty if there is none."""
-    ends = (pruning.low, pruning.high) if pruning else ()
-    names = {end.name for end in ends if isinstance(end, Unknown)}
-    if tree.free:
-        names.add(tree.free)
-    if len(names) > 1:
-        raise InputError(f"one unknown may stay free, but there are {' and '.join(sorted(names))}")
-    return names.pop() if names else ""
+def _text(one: Range) -> str:
+    ends = (end.name if isinstance(end, Unknown) else str(end) for end in (one.low, one.high))
+    return "..".join(f"({end})" if " " in end else end for end in ends)
 
 
 def without_bounds_order(condition: Condition, pruning: Pruning) -> Condition:
@@ -63,17 +98,7 @@ def without_bounds_order(condition: Condition, pruning: Pruning) -> Condition:
             return at._replace(high=None, has_high=False)
         return at
 
+    if is_several(condition.name):
+        return condition
     intervals = (at if at.is_point else opened(at) for at in condition.intervals)
     return Condition(condition.name, tuple(intervals))
-
-
-def sweep_over(domain: Condition, run: Callable[[SamplePoint], T]) -> Iterator[tuple[Interval, T]]:
-    """`sweep`, for any set of values. A closed end is swept as a point of its own."""
-    for interval in domain.intervals:
-        low, high = interval.low, interval.high
-        if low is not None and interval.has_low:
-            yield from sweep(run, Interval.point(low))
-        if not interval.is_point:
-            yield from sweep(run, Interval(low, high))
-            if high is not None and interval.has_high:
-                yield from sweep(run, Interval.point(high))

@@ -1,6 +1,6 @@
 """Leaves that are not plain numbers, and the stand-ins that a search computes with instead.
 
-A leaf holds what was written (`Unknown`, `Range`) or what was computed (`Expression`, `Span`,
+A leaf holds what was written (`Unknown`, `Expression`, `Range`) or what was computed (`Span`,
 `Piecewise`), or a tuple of these.
 """
 
@@ -10,10 +10,10 @@ from itertools import chain
 from types import NoneType
 from typing import Literal, TypeAlias
 
-from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.linear import Linear, SamplePoint
+from plycheck.values.forms import Expression, Piecewise, Span, held
+from plycheck.values.linear import Linear, Sample, unknown
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import END, Value
+from plycheck_spec.game import CHANCE, END, Value
 from plycheck_spec.tree import Range, Tree, Unknown
 
 Side: TypeAlias = Literal["low", "high"]
@@ -44,6 +44,18 @@ def open_leaves(tree: Tree) -> list[int]:
     return [leaf for leaf in leaves_under(tree) if not _is_plain(values[leaf])]
 
 
+def free_weight_nodes(tree: Tree) -> list[int]:
+    """The chance nodes that have a free unknown in a weight, but for those below a leaf."""
+    arcs = tree.arcs.items() if tree.free else ()
+    return [
+        node
+        for node, weights in arcs
+        if Expression in map(type, weights)
+        and tree.turns[node] is CHANCE
+        and all(tree.turns[above] is not END for above in tree.lineage(node))
+    ]
+
+
 def _is_plain(value: Value) -> bool:
     return type(value) in PLAIN or (isinstance(value, tuple) and all(map(_is_plain, value)))
 
@@ -65,24 +77,20 @@ def is_ranged(value: Value) -> bool:
     return isinstance(value, Range | Span)
 
 
-def piece_at(value: Value, sample: SamplePoint) -> Value:
+def piece_at(value: Value, sample: Sample) -> Value:
     """The piece of a `Piecewise` that holds at the sample point; any other value as it is."""
     if not isinstance(value, Piecewise):
         return value
-    for where, piece in value.pieces:
-        if where.holds(sample.point):
-            for end in where.low, where.high:
-                if end is not None:
-                    sample.flips_at(end)
-            return piece
-    raise InputError(f"{value} gives no value at {value.name} = {sample.point}")
+    if (piece := sample.locate(value.pieces)) is None:
+        raise InputError(f"{value} gives no value for some values of {value.name}")
+    return piece
 
 
-def stand_in(value: Value, sample: SamplePoint, side: Side = "low") -> Value:
+def stand_in(value: Value, sample: Sample, side: Side = "low") -> Value:
     """What a search can compute with. A range is taken at one end."""
     match value:
-        case Unknown():
-            return Linear(0, 1, 0, sample)
+        case Unknown(name):
+            return unknown(name, sample)
         case Range() | Span():
             return stand_in(getattr(value, side), sample, side)
         case float():
@@ -90,7 +98,7 @@ def stand_in(value: Value, sample: SamplePoint, side: Side = "low") -> Value:
         case tuple():
             return tuple(stand_in(part, sample, side) for part in value)
         case Expression():
-            return Linear(value.constant, value.slope, 0, sample) if value.slope else value.constant
+            return held(value, sample) if value.slope else value.constant
         case Piecewise():
             return stand_in(piece_at(value, sample), sample, side)
     return value

@@ -1,15 +1,16 @@
-"""Alpha-beta on a tree, for every value of its unknown."""
+"""Alpha-beta on a tree, for every value of its unknowns."""
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
 
-from plycheck.answers.tree.domain import sweep_over, unrestricted
+from plycheck.answers.tree.domain import unrestricted
 from plycheck.answers.tree.full import FullAnalysis, agreed
 from plycheck.answers.tree.leaves import (
+    free_weight_nodes,
     is_ranged,
     leaves_under,
     names_unknown,
@@ -17,12 +18,12 @@ from plycheck.answers.tree.leaves import (
     piece_at,
     stand_in,
 )
-from plycheck.answers.tree.run import NodeBudget, Run
+from plycheck.answers.tree.run import NodeBudget, Run, is_unchanged
 from plycheck.answers.tree.transforms import has_leaves_of, paired, with_leaves
 from plycheck.crosscheck import Only
 from plycheck.values.forms import piecewise, settled
-from plycheck.values.intervals import Condition, by_case
-from plycheck.values.linear import SamplePoint
+from plycheck.values.intervals import Condition, Where, by_case, is_several
+from plycheck.values.linear import Sample, sweep_over
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Value
 from plycheck_spec.rules import Pruning
@@ -30,6 +31,11 @@ from plycheck_spec.tree import Range, Tree
 
 # The leaf `?`, which keeps any bounds.
 ANYTHING = Range(-inf, inf)
+# With an unknown, the whole search runs once for each case. In a tree of more nodes than this, what
+# the full search can answer is left to that, as it repeats only small blocks.
+SMALL = 200
+# The nodes that those runs may take in all, beyond three times the tree's own.
+MOST_REPEATED = 300_000
 
 
 class RangeReadError(InputError):
@@ -70,19 +76,57 @@ class PrunedAnalysis:
     ) -> None:
         if has_leaves_of(paired(tree), tuple):
             raise InputError("alpha-beta needs one number per node, so not tuples or beliefs")
+        if weighted := free_weight_nodes(tree):
+            raise InputError(
+                f"node {tree.address(weighted[0])} has an unknown weight, and alpha-beta divides "
+                "by weights, which is not linear; set it with --given, or drop --prune"
+            )
         self.tree, self.pruning, self.only, self.name, self.asked = tree, pruning, only, name, asked
         self.allowed = allowed or unrestricted(name)
         self._open = open_leaves(tree)
-        self._budget, self._breach = NodeBudget(), ""
-        self.cases = [(at, case) for at, case in sweep_over(self.allowed, self._search) if case]
-        if not self.cases:
-            raise InputError(self._breach)
+        self._budget, self._breach = NodeBudget(MOST_REPEATED + 3 * len(tree)), ""
+        self._cases: list[tuple[Where, PrunedRun]] = []
+        self._pending, self._refusal = self._sweep(tree, self._open), list[InputError]()
+        self._defers = self._may_defer()
         # The allowed values for which every skipped leaf keeps the bounds.
-        self.domain = Condition.union(name, (at for at, _ in self.cases))
-        first = self.cases[0][1].run
+        self.domain, self.whole = self.allowed, True
+        if not self._defers:
+            if not (cases := list(self.cases())):
+                raise InputError(self._breach)
+            if self._breach:
+                self.domain = Condition.union(name, (at for at, _ in cases))
+            self.whole = all(case.whole for _, case in cases)
+        first = next(self.cases())[1].run
         self.checked_by = first.checked_by
-        self.whole = all(case.whole for _, case in self.cases)
         self.run = first if self.whole and not self._varies(first) else None
+
+    def _may_defer(self) -> bool:
+        """Are there many cases, none of which can be refused, so that each can wait until asked?"""
+        many = is_several(self.name) or (bool(self.name) and len(self.tree) > SMALL)
+        unbounded = (self.pruning.low, self.pruning.high) == (-inf, inf)
+        ranged = any(is_ranged(self.tree.values[leaf]) for leaf in self._open)
+        return many and unbounded and not ranged and is_unchanged(self.only)
+
+    def _sweep(self, tree: Tree, leaves: list[int]) -> Iterator[tuple[Where, PrunedRun]]:
+        """The searches share one copy of the tree, whose `leaves` each sets for itself."""
+        game = with_leaves(tree, ()) if leaves else tree
+        search = partial(self._search, game, {leaf: tree.values[leaf] for leaf in leaves})
+        return ((at, case) for at, case in sweep_over(self.allowed, search) if case)
+
+    def cases(self) -> Iterator[tuple[Where, PrunedRun]]:
+        """Each interval or region with its search, which runs when it is first wanted."""
+        for index in itertools.count():
+            if index == len(self._cases):
+                if self._refusal:
+                    raise self._refusal[0]
+                try:
+                    self._cases.append(next(self._pending))
+                except StopIteration:
+                    return
+                except InputError as refusal:
+                    self._refusal.append(refusal)
+                    raise
+            yield self._cases[index]
 
     def _varies(self, run: Run) -> bool:
         """Does the unknown matter? It does not if it is never read and breaks no bound."""
@@ -91,12 +135,12 @@ class PrunedAnalysis:
         met = [self.pruning.low, self.pruning.high, *(self.tree.values[n] for n in run.visited)]
         return self.domain != self.allowed or any(map(names_unknown, met))
 
-    def _search(self, sample: SamplePoint) -> PrunedRun | None:
+    def _search(self, game: Tree, leaves: dict[int, Value], sample: Sample) -> PrunedRun | None:
         """None if the unknown, at the sample point, breaks the bounds."""
-        held = {leaf: piece_at(self.tree.values[leaf], sample) for leaf in self._open}
+        held = {leaf: piece_at(value, sample) for leaf, value in leaves.items()}
         ranged = {leaf for leaf, value in held.items() if is_ranged(value)}
-        numbers = ((n, 0 if n in ranged else stand_in(value, sample)) for n, value in held.items())
-        game = with_leaves(self.tree, numbers) if held else self.tree
+        for leaf, value in held.items():
+            game.values[leaf] = 0 if leaf in ranged else stand_in(value, sample)
         low, high = (
             stand_in(end, sample) if names_unknown(end) else end
             for end in (self.pruning.low, self.pruning.high)
@@ -123,7 +167,7 @@ class PrunedAnalysis:
         rank = self._rank(leaf)
         return [node for node in nodes if self._rank(node) < rank]
 
-    def _keep_bounds(self, skipped: list[int], pruning: Pruning, sample: SamplePoint) -> bool:
+    def _keep_bounds(self, skipped: list[int], pruning: Pruning, sample: Sample) -> bool:
         """Do the skipped leaves lie within the bounds, as the cuts assumed?
 
         A breach that involves the unknown rules out its value; any other is an error.
@@ -143,7 +187,7 @@ class PrunedAnalysis:
             raise InputError(self._breach)
         return True
 
-    def _ends_under(self, tops: list[int], sample: SamplePoint) -> Iterator[tuple[int, Value]]:
+    def _ends_under(self, tops: list[int], sample: Sample) -> Iterator[tuple[int, Value]]:
         """Each leaf with its value, or with each end of its range."""
         for top in tops:
             for leaf in leaves_under(self.tree, top):
@@ -173,32 +217,59 @@ class PrunedAnalysis:
         """Exact at the root. Elsewhere a `Span` where only a bound is known, and None if unread."""
         if node == 0 and self.run:
             return settled(self.run.values[0])
+        if node == 0 and self._defers:
+            return self.without_cuts.value(0)
         if node == 0 and self.whole:
-            found = [(at, settled(case.run.values[0], self.name)) for at, case in self.cases]
+            found = [(at, settled(case.run.values[0], self.name)) for at, case in self.cases()]
             return piecewise(self.name, found)
         return self._known.value(node) if self.run and self.reached(node) else None
 
     def reached(self, node: int) -> bool | None:
-        return agreed(case.run.values[node] is not None for _, case in self.cases)
+        return agreed(case.run.values[node] is not None for _, case in self.cases())
+
+    def never_reached(self, node: int) -> bool:
+        return all(case.run.values[node] is None for _, case in self.cases())
 
     def choices(self, node: int) -> dict[int | None, Condition]:
-        found = ((at, case.run.choice(node) if case.whole else None) for at, case in self.cases)
+        if self._defers:
+            return self.without_cuts.choices(node)
+        found = ((at, case.run.choice(node) if case.whole else None) for at, case in self.cases())
         return by_case(self.name, found)
 
     def choice(self, node: int) -> int | None:
-        return agreed(case.run.choice(node) for _, case in self.cases) if self.whole else None
+        if self._defers and not self.run:
+            return self.without_cuts.choice(node)
+        return agreed(case.run.choice(node) for _, case in self.cases()) if self.whole else None
 
     @property
     def visited(self) -> list[int] | None:
-        return agreed(list(case.run.visited) for _, case in self.cases) if self.whole else None
+        return agreed(list(case.run.visited) for _, case in self.cases()) if self.whole else None
 
     @property
     def pruned(self) -> list[int] | None:
-        return agreed(case.pruned for _, case in self.cases) if self.whole else None
+        return agreed(case.pruned for _, case in self.cases()) if self.whole else None
 
     def pruned_by_case(self) -> dict[tuple[int, ...], Condition]:
-        return by_case(self.name, ((at, tuple(case.pruned)) for at, case in self.cases))
+        return by_case(self.name, ((at, tuple(case.pruned)) for at, case in self.cases()))
 
     def pruned_when(self, node: int) -> Condition:
-        unreached = (at for at, case in self.cases if case.run.values[node] is None)
-        return Condition.union(self.name, unreached)
+        cases = self.cases()
+        if self._defers and not self.pruning.hard:
+            way = self._way_to(node)
+            cases = self._sweep(way, open_leaves(way))
+        return Condition.union(
+            self.name, (at for at, case in cases if case.run.values[node] is None)
+        )
+
+    def _way_to(self, node: int) -> Tree:
+        """The path to a node, with leaves beside it.
+
+        Under fail-soft, only the true values of what comes before a node decide if it is reached.
+        """
+        leaves: list[tuple[int, Value]] = [(node, 0)]
+        for parent, child in itertools.pairwise(self.tree.lineage(node)):
+            moves = self.tree.moves(parent)
+            place = moves.index(child)
+            leaves += [(earlier, self.without_cuts.value(earlier)) for earlier in moves[:place]]
+            leaves += [(later, 0) for later in moves[place + 1 :]]
+        return with_leaves(self.tree, leaves)

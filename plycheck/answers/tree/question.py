@@ -1,12 +1,14 @@
 """What can be asked of a game tree."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
 
 from plycheck.crosscheck import Only
-from plycheck.options import SOLVE, Address, Ends, Written, check_question
+from plycheck.options import SOLVE, Address, Ends, Given, Written, check_question
+from plycheck.values.intervals import names_in
 from plycheck.values.numbers import parse_pair, to_number
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number, Value
@@ -16,6 +18,8 @@ from plycheck_spec.tree import Tree, Unknown
 __all__ = ["Address", "Question", "Written"]
 
 INFINITIES = {"inf": inf, "infinity": inf, "∞": inf}
+# What parts `x=1, y=2`.
+_BETWEEN_GIVENS = re.compile(r"(?:\s*+[,;]\s*+|\s++and\s++|\s++)(?=[^\W\d][\w']*+\s*+=)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +38,8 @@ class Question:
     depth: int | None = None
     deepen: bool = False
     map: Callable[[Fraction], Number] | None = None
-    given: Written | None = None
+    optimise: str | None = None
+    given: Given | None = None
     only: Only = None
 
     def __post_init__(self) -> None:
@@ -57,15 +62,30 @@ class Question:
             raise InputError("the bounds are LOW,HIGH, with the lower one first")
         return Pruning(self.prune == "strict", self.fail == "hard", low, high)
 
-    def given_value(self, tree: Tree) -> Number:
-        """The number in `4` or `Y=4`."""
-        assert self.given is not None
-        name, _, number = (
-            self.given.rpartition("=") if isinstance(self.given, str) else ("", "", self.given)
-        )
-        if tree.free is None or name.strip() not in ("", tree.free):
-            raise InputError(f"the tree has no free unknown {name.strip()}".rstrip())
-        return to_number(number)
+    def given_values(self, free: str) -> dict[str, Number]:
+        """The numbers in `4`, `Y=4`, `x=1, y=2`, a list of these, or a mapping."""
+        names, found = names_in(free), dict[str, Number]()
+        for name, number in _pairs(self.given):
+            if not name and len(names) > 1:
+                raise InputError(f"say which of {free} is given, as in {names[0]}={number}")
+            if not names or name not in ("", *names):
+                raise InputError(f"the tree has no free unknown {name}".rstrip())
+            name = name or names[0]
+            if found.setdefault(name, to_number(number)) != to_number(number):
+                raise InputError(f"{name} is given two values")
+        return found
+
+
+def _pairs(given: Given | None) -> list[tuple[str, Written]]:
+    """Each name, which may be empty, and its number."""
+    if isinstance(given, Mapping):
+        return [(str(name), number) for name, number in given.items()]
+    if isinstance(given, str):
+        items = (item.rpartition("=") for item in _BETWEEN_GIVENS.split(given.strip()))
+        return [(name.strip(), number) for name, _, number in items]
+    if isinstance(given, Sequence):
+        return [pair for one in given for pair in _pairs(one)]
+    return [] if given is None else [("", given)]
 
 
 def _bound(end: Written, tree: Tree) -> Value:

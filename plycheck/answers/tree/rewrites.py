@@ -1,17 +1,19 @@
 """Questions that change the tree before it is searched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import TypeVar
 
-from plycheck.answers.tree.leaves import names_unknown
+from plycheck.answers.tree.leaves import free_weight_nodes, names_unknown
 from plycheck.answers.tree.transforms import has_leaves_of, paired
+from plycheck.values.forms import substituted, unknowns_of
+from plycheck.values.intervals import name_of, names_in
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Number, Value
 from plycheck_spec.limits import bounded
-from plycheck_spec.tree import Range, Tree, Unknown
+from plycheck_spec.tree import Range, Tree
 
 T = TypeVar("T")
 
@@ -50,7 +52,7 @@ def cut_off(tree: Tree, depth: int) -> Tree:
 
 def mapped(tree: Tree, function: Callable[[Fraction], Number]) -> Tree:
     """Every utility and evaluation x becomes function(x)."""
-    if tree.free or has_leaves_of(tree, Range):
+    if (tree.free and any(map(names_unknown, tree.values))) or has_leaves_of(tree, Range):
         raise InputError("a map needs a number at every leaf, and no unknown or range")
 
     def image(written: Value) -> Value:
@@ -68,18 +70,28 @@ def mapped(tree: Tree, function: Callable[[Fraction], Number]) -> Tree:
     return replace(tree, values=[images[written] for written in tree.values])
 
 
-def assigned(tree: Tree, number: Number) -> Tree:
-    """The tree with its free unknown set to a number."""
+def assigned(tree: Tree, given: Mapping[str, Number]) -> Tree:
+    """The tree with some of its free unknowns set to numbers."""
+    said = " and ".join(f"{name} = {number}" for name, number in given.items())
 
     def put(written: Value) -> Value:
-        if isinstance(written, Range):
-            low, high = put(written.low), put(written.high)
-            if low > high:
-                raise InputError(f"{tree.free} = {number} leaves the range {low}..{high} empty")
-            return Range(low, high)
-        if isinstance(written, tuple):
-            return tuple(map(put, written))
-        return number if isinstance(written, Unknown) else written
+        value = substituted(written, given)
+        if isinstance(value, Range) and not unknowns_of(value) and value.low > value.high:
+            raise InputError(f"{said} leaves the range {value.low}..{value.high} empty")
+        return value
 
-    values = [put(written) if names_unknown(written) else written for written in tree.values]
-    return replace(tree, values=values, free=None, solved={**tree.solved, str(tree.free): number})
+    arcs = tree.arcs | {node: put(tree.arcs[node]) for node in free_weight_nodes(tree)}
+    for node in free_weight_nodes(tree):
+        for weight in arcs[node]:
+            if not unknowns_of(weight) and not 0 <= weight <= 1:
+                raise InputError(
+                    f"{said} gives node {tree.address(node)} the weight {weight}, "
+                    "which is not between 0 and 1"
+                )
+    return replace(
+        tree,
+        values=[put(written) if names_unknown(written) else written for written in tree.values],
+        arcs=arcs,
+        free=name_of(set(names_in(tree.free)) - given.keys()) or None,
+        solved={**tree.solved, **given},
+    )

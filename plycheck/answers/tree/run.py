@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from plycheck.collector import collector_paused
@@ -64,16 +65,19 @@ class Run:
         return steps
 
 
+def is_unchanged(only: Only) -> bool:
+    """Is the search that of the specification, and not a slip's?"""
+    return only is None or isinstance(only, str)
+
+
 class NodeBudget:
     """The limit on nodes, shared by all the searches that one question takes."""
 
-    def __init__(self) -> None:
-        self.spent = 0
+    def __init__(self, most: float = inf) -> None:
+        self.spent, self.most = 0, min(most, limits.NODES)
 
     def spend(self, run: Run) -> Run:
         self.spent += run.nodes
-        if self.spent > limits.NODES:
-            raise LimitError(
-                f"this question needs searches past the limit of {limits.NODES:,} nodes"
-            )
+        if self.spent > self.most:
+            raise LimitError(f"this question needs searches past the limit of {self.most:,} nodes")
         return run

@@ -17,8 +17,9 @@ from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.ties import NO_TIES, TieBreak, Ties, deciding_ties
 from plycheck.kinds import preference
 from plycheck.options import WITHOUT_PRUNING, Address
-from plycheck.values.forms import settled, value_json
-from plycheck.values.intervals import EVERYWHERE, Condition
+from plycheck.values.forms import Expression, settled, value_json
+from plycheck.values.intervals import Condition
+from plycheck.values.optimum import Optimum
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Turn, Value
 from plycheck_spec.rules import Pruning
@@ -42,6 +43,7 @@ class Solution(Answer):
     condition: Condition | None = None
     # Under progressive deepening, the shallower passes.
     earlier: tuple["Solution", ...] = ()
+    optimum: Optimum | None = None
 
     command = "solve"
 
@@ -124,12 +126,12 @@ class Solution(Answer):
 
     @property
     def domain(self) -> Condition | None:
-        """The values that the unknown can take: those that empty no range and break no bound.
+        """The values that the unknown can take: see domain.py.
 
         None if there is no unknown, or nothing restricts it.
         """
         domain = self.search.domain
-        return None if domain.intervals == (EVERYWHERE,) else domain
+        return None if domain.always else domain
 
     @cached_property
     def full(self) -> "Solution":
@@ -138,7 +140,14 @@ class Solution(Answer):
             return self
         uncut = replace(self.question, **WITHOUT_PRUNING, can_prune=())
         condition = self.condition if self.question.prunes is None else None
-        return Solution(self.written, self.tree, uncut, self.search.without_cuts, condition)
+        return Solution(
+            self.written,
+            self.tree,
+            uncut,
+            self.search.without_cuts,
+            condition,
+            optimum=self.optimum,
+        )
 
     @cached_property
     def other_rule(self) -> "Solution | InputError":
@@ -161,11 +170,13 @@ class Solution(Answer):
     def derived_once(self) -> list[str]:
         """The parts of the answer that no second implementation works out.
 
-        They are read off cross-checked searches: any of "no", "condition", "value" and "order".
+        They are read off cross-checked searches: any of "no", "condition", "optimum",
+        "value" and "order".
         """
         parts = {
             "no": self.can_prune is False,
             "condition": self.condition is not None,
+            "optimum": self.optimum is not None,
             "value": self.value is not None and self.run is None,
             "order": self.question.order == "best" or bool(self.earlier),
         }
@@ -248,6 +259,7 @@ class Solution(Answer):
             "unknowns": {name: str(value) for name, value in self.unknowns.items()} or None,
             "domain": self.domain and str(self.domain),
             "condition": self.condition and str(self.condition),
+            "optimum": self.optimum and self.optimum.to_json(),
             "can_prune": self.can_prune,
             "witness": self.can_prune and [str(leaf.written) for leaf in self.leaves],
             "assumptions": ["uniform"] if self.assumes_uniform else None,
@@ -341,11 +353,12 @@ class SolvedNode:
         return [position for position, child in enumerate(children) if child in chosen]
 
     @property
-    def weights(self) -> list[Fraction] | None:
+    def weights(self) -> list[Value] | None:
         """The probability of each child, at a chance node or a noisy one."""
         tree, run = self.solution.tree, self.solution.run
         if self.turn is CHANCE:
-            return list(map(Fraction, Tree.weights(tree, self.node)))
+            weights: Sequence[Value] = Tree.weights(tree, self.node)
+            return [w if isinstance(w, Expression) else Fraction(w) for w in weights]
         if run and self.node + 1 in run.noise and self.turn is not END:
             return [Fraction(run.noise[child]) for child in tree.children(self.node)]
         return None

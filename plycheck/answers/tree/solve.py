@@ -3,8 +3,8 @@
 from dataclasses import replace
 from math import inf
 
-from plycheck.answers.tree.analysis import analyse, asked_condition
-from plycheck.answers.tree.domain import allowed_values
+from plycheck.answers.tree.analysis import analyse, asked_condition, asked_optimum
+from plycheck.answers.tree.domain import free_name
 from plycheck.answers.tree.orders import best_first, by_values, most_prunable, right_to_left
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import assigned, cut_off, mapped, within
@@ -22,9 +22,7 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
         return _with_witness(tree, question)
     written = tree
     if question.given is not None:
-        if pruning := question.pruning(tree):  # the unknown may stand in the bounds alone
-            tree = replace(tree, free=allowed_values(tree, tree, pruning).name or None)
-        tree = assigned(tree, question.given_value(tree))
+        tree = assigned(tree, question.given_values(free_name(tree, question.pruning(tree))))
     if question.map:
         tree = mapped(tree, question.map)
     if question.deepen:
@@ -37,7 +35,8 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
 def solve_as_searched(written: Tree, tree: Tree, question: Question) -> Solution:
     """Search `tree` as it stands: it is already cut off, mapped and in order."""
     analysis = analyse(written, tree, question)
-    return Solution(written, tree, question, analysis, asked_condition(analysis, question))
+    condition, optimum = asked_condition(analysis, question), asked_optimum(analysis, question)
+    return Solution(written, tree, question, analysis, condition, optimum=optimum)
 
 
 def _in_order(tree: Tree, question: Question) -> Tree:

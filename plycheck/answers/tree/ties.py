@@ -9,15 +9,14 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plycheck.answers.tree.domain import sweep_over
 from plycheck.answers.tree.full import FullAnalysis
-from plycheck.answers.tree.leaves import open_leaves, stand_in
+from plycheck.answers.tree.leaves import free_weight_nodes, open_leaves, stand_in
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.transforms import ordered, with_leaves
 from plycheck.kinds import preference
 from plycheck.values.forms import settled
 from plycheck.values.intervals import Condition, by_case
-from plycheck.values.linear import SamplePoint
+from plycheck.values.linear import Sample, sweep_over
 from plycheck_spec.game import END, MIN, Noisy, Value
 from plycheck_spec.tree import Tree
 
@@ -60,7 +59,7 @@ def deciding_ties(analysis: FullAnalysis) -> Ties:
     trials = _Trials(analysis)
     found = sweep_over(analysis.domain, trials.at)
     pairs = ((where, tie) for where, ties in found for tie in ties)
-    return Ties(by_case(analysis.name, pairs), all_tried=not trials.stopped)
+    return Ties(by_case(analysis.name, pairs), all_tried=not (trials.stopped or trials.hidden))
 
 
 class _Trials:
@@ -68,6 +67,12 @@ class _Trials:
 
     def __init__(self, analysis: FullAnalysis) -> None:
         self.tree, self.base = analysis.tree, analysis.cases.low.base
+        # A node with unknown weights stands as a leaf, so ties under it are not tried.
+        weighted = free_weight_nodes(self.tree)
+        below = (n for node in weighted for n in range(node + 1, self.tree.ends[node]))
+        self.hidden = any(_switches(self.tree, node, self.base, self.base) for node in below)
+        if weighted:
+            self.tree = with_leaves(self.tree, ((node, analysis.value(node)) for node in weighted))
         self.open = [] if analysis.cases.plain else open_leaves(self.tree)
         self.spent, self.stopped = 0, False
 
@@ -76,7 +81,7 @@ class _Trials:
         self.stopped = self.spent > MOST_NODES
         return not self.stopped
 
-    def at(self, sample: SamplePoint) -> list[TieBreak]:
+    def at(self, sample: Sample) -> list[TieBreak]:
         if not self.open:
             return list(self._breaks(self.base))
         if not self._may_search(len(self.tree)):

@@ -13,6 +13,7 @@ from plycheck.answers.events import (
     Event,
     Leave,
     Narrow,
+    Optimise,
     Read,
     SkipWhere,
     SolveWeight,
@@ -49,6 +50,8 @@ class Working:
         else:
             yield from map(self.leave, self._bottom_up())
         yield from self._comparisons()
+        if solution.optimum:
+            yield from (Optimise(0, piece) for piece in solution.optimum.pieces)
         yield Conclude(0)
 
     def _missing_weights(self) -> Iterator[SolveWeight]:

@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from plycheck.answers.events import Conclude, Cut, Enter, Event, Leave, Read, SolveWeight, Window
+from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.working import Working
 from plycheck.answers.worksheet import Acceptance, Cell, Form, Slot, Worksheet
 from plycheck.values.forms import Span
@@ -23,6 +24,8 @@ WHOLE: tuple[Slot, ...] = (
     "visited",
     "can_prune",
     "condition",
+    "optimum",
+    "optimal_value",
     "move",
     "best_moves",
     "line",
@@ -50,7 +53,8 @@ class TreeWorksheet(Worksheet):
         node = self.tree.find(cell.path)
         match cell.slot:
             case "value":
-                return None if self._skipped(node) else self.solution.search.value(node)
+                value = self.solution.search.value(node)
+                return None if value is None or self._skipped(node) else value
             case "cut":
                 return self._skipped(node)
             case "weight":
@@ -68,6 +72,10 @@ class TreeWorksheet(Worksheet):
                 # Alpha-beta finds only one of them.
                 best = solution.best_moves or solution.full.best_moves
                 return best and [(move,) for move in best]
+            case "optimum":
+                return solution.optimum and solution.optimum.at
+            case "optimal_value":
+                return solution.optimum and solution.optimum.value
             case "pruned":
                 return solution.pruned and sorted(solution.pruned)
         return getattr(solution, slot)
@@ -78,9 +86,9 @@ class TreeWorksheet(Worksheet):
 
     def _skipped(self, node: int) -> bool:
         solution = self.solution
-        if solution.pruning and solution.pruned_nodes is None:
+        if isinstance(solution.search, PrunedAnalysis) and solution.pruned_nodes is None:
             # The cuts depend on the unknown, but this node may be skipped whatever it is.
-            return solution.value is not None and solution.node(node).reached is False
+            return solution.value is not None and solution.search.never_reached(node)
         return bool(self._pruned) and not self._pruned.isdisjoint(self.tree.lineage(node))
 
     def forms(self, cell: Cell) -> Iterator[Form]:

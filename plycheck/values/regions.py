@@ -1,0 +1,294 @@
+"""Convex sets of values of several unknowns, and the simplest way to write a union of them.
+
+All arithmetic is on integers. A point lists the unknowns' numerators, then their denominator.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial, gcd, lcm
+from operator import mul
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from plycheck_spec.errors import InputError, LimitError
+from plycheck_spec.game import Number
+
+T = TypeVar("T")
+Row: TypeAlias = tuple[int, ...]
+# A value of the one unknown, or of each by its name.
+Assignment: TypeAlias = Number | Mapping[str, Number]
+
+MOST_UNKNOWNS = 4
+# The inequalities that one sweep or one simplification may test: a few seconds' work.
+MOST_TESTS = 1_500_000
+
+# By whether the left side is the greater, and whether strictly.
+_SIGNS = {(True, True): ">", (True, False): ">=", (False, True): "<", (False, False): "<="}
+
+
+class Inequality(NamedTuple):
+    """`row` has each unknown's slope, then a constant. Their sum is above 0, or may be 0."""
+
+    row: Row
+    strict: bool
+
+    @staticmethod
+    def of(slopes: Iterable[Number], constant: Number, strict: bool) -> "Inequality":
+        numbers = (*slopes, constant)
+        scale = lcm(*[number.denominator for number in numbers])
+        row = [number.numerator * (scale // number.denominator) for number in numbers]
+        shared = gcd(*row) or 1
+        return Inequality(tuple([entry // shared for entry in row]), strict)
+
+    def negated(self) -> "Inequality":
+        return Inequality(tuple([-entry for entry in self.row]), not self.strict)
+
+    def holds(self, point: Sequence[Number]) -> bool:
+        total = sum(map(mul, self.row, point))
+        return bool(total > 0 if self.strict else total >= 0)
+
+    @property
+    def places(self) -> list[int]:
+        """The positions of the unknowns that it names."""
+        return [place for place, slope in enumerate(self.row[:-1]) if slope]
+
+    def rank(self) -> tuple[object, ...]:
+        """The order of writing: by the last unknown, shorter first, and lower bounds first."""
+        places = self.places
+        return places[-1], len(places), places, self.row[places[-1]] < 0, self
+
+    def text(self, names: Sequence[str], *, equation: bool = False) -> str:
+        """The last unknown stands on the left, and no unknown has a minus sign."""
+        places = self.places
+        last = self.row[places[-1]]
+        unit = last if len(places) == 1 else last // abs(last) * gcd(*self.row[:-1])
+        *slopes, constant = (Fraction(entry, unit) for entry in self.row)
+        left = [(names[place], slopes[place]) for place in places if slopes[place] > 0]
+        right = [(names[place], -slopes[place]) for place in places if slopes[place] < 0]
+        sign = "=" if equation else _SIGNS[last > 0, self.strict]
+        return f"{sum_text(left)} {sign} {sum_text([*right, ('', -constant)])}"
+
+
+def sum_text(
+    terms: Iterable[tuple[str, Number]],
+    term_text: Callable[[str, Number], str] = lambda name, size: f"{size}*{name}",
+    number_text: Callable[[Number], str] = str,
+) -> str:
+    """`7 - 2*c`, from each name and its factor. The constant has an empty name."""
+    text = ""
+    for name, factor in terms:
+        if not factor:
+            continue
+        if text:
+            text += " + " if factor > 0 else " - "
+        elif factor < 0:
+            text = "-"
+        size = factor if factor > 0 else -factor
+        if name:
+            text += name if size == 1 else term_text(name, size)
+        else:
+            text += number_text(size)
+    return text or "0"
+
+
+def coordinates(at: Assignment, names: Sequence[str]) -> list[Number]:
+    """The value of each of these unknowns."""
+    if not isinstance(at, Mapping):
+        at = dict.fromkeys(names[:1], at)
+    if missing := [name for name in names if name not in at]:
+        raise InputError(f"{missing[0]} has no value; give each unknown's, as in {{'x': 1}}")
+    return [at[name] for name in names]
+
+
+@dataclass(frozen=True)
+class Region:
+    """The values of the unknowns that satisfy all its inequalities."""
+
+    names: tuple[str, ...]
+    sides: tuple[Inequality, ...] = ()
+
+    def holds(self, at: Assignment) -> bool:
+        return self.has((*coordinates(at, self.names), 1))
+
+    def has(self, point: Sequence[Number]) -> bool:
+        return all(side.holds(point) for side in self.sides)
+
+    def narrowed(self, *sides: Inequality) -> "Region":
+        return Region(self.names, (*sides, *self.sides))
+
+    def text(self, _name: str = "") -> str:
+        parts = []
+        for side in sorted(self.sides, key=Inequality.rank):
+            equation = side.negated()._replace(strict=False) in self.sides
+            parts.append(side.text(self.names, equation=equation))
+        return " and ".join(dict.fromkeys(parts)) or "always"
+
+
+class Effort:
+    """Finds points of regions, within a limit, since the cases can grow exponentially."""
+
+    def __init__(self) -> None:
+        self.tests = 0
+
+    def spend(self, tests: int) -> None:
+        self.tests += tests
+        if self.tests > MOST_TESTS:
+            raise LimitError(
+                f"these unknowns make too many cases, past the limit of {MOST_TESTS:,} "
+                "comparisons; set one of them with --given"
+            )
+
+    def point_in(self, region: Region) -> Row | None:
+        """A point of the region; None if it is empty.
+
+        If strict inequalities can hold at all, then by Cramer's rule they can with a margin of
+        1/scale, as no determinant of their slopes is greater than `scale`.
+        """
+        size = len(region.names) + 1
+        largest = max([abs(slope) for row, _ in region.sides for slope in row[:-1]], default=1)
+        scale = factorial(size) * max(largest, 1) ** size
+        # The unknowns are measured in units of 1/scale, so that the slopes stay small.
+        rows = [(*row[:-1], row[-1] * scale - strict) for row, strict in region.sides]
+        point = self._satisfying(rows, size)
+        return point and (*point[:-1], point[-1] * scale)
+
+    def _satisfying(self, rows: list[Row], size: int) -> Row | None:
+        """Seidel's method: if a point breaks the next row, look on that row's boundary."""
+        self.spend(len(rows) + 1)
+        point = (0,) * (size - 1) + (1,)
+        for count, row in enumerate(rows):
+            if sum(map(mul, row, point)) >= 0:
+                continue
+            place = next((place for place in range(size - 1) if row[place]), None)
+            if place is None:
+                return None
+            if row[place] < 0:
+                row = tuple([-entry for entry in row])
+            pivot, others = row[place], [k for k in range(size) if k != place]
+            flat = [
+                tuple([pivot * earlier[k] - earlier[place] * row[k] for k in others])
+                for earlier in rows[:count]
+            ]
+            if (rest := self._satisfying(flat, size - 1)) is None:
+                return None
+            scaled = [pivot * entry for entry in rest]
+            scaled.insert(place, -sum(map(mul, [row[k] for k in others], rest)))
+            point = tuple(scaled)
+        return point
+
+
+class RegionSample:
+    """The point at which several unknowns are held in one run. `met` is what the run relied on."""
+
+    def __init__(self, names: tuple[str, ...], point: Row, effort: Effort) -> None:
+        self.names, self.point, self._effort = names, point, effort
+        self.met: dict[Inequality, None] = {}
+
+    def is_positive(self, constant: Number, slopes: Iterable[Number], strictly: bool) -> bool:
+        self._effort.spend(10)
+        side = Inequality.of(slopes, constant, strictly)
+        holds = side.holds(self.point)
+        self.met[side if holds else side.negated()] = None
+        return holds
+
+    def locate(self, pieces: Sequence[tuple[Region, T]]) -> T | None:
+        """What belongs to the first region that has the point, if one does."""
+        self._effort.spend(len(pieces))
+        for region, found in pieces:
+            if region.has(self.point):
+                self.met.update(dict.fromkeys(region.sides))
+                return found
+        # Each region is missed for a reason, and only where those hold are they all missed.
+        for region, _ in pieces:
+            broken = next(side for side in region.sides if not side.holds(self.point))
+            self.met[broken.negated()] = None
+        return None
+
+
+def sweep_region(
+    run: Callable[[RegionSample], T], within: Region, effort: Effort | None = None
+) -> Iterator[tuple[Region, T]]:
+    """Cover a region with runs. After each, every comparison in turn is made to go otherwise."""
+    effort = effort or Effort()
+    start = effort.point_in(within)
+    pending = [(within, start)] if start else []
+    while pending:
+        region, point = pending.pop()
+        sample = RegionSample(region.names, point, effort)
+        result = run(sample)
+        for side in sample.met:
+            if side in region.sides:
+                continue
+            other = region.narrowed(side.negated())
+            if elsewhere := effort.point_in(other):
+                pending.append((other, elsewhere))
+                region = region.narrowed(side)
+        yield region, result
+
+
+def covers(regions: Sequence[Region], target: Region, effort: Effort) -> bool:
+    """Does their union hold all of the target?"""
+    start = effort.point_in(target)
+    pending = [(target, start)] if start else []
+    while pending:
+        rest, point = pending.pop()
+        effort.spend(len(regions))
+        holder = next((region for region in regions if region.has(point)), None)
+        if holder is None:
+            return False
+        for side in holder.sides:
+            beyond = rest.narrowed(side.negated())
+            if side not in rest.sides and (elsewhere := effort.point_in(beyond)):
+                pending.append((beyond, elsewhere))
+                rest = rest.narrowed(side)
+    return True
+
+
+def widest(seeds: Sequence[Region], room: Sequence[Region], effort: Effort) -> list[Region]:
+    """Regions that cover the seeds, and from which no inequality can go without leaving `room`.
+
+    Each starts as all the known inequalities that hold on a seed. Those that hold on fewest seeds
+    are dropped first, so that it comes to cover many.
+    """
+    points = [effort.point_in(seed) or () for seed in seeds]
+    known = {side for seed in seeds for side in seed.sides}
+    known |= {side._replace(strict=False) for side in known}
+    effort.spend(len(known) * len(seeds))
+
+    def worth(side: Inequality) -> tuple[object, ...]:
+        return sum(map(side.holds, points)), -len(side.places), not side.strict, side
+
+    ranked = sorted(known, key=worth)
+    found: list[Region] = []
+    for seed, point in zip(seeds, points, strict=True):
+        if covers(found, seed, effort):
+            continue
+        sides = [
+            side
+            for side in ranked
+            if side.holds(point) and not effort.point_in(seed.narrowed(side.negated()))
+        ]
+        for side in sides.copy():
+            others = [other for other in sides if other != side]
+            gained = Region(seed.names, (side.negated(), *reversed(others)))
+            if covers([*found, *room], gained, effort):
+                sides = others
+        found.append(Region(seed.names, tuple(sorted(sides, key=Inequality.rank))))
+    return found
+
+
+def needed(pieces: Iterable[tuple[Region, T]], effort: Effort) -> list[tuple[Region, T]]:
+    """The pieces in the order of writing, without any that the others cover. Long ones go first."""
+    kept = sorted(pieces, key=lambda piece: -len(piece[0].sides))
+    for piece in kept.copy():
+        others = [other for other in kept if other is not piece]
+        if covers([region for region, _ in others], piece[0], effort):
+            kept = others
+    return sorted(kept, key=lambda piece: [side.rank() for side in piece[0].sides])
+
+
+def simplest(regions: Sequence[Region], effort: Effort | None = None) -> tuple[Region, ...]:
+    """The same union, with no inequality and no region that could be left out."""
+    effort = effort or Effort()
+    pieces = ((region, None) for region in widest(regions, regions, effort))
+    return tuple(region for region, _ in needed(pieces, effort))
