@@ -48,7 +48,7 @@ def solve(
     prunes: Address | None = None,
     can_prune: str | Collection[Address] = (),
     optimise: str | None = None,
-    given: Given | None = None,
+    given: Given = (),
     layers: str | Sequence[str] | None = None,
     answer: OwnAnswer | None = None,
     move: Address | int | None = None,

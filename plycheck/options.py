@@ -17,7 +17,7 @@ Written: TypeAlias = str | Number | float
 # "LOW,HIGH", or its two ends.
 Ends: TypeAlias = str | Sequence[Written]
 # Values for unknowns: `4`, `Y=4`, `x=1, y=2`, several of these, or the numbers by name.
-Given: TypeAlias = Written | Sequence[Written] | Mapping[str, Written]
+Given: TypeAlias = Written | Sequence[Written] | Mapping[str, Written] | None
 # Nodes, in one text or one by one.
 NodeList: TypeAlias = str | Collection[Address | int]
 # The user's own answer: a value, yes or no, a text of several cells, or the cells by their names.

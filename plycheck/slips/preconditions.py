@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from plycheck.answers.tree.domain import free_name
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.answers.uct.question import UctQuestion
 from plycheck.slips.slip import Test
+from plycheck.values.intervals import names_in
 from plycheck_spec.game import Belief, Kind
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Range, Tree
@@ -38,7 +40,10 @@ def numbers(tree: Tree, question: Question) -> bool:
 
 def known(tree: Tree, question: Question) -> bool:
     """Every leaf is a number. An unknown or a range cannot be rounded, or tested for 0."""
-    return not (tree.free and question.given is None) and not has_leaves_of(tree, Range)
+    left = set(names_in(tree.free))
+    if left and question.given is not None:
+        left -= question.given_values(free_name(tree, question.pruning(tree))).keys()
+    return not left and not has_leaves_of(tree, Range)
 
 
 def ucb1(records: Records, question: UctQuestion) -> bool:

@@ -25,6 +25,7 @@ SUBJECTS: dict[Slot, str] = {
     "cut": "pruning",
     "weight": "value",
     "can_prune": "can be pruned",
+    "optimal_value": "optimal value",
     "best_moves": "best moves",
     "line": "line of play",
     "visited": "leaves read",
@@ -43,7 +44,7 @@ NOTES: dict[Note, str] = {
     "terms-rounded": "with each term rounded before adding; the score is {right}",
     "before": "that is the score before the back-up, which is written {node}.before",
 }
-MISSING = {"condition": "the condition", "can_prune": "the yes or no"}
+MISSING = {"condition": "the condition", "can_prune": "the yes or no", "optimum": "the optimum"}
 UNTRIED = {
     "all": "The tree is too large for the slips to be tried on it.",
     "some": "The tree is large, so only some of the slips were tried.",

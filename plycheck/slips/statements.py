@@ -15,6 +15,7 @@ from plycheck.arguments import check_type
 from plycheck.kinds import preference
 from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_named
 from plycheck.values import typed
+from plycheck.values.intervals import Condition, names_in
 from plycheck.values.numbers import plain_typography, quote
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
@@ -32,6 +33,8 @@ WHOLE_NAMES: dict[str, dict[str, Slot]] = {
         "line": "line",
         "pruned": "pruned",
         "condition": "condition",
+        "optimum": "optimum",
+        "optimal_value": "optimal_value",
         "can_prune": "can_prune",
     },
     "uct": {"selected": "selected", "play": "play"},
@@ -49,6 +52,13 @@ SLOT_NAMES: dict[str, dict[str, Slot]] = {
 }
 # What the JSON calls a slot, where that is not the slot's own name.
 WHAT = {"weight": "value", "score": "label", "score_before": "label", "change": "direction"}
+# The cells that only an option asks for, and how a refusal ends without that option.
+ASKED_BY: dict[Slot, str] = {
+    "condition": "condition; see --chooses and --can-prune",
+    "can_prune": "condition; see --chooses and --can-prune",
+    "optimum": "optimum; see --optimise",
+    "optimal_value": "optimum; see --optimise",
+}
 SEPARATORS = " ,;\t\r\n"
 DASHES = ("-", "--", "none", "pruned", "cut")
 DIRECTIONS = {"↑": "up", "↗": "up", "↓": "down", "↘": "down", "→": "same", "unchanged": "same"}
@@ -98,7 +108,7 @@ def asked_cell(answer: Answer) -> Cell:
     """The cell that an answer with no name is about."""
     if answer.command == "uct":
         return Cell(None, "selected")
-    cells = (Cell(None, "can_prune"), Cell(None, "condition"))
+    cells = (Cell(None, "can_prune"), Cell(None, "condition"), Cell(None, "optimum"))
     return next((cell for cell in cells if answer.worksheet[cell] is not None), Cell((), "value"))
 
 
@@ -117,7 +127,7 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
         yield read_cell(answer, asked, head, named=False)
     for match, end in zip(starts, ends, strict=True):
         said = text[match.end() : end].strip(SEPARATORS)
-        if asked.slot == "condition":
+        if asked.slot in ("condition", "optimum"):
             yield from _beside_condition(answer, match[1], said)
         else:
             yield read_named(answer, match[1], said)
@@ -126,12 +136,12 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
 def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
     """Does this name and sign start an item? `before` is the text since the last item's sign."""
     name, rest = match[1], match.string[match.end() :]
-    unknown = answer.search.name.lower() if isinstance(answer, Solution) else ""
+    unknowns = names_in(answer.search.name.lower()) if isinstance(answer, Solution) else ()
     if _UNFINISHED.search(before[-20:]) and plain_typography(before).strip() not in DASHES:
         return False
-    if unknown and name.lower() == unknown:
+    if name.lower() in unknowns or name.lower().lstrip("0123456789.") in unknowns:
         return False
-    if unknown and name[0].isdigit() and (not match[2] or rest.strip().lower() == unknown):
+    if unknowns and name[0].isdigit() and (not match[2] or rest.strip().lower() in unknowns):
         return False  # `2 <= Y` is a condition
     with suppress(InputError):
         cell_named(answer, name)
@@ -169,9 +179,17 @@ def cell_named(answer: Answer, name: str, said: str = "") -> Cell:
         if slot := WHOLE_NAMES[answer.command].get(name.lower()):
             return Cell(None, slot)
         if name.lower() == "value" and answer.command == "solve":
-            return Cell((), "value")
+            return _meant_by_value(cast(Solution, answer), said)
         _explain_unknown_name(answer, name)
         raise
+
+
+def _meant_by_value(solution: Solution, said: str) -> Cell:
+    """The root's value; but under --optimise, one without the unknown is the best value."""
+    words = re.findall(r"[^\W\d]\w*", said.lower())
+    if solution.optimum and solution.search.name.lower() not in words:
+        return Cell(None, "optimal_value")
+    return Cell((), "value")
 
 
 def _explain_unknown_name(answer: Answer, name: str) -> None:
@@ -331,11 +349,9 @@ def _of_uct_node(result: UctResult, cell: Cell, text: str) -> Value:
 def _of_whole_tree(answer: Answer, cell: Cell, said: Any) -> Statement:
     _insist_settled(answer, cell)
     shape = answer.posed if cell.slot == "selected" else answer.shape
-    if cell.slot in ("condition", "can_prune"):
+    if cell.slot in ASKED_BY:
         text = _text(said).strip()
-        if cell.slot == "can_prune":
-            return Statement(cell, typed.read_truth(text), text)
-        return Statement(cell, typed.read_condition(text, answer.worksheet[cell].name), text)
+        return Statement(cell, _of_asked(cast(Solution, answer), cell.slot, text), text)
     children = shape.children(0)
     match cell.slot:
         case "move" | "play":
@@ -351,6 +367,31 @@ def _of_whole_tree(answer: Answer, cell: Cell, said: Any) -> Statement:
     several = cell.slot in ("best_moves", "pruned")
     text = ", ".join(map(shape.address, nodes)) or "none"
     return Statement(cell, paths if several else paths[0], text)
+
+
+def _of_asked(solution: Solution, slot: Slot, text: str) -> Value:
+    name = solution.search.name
+    if slot == "can_prune":
+        return typed.read_truth(text)
+    if slot == "optimal_value":
+        return typed.read_value(text)
+    if slot == "optimum" and solution.optimum:
+        return _of_optimum(solution.optimum.at, "never" if _is_dash(text) else text)
+    return typed.read_condition(text, name)
+
+
+def _of_optimum(best: Condition, text: str) -> typed.Typed:
+    """`7/12` is short for `p = 7/12`. Where many values tie for best, any one stands for all.
+
+    That is settled here and not in `accepts`, or a slip with a level root would explain any number.
+    """
+    with suppress(InputError):
+        if isinstance(typed.read_value(text).value, Fraction) and "=" not in text:
+            text = f"{best.name} = {text}"
+    said = typed.read_condition(text, best.name)
+    parts = said.value.intervals
+    is_best = len(parts) == 1 and parts[0].is_point and best.holds(parts[0].low)
+    return typed.Typed(best) if is_best else said
 
 
 def _end_of_line(answer: Answer, said: Any) -> int:
@@ -372,8 +413,8 @@ def _insist_settled(answer: Answer, cell: Cell) -> None:
         _insist_pruned(answer, "pruned nodes")
     if answer.worksheet[cell] is not None:
         return
-    if cell.slot in ("condition", "can_prune"):
-        raise InputError("the question asks for no condition; see --chooses and --can-prune")
+    if cell.slot in ASKED_BY:
+        raise InputError(f"the question asks for no {ASKED_BY[cell.slot]}")
     if not isinstance(answer, Solution) or not preference(answer.tree.turns[0]):
         raise InputError("nobody chooses at the root, so there is no move to mark")
     raise InputError("the move depends on the unknown or on a range; ask --chooses instead")

@@ -248,7 +248,8 @@ def widest(seeds: Sequence[Region], room: Sequence[Region], effort: Effort) -> l
     """Regions that cover the seeds, and from which no inequality can go without leaving `room`.
 
     Each starts as all the known inequalities that hold on a seed. Those that hold on fewest seeds
-    are dropped first, so that it comes to cover many.
+    are dropped first, so that it comes to cover many. Then two become one wherever the
+    inequalities that they share are enough.
     """
     points = [effort.point_in(seed) or () for seed in seeds]
     known = {side for seed in seeds for side in seed.sides}
@@ -259,22 +260,36 @@ def widest(seeds: Sequence[Region], room: Sequence[Region], effort: Effort) -> l
         return sum(map(side.holds, points)), -len(side.places), not side.strict, side
 
     ranked = sorted(known, key=worth)
-    found: list[Region] = []
-    for seed, point in zip(seeds, points, strict=True):
-        if covers(found, seed, effort):
-            continue
-        sides = [
-            side
-            for side in ranked
-            if side.holds(point) and not effort.point_in(seed.narrowed(side.negated()))
-        ]
+    # Each region, with the known inequalities that hold on it.
+    found: dict[Region, list[Inequality]] = {}
+
+    def holding(region: Region) -> list[Inequality]:
+        point = effort.point_in(region) or ()
+        candidates = (side for side in ranked if side.holds(point))
+        return [side for side in candidates if not effort.point_in(region.narrowed(side.negated()))]
+
+    def fits(sides: Iterable[Inequality]) -> bool:
+        return covers([*found, *room], Region(seeds[0].names, tuple(sides)), effort)
+
+    def loosened(sides: list[Inequality]) -> Region:
         for side in sides.copy():
             others = [other for other in sides if other != side]
-            gained = Region(seed.names, (side.negated(), *reversed(others)))
-            if covers([*found, *room], gained, effort):
+            if fits([side.negated(), *reversed(others)]):
                 sides = others
-        found.append(Region(seed.names, tuple(sorted(sides, key=Inequality.rank))))
-    return found
+        return Region(seeds[0].names, tuple(sorted(sides, key=Inequality.rank)))
+
+    for seed in seeds:
+        if covers(list(found), seed, effort):
+            continue
+        region = loosened(holding(seed))
+        sides = holding(region)
+        for other, its in list(found.items()):
+            if fits(shared := [side for side in sides if side in its]):
+                region = loosened(shared)
+                sides = holding(region)
+                del found[other]
+        found[region] = sides
+    return list(found)
 
 
 def needed(pieces: Iterable[tuple[Region, T]], effort: Effort) -> list[tuple[Region, T]]:

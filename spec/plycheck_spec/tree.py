@@ -38,7 +38,7 @@ class Tree(Shape):
     arc_names: dict[int, str] = field(default_factory=dict)
     # The unknowns that sum-to-one settles. A leaf that named one holds its number.
     solved: dict[str, Number] = field(default_factory=dict)
-    # The unknowns that are left in `values` and `arcs`, if any, as a key: `Y`, or `x, y`.
+    # The unknowns that are left in `values` and `arcs`, in alphabetical order: `Y`, `x, y`.
     free: str | None = None
 
     def start(self) -> int:

@@ -338,3 +338,47 @@ def test_the_work_on_a_wide_node_is_far_below_quadratic(outer, inner, options, m
     tree = f"{outer}({', '.join(f'{inner}(Y, {n})' for n in range(count))})"
     found = plycheck.solve(tree, **options).value.at(100)
     assert found == (Fraction(100 * 100 + sum(range(100, count)), count) if not options else 100)
+
+
+MORRA = "min(chance(p: 2, 1-p: -3), chance(p: -3, 1-p: 4))", {"optimise": "max"}
+LEVEL = "min(x, 3, 10 - x)", {"optimise": "max"}
+CUT = "max(min(5, x), min(y, 6))", {"prune": "equal", "prunes": "2.2"}
+MEANS = "max(B=chance(x, y, 0), C=min(x, y))", {"chooses": "B"}
+COIN = "max(B=chance(p: 10, 1-p: 0), 4)", {"chooses": "B"}
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        (MORRA, "p = 7/12", "p = 5/12"),
+        (MORRA, "0.583", "0.5"),
+        (MORRA, "p=7/12, value=-1/12", "p=7/12, value=1/12"),
+        (MORRA, "optimum=7/12 optimal_value=-0.083 1=5p-3", "optimum=7/12 1=3-5p"),
+        (LEVEL, "3 <= x <= 7", "3 < x < 7"),
+        (LEVEL, "x = 4", "x = 8"),
+        (("max(x, 1)", {"optimise": "max"}), "none", "1"),
+        (CUT, "y <= min(x, 5)", "y < min(x, 5)"),
+        (CUT, "x >= y, 5 >= y", "y <= 5 or y <= x"),
+        (CUT, "y <= x <= 5 or y <= 5 < x", "y <= 5"),
+        (MEANS, "B=(x+y)/3 C=min(x, y) 2x < y or 2y < x", "B=x/3 2x < y or 2y < x"),
+        (MEANS, "B=0.33x+0.33y; y > 2x or x > 2y", "C=max(x, y); y > 2x or x > 2y"),
+        (COIN, "p > 0.4", "p >= 0.4"),
+        (COIN, "B=10p, 0.4 < p <= 1", "B=10-10p, p > 0.4"),
+    ],
+)
+def test_marking(question, right, wrong):
+    tree, options = question
+    assert plycheck.solve(tree, answer=right, **options).marking.verdict == "right"
+    marked = plycheck.solve(tree, answer=wrong, **options)
+    assert marked.marking.verdict not in ("right", "incomplete")
+    assert "Your answer is" in marked.text(steps=True)
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"), [(MORRA, "p = 7/12"), (CUT, "y ≤ 5 and y ≤ x"), (COIN, "1 - p")]
+)
+def test_the_figure_and_the_page_show_the_answer(question, shown):
+    tree, options = question
+    assert shown in str(plycheck.draw(tree, **options)).replace("−", "-")
+    for practice in False, True:
+        assert "<html" in str(plycheck.view(tree, practice=practice, **options))

@@ -13,6 +13,7 @@ QUESTIONS = [
     ("max(min(3, 5), min(2, 9))", {"prune": "strict", "fail": "hard"}),
     ("max(min(?, ?), min(?, ?))", {"can_prune": ["2.2"]}),
     (UNKNOWNS, {"prune": "equal", "chooses": "D"}),
+    ("min(x, 3, 10 - x)", {"optimise": "max"}),
     ("3/5(1/2(0/1, ...), 1/2, 0/0)", {"result": ["win", "loss"], "credit": "root"}),
 ]
 

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from plycheck.answers.tree.run import NodeBudget, Run, is_unchanged
 from plycheck.answers.tree.transforms import has_leaves_of, paired, with_leaves
 from plycheck.crosscheck import Only
 from plycheck.values.forms import piecewise, settled
-from plycheck.values.intervals import Condition, Where, by_case, is_several
+from plycheck.values.intervals import Condition, Interval, Where, by_case, is_several
 from plycheck.values.linear import Sample, sweep_over
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Value
@@ -86,7 +87,8 @@ class PrunedAnalysis:
         self._open = open_leaves(tree)
         self._budget, self._breach = NodeBudget(MOST_REPEATED + 3 * len(tree)), ""
         self._cases: list[tuple[Where, PrunedRun]] = []
-        self._pending, self._refusal = self._sweep(tree, self._open), list[InputError]()
+        self._pending = self._sweep(tree, self._open, self.allowed)
+        self._refusal: InputError | None = None
         self._defers = self._may_defer()
         # The allowed values for which every skipped leaf keeps the bounds.
         self.domain, self.whole = self.allowed, True
@@ -107,24 +109,26 @@ class PrunedAnalysis:
         ranged = any(is_ranged(self.tree.values[leaf]) for leaf in self._open)
         return many and unbounded and not ranged and is_unchanged(self.only)
 
-    def _sweep(self, tree: Tree, leaves: list[int]) -> Iterator[tuple[Where, PrunedRun]]:
+    def _sweep(
+        self, tree: Tree, leaves: list[int], within: Condition
+    ) -> Iterator[tuple[Where, PrunedRun]]:
         """The searches share one copy of the tree, whose `leaves` each sets for itself."""
         game = with_leaves(tree, ()) if leaves else tree
         search = partial(self._search, game, {leaf: tree.values[leaf] for leaf in leaves})
-        return ((at, case) for at, case in sweep_over(self.allowed, search) if case)
+        return ((at, case) for at, case in sweep_over(within, search) if case)
 
     def cases(self) -> Iterator[tuple[Where, PrunedRun]]:
         """Each interval or region with its search, which runs when it is first wanted."""
         for index in itertools.count():
             if index == len(self._cases):
                 if self._refusal:
-                    raise self._refusal[0]
+                    raise self._refusal
                 try:
                     self._cases.append(next(self._pending))
                 except StopIteration:
                     return
                 except InputError as refusal:
-                    self._refusal.append(refusal)
+                    self._refusal = refusal
                     raise
             yield self._cases[index]
 
@@ -243,11 +247,28 @@ class PrunedAnalysis:
 
     @property
     def visited(self) -> list[int] | None:
-        return agreed(list(case.run.visited) for _, case in self.cases()) if self.whole else None
+        return (
+            agreed(list(case.run.visited) for case in self._unlike_first()) if self.whole else None
+        )
 
     @property
     def pruned(self) -> list[int] | None:
-        return agreed(case.pruned for _, case in self.cases()) if self.whole else None
+        return agreed(case.pruned for case in self._unlike_first()) if self.whole else None
+
+    def _unlike_first(self) -> Iterator[PrunedRun]:
+        """The search of every case. Neighbours tend to be alike, so two far apart come first."""
+        return itertools.chain(self._far_apart, (case for _, case in self.cases()))
+
+    @cached_property
+    def _far_apart(self) -> list[PrunedRun]:
+        if not self._defers or self.run or is_several(self.name):
+            return []
+        numbers = [value for value in self.tree.values if isinstance(value, int | Fraction)]
+        ends = [
+            y for y in (min(numbers, default=0), max(numbers, default=0)) if self.allowed.holds(y)
+        ]
+        points = Condition(self.name, tuple(Interval.point(Fraction(y)) for y in ends))
+        return [case for _, case in self._sweep(self.tree, self._open, points)]
 
     def pruned_by_case(self) -> dict[tuple[int, ...], Condition]:
         return by_case(self.name, ((at, tuple(case.pruned)) for at, case in self.cases()))
@@ -256,7 +277,7 @@ class PrunedAnalysis:
         cases = self.cases()
         if self._defers and not self.pruning.hard:
             way = self._way_to(node)
-            cases = self._sweep(way, open_leaves(way))
+            cases = self._sweep(way, open_leaves(way), self.allowed)
         return Condition.union(
             self.name, (at for at, case in cases if case.run.values[node] is None)
         )

@@ -39,7 +39,7 @@ class Question:
     deepen: bool = False
     map: Callable[[Fraction], Number] | None = None
     optimise: str | None = None
-    given: Given | None = None
+    given: Given = None
     only: Only = None
 
     def __post_init__(self) -> None:
@@ -76,7 +76,7 @@ class Question:
         return found
 
 
-def _pairs(given: Given | None) -> list[tuple[str, Written]]:
+def _pairs(given: Given) -> list[tuple[str, Written]]:
     """Each name, which may be empty, and its number."""
     if isinstance(given, Mapping):
         return [(str(name), number) for name, number in given.items()]

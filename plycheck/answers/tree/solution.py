@@ -126,7 +126,7 @@ class Solution(Answer):
 
     @property
     def domain(self) -> Condition | None:
-        """The values that the unknown can take: see domain.py.
+        """The values of the unknowns that keep weights in 0..1, ranges open and bounds unbroken.
 
         None if there is no unknown, or nothing restricts it.
         """

@@ -23,7 +23,7 @@ from plycheck.render.solution import asked_text
 from plycheck.render.uct import CREDITED
 from plycheck.render.wording import address, listed, node_name, relation, value_text
 from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.intervals import Condition
+from plycheck.values.intervals import Condition, is_several
 from plycheck.values.typed import Typed
 from plycheck_spec.game import MAX, MIN, Value
 
@@ -94,6 +94,8 @@ class Practice:
                 return value is not None and not (cell.slot == "change" and value == "new")
             case "play":  # a list of moves with a new child in it would tell what is expanded
                 return bool(value[0] < len(answer.posed.children(0)))
+            case "condition":  # the page reads conditions in one unknown only
+                return not is_several(value.name)
         return cell.slot in CONTROLS
 
     def _node(self, cell: Cell) -> int:
@@ -247,6 +249,8 @@ def _form(answer: Answer, cell: Cell, form: Form) -> Json:
 
 def _number(answer: Answer, value: Value) -> Json:
     """A number, an expression, a bound or a tuple. None for what the page cannot read."""
+    if is_several(_unknown(cast(Solution, answer)) or ""):
+        return None
     if isinstance(value, tuple):
         parts = [None if isinstance(part, Span) else _number(answer, part) for part in value]
         return {"tuple": parts} if all(parts) else None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from plycheck.answers.tree.solution import Solution
 from plycheck.slips.slip import Slip
-from plycheck.values.intervals import Condition, Interval
+from plycheck.values.intervals import Condition, Interval, is_several
 
 RIVALS = "max(chance(0.5: 2, 0.5: Y), 3)"
 
@@ -12,7 +12,7 @@ RIVALS = "max(chance(0.5: 2, 0.5: Y), 3)"
 def _reversed(solution: Solution) -> Solution:
     """Y < 4 becomes Y > 4. Only a half-line can be turned round."""
     condition = solution.condition
-    if condition is None or len(condition.intervals) != 1:
+    if condition is None or is_several(condition.name) or len(condition.intervals) != 1:
         return solution
     low, high, has_low, has_high = condition.intervals[0]
     if low is not None and high is not None:
