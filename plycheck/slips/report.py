@@ -128,7 +128,7 @@ def step_text(answer: Answer, cell: Cell) -> str:
     node = _address(answer, cell.path)
     if isinstance(answer, Solution):
         if cell.slot == "weight":
-            name = answer.tree.arc_names[answer.tree.find(cell.path)]
+            name = answer.tree.arc_names.get(answer.tree.find(cell.path), f"of {node}")
             return f"the probability {name} is {cell_text(answer, cell)}"
         if right is (True if cell.slot == "cut" else None):
             return f"{_address(answer, _pruned_top(answer, cell.path))} is never entered"

@@ -217,7 +217,7 @@ def insist_on_sheet(answer: Answer, cell: Cell) -> None:
     slots = {*(WHOLE_NAMES if cell.path is None else SLOT_NAMES)[answer.command].values()}
     if cell.path is not None:
         check_type("a cell's path", cell.path, Sequence[int])
-        if isinstance(answer, Solution) and answer.tree.find(cell.path) in answer.tree.arc_names:
+        if isinstance(answer, Solution) and cell.path and answer.at(cell.path[:-1]).weights:
             slots.add("weight")
     if cell.slot not in slots:
         raise InputError(f"{cell} cannot be marked; its slot must be one of {sorted(slots)}")
@@ -298,7 +298,7 @@ def _is_dash(text: str) -> bool:
 def _of_tree_node(solution: Solution, cell: Cell, text: str) -> Value:
     assert cell.path is not None
     if cell.slot == "weight":
-        return typed.read_value(text)
+        return typed.read_value(text, solution.search.name)
     if cell.slot == "cut" or _is_dash(text):
         _insist_pruned(solution, "a node that is never entered")
         return None if cell.slot != "cut" else _is_dash(text) or typed.read_truth(text)
