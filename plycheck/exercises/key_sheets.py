@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
+from plycheck.answers.answer import Answer
 from plycheck.exercises.sheets import SheetPage, pages_latex
-from plycheck.exercises.tasks import Assignment, assignment, legend
+from plycheck.exercises.tasks import POSITIONS, Assignment, assignment, legend
 from plycheck.key.assumptions import conventions_of
 from plycheck.key.report.description import (
     KeyTree,
@@ -44,12 +45,20 @@ def _pages(number: int, problem: ProblemDescription) -> Iterator[SheetPage]:
         answer = tree.call.result()
         assumed = "; ".join(conventions_of(tree.call, answer))
         rules = [problem.question or legend(answer), assumed and f"Assume {assumed}."]
+        rules.append(POSITIONS if _has_unnamed_nodes(answer) else "")
         label = str(number)
         if len(trees) > 1:
             label += ascii_lowercase[index] if len(trees) <= 26 else f".{index + 1}"
             rules.append(f"This page: {tree.title}.")
         words = assignment(problem.title, " ".join(filter(None, rules)), answer)
         yield SheetPage(label, problem.id, answer, words, summary="" if index else summary)
+
+
+def _has_unnamed_nodes(answer: Answer) -> bool:
+    """Whether the blanks call a node by its positions. The leaves of a game tree have none."""
+    shape = answer.posed
+    nodes = (n for n in range(1, len(shape)) if answer.command == "uct" or shape.children(n))
+    return any(node not in shape.names for node in nodes)
 
 
 def _trees(problem: ProblemDescription) -> Sequence[KeyTree]:

@@ -94,6 +94,7 @@ class Judge:
         asker = Asker(problem.parsed_lets)
         for name in problem.lets:
             self._prepare(problem, asker, name)
+        _insist_inferred_nodes(problem, asker)
         return [self._finding(problem, asker, claim) for claim in problem.claims]
 
     def _prepare(self, problem: Problem, asker: Asker, name: str) -> None:
@@ -133,6 +134,18 @@ class Judge:
             if f"plycheck_{name}" in packages:
                 return f"the {name} stopped: {cause}"
         return "it is nested too deeply" if isinstance(error, RecursionError) else cause
+
+
+def _insist_inferred_nodes(problem: Problem, asker: Asker) -> None:
+    """A node that is not in its tree would silently mark no claim."""
+    for name, gap in problem.inferred.items():
+        try:
+            for node in gap.nodes:
+                if name not in problem.lets or not isinstance(call := asker.named(name), Call):
+                    raise InputError(f"{name} is no tree, so it has no nodes")
+                call.tree().find(node)
+        except InputError as error:
+            raise InputError(f"{problem.origin.place('inferred', name)}: {error}") from None
 
 
 def _judged(problem: Problem, claim: Claim, asker: Asker) -> Finding:

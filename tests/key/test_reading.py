@@ -192,6 +192,7 @@ def test_a_choice_is_listed(cli, source, message):
     [
         ("{pruned}", "{prunde}", "line 5: the answer gives 'prunde'.*did you mean 'pruned'"),
         ("[claims]", '[trees]\ntre = "A"\n[claims]', "line 12: there is no key 'tre'"),
+        ("[claims]", '[inferred]\ntree = { why = "A", nodes = "B, Z" }\n[claims]', "line 12: .*Z"),
         ("[claims]", '[inferred]\nleaf = "A"\n[claims]', "line 12: there is no key 'leaf'"),
     ],
 )

@@ -3,8 +3,9 @@
 VERIFICATION.md, `plycheck show` and the page all read these, so that they say the same.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from re import Match
 from typing import Any
 
 from plycheck.answers.worksheet import Cell
@@ -116,9 +117,7 @@ def describe(problem: Problem, findings: Sequence[Finding], digest: str) -> Prob
     claims = {finding.id: _claim(finding, trees, digest) for finding in findings}
     main = [claims[claim_id] for claim_id in problem.main_claims]
     assumptions = tuple(dict.fromkeys(text for claim in main for text in claim.assumptions))
-    answer = problem.answer and PLACEHOLDER.sub(
-        lambda name: _in_answer(claims[f"{problem.id}.{name[1]}"]), problem.answer
-    )
+    answer = _short_answer(problem, {finding.id: finding for finding in findings})
     place = course.place_text(problem.where, problem.line)
     main_trees = [tree for claim in main for tree in claim.trees][:1]
     said = [problem.title, problem.question, _notation_text(main_trees)]
@@ -164,8 +163,16 @@ def assumption_marks(claims: Sequence[ClaimDescription]) -> dict[str, int]:
     return {text: number for number, text in enumerate(texts, 1)}
 
 
-def _in_answer(claim: ClaimDescription) -> str:
-    return claim.answer or claim.finding.printed or "(no answer)"
+def _short_answer(problem: Problem, findings: Mapping[str, Finding]) -> str | None:
+    def value(name: Match[str]) -> str:
+        finding = findings[f"{problem.id}.{name[1]}"]
+        text = value_text(finding, in_prose=True)
+        if finding.verdict == "reported":
+            return finding.printed or ""
+        opens = name.start() == 0 and isinstance(finding.value, bool)
+        return text.capitalize() if opens else text or "(no answer)"
+
+    return problem.answer and PLACEHOLDER.sub(value, problem.answer)
 
 
 def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDescription:

@@ -10,6 +10,7 @@ from plycheck.key.report.description import (
     ClaimDescription,
     KeyTree,
     ProblemDescription,
+    assumes_text,
     assumption_marks,
 )
 from plycheck.key.report.verdicts import failure_text
@@ -17,6 +18,7 @@ from plycheck.render.outline import solution_outline, uct_outline
 from plycheck.render.solution import solution_text
 from plycheck.render.uct import uct_text
 from plycheck.render.wording import counted, fields_text, table_text
+from plycheck_spec.errors import InputError
 
 WIDTH, MOST_TREES = 100, 3
 
@@ -30,9 +32,9 @@ def matches_text(claims: Sequence[ClaimDescription]) -> str:
     """Claims of any problems, each with enough to be understood."""
     blocks = []
     for claim in claims:
-        assumes = [f"Assumes {'; '.join(claim.assumptions)}."] if claim.assumptions else []
         lines = [claim.answered, f"{claim.statement} ({claim.verdict_text}): {claim.place}"]
-        blocks.append("\n".join([claim.id, *(_wrapped(line, "  ") for line in lines + assumes)]))
+        lines += filter(None, [assumes_text(claim.assumptions), *claim.notes])
+        blocks.append("\n".join([claim.id, *(_wrapped(line, "  ") for line in lines)]))
     return "\n\n".join(blocks)
 
 
@@ -115,5 +117,8 @@ def _solved(tree: KeyTree) -> str:
 
 
 def _outline(tree: KeyTree) -> str:
-    result = tree.call.result()
+    try:
+        result = tree.call.result()
+    except InputError as error:
+        return f"It has no answer as it stands: {error}"
     return uct_outline(result) if isinstance(result, UctResult) else solution_outline(result)

@@ -33,27 +33,38 @@ MOST_FAILURES_IN_FULL = 20
 PLACES, LONGEST = 4, 20
 
 
-def value_text(finding: Finding) -> str:
-    """What was computed, on one line and at a length for reading. Empty if nothing was."""
+def value_text(finding: Finding, *, in_prose: bool = False) -> str:
+    """What was computed, on one line and at a length for reading. Empty if nothing was.
+
+    In prose, a truth is yes or no, and a list has "and" before its last item.
+    """
     if finding.written is None:
         return ""
-    if isinstance(finding.value, bool) and finding.claim.what.endswith("?"):
+    if isinstance(finding.value, bool) and (in_prose or finding.claim.what.endswith("?")):
         return "yes" if finding.value else "no"
     if isinstance(finding.value, Samples) and not finding.reason:
         return finding.claim.expected or finding.claim.means or finding.printed or ""
     printed = re.findall(r"\.([0-9]+)", finding.printed or "")
     places = max([PLACES, *map(len, printed)])
-    return _text(finding.value, finding.written, places, outer=True)
+    if not isinstance(finding.written, list) or isinstance(finding.value, tuple):
+        return _text(finding.value, finding.written, places)
+    *others, last = _items(finding.value, finding.written, places) or ["none"]
+    return f"{', '.join(others)} and {last}" if in_prose and others else ", ".join([*others, last])
 
 
-def _text(value: Any, written: Any, places: int, outer: bool = False) -> str:
+def _items(value: Any, written: list[Any], places: int) -> list[str]:
+    parts = written if isinstance(value, frozenset) else value
+    return [_text(*pair, places) for pair in zip(parts, written, strict=True)]
+
+
+def _text(value: Any, written: Any, places: int) -> str:
     if isinstance(written, list):
-        parts = written if isinstance(value, frozenset) else value
-        text = ", ".join(_text(*pair, places) for pair in zip(parts, written, strict=True))
-        return (text or "none") if outer and not isinstance(value, tuple) else f"({text})"
+        return f"({', '.join(_items(value, written, places))})"
     if isinstance(value, Real):
         return value.label(places)
     if isinstance(value, int | Fraction) and value.denominator == 1 and len(written) > LONGEST:
+        if re.fullmatch("10+", written):
+            return f"10^{len(written) - 1}"
         return f"about {Decimal(written):.2e}".replace("e+", " × 10^")
     exact = isinstance(value, Fraction) or hasattr(value, "slope")
     return wording.value_text(value) if exact else str(written)
