@@ -101,7 +101,7 @@ def _cited(
     problems: Sequence["Problem"], matches: Sequence["Match"], style: str
 ) -> tuple[str, dict[str, Any], bool]:
     """A citation of each match or, with none, of the whole key."""
-    from plycheck.key.lookup import is_packaged
+    from plycheck.key.lookup import packaged_digest
     from plycheck.key.problems import digest
     from plycheck.key.report.citation import Citation
     from plycheck.key.report.verdicts import failure_text
@@ -112,8 +112,8 @@ def _cited(
         data = [one.finding.to_json() for one in claims]
         text = "\n\n".join(["Not cited, since a claim fails.", *failures])
         return text, data[0] if found[0][1] and len(data) == 1 else {"claims": data}, False
-    citations = [(claim or problem).citation for problem, claim in found]
+    citations = [cited for problem, claim in found if (cited := (claim or problem).citation)]
     if not matches:
-        citations = [Citation(digest(problems), all(map(is_packaged, problems)))]
+        citations = [Citation(digest(problems), digest(problems) == packaged_digest())]
     text = "\n\n".join(getattr(citation, style) for citation in citations)
-    return text, {"citation": text, "digest": digest(problems)}, True
+    return text, {"citation": text, "digest": citations[0].digest}, True

@@ -6,6 +6,7 @@ Every command imports this to see whether its input is a key, so heavy imports a
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -42,6 +43,14 @@ def _packaged(problem_id: str) -> Path | None:
 
 def is_packaged(problem: "Problem") -> bool:
     return problem.origin.path.resolve().is_relative_to(key_folder())
+
+
+@cache
+def packaged_digest() -> str:
+    """The digest of the whole packaged key, which is cited for any problem of it."""
+    from plycheck.key.problems import digest
+
+    return digest(load_problems())
 
 
 def _natural(path: Path) -> list[str]:
@@ -95,8 +104,10 @@ def words_and_paths(arguments: Sequence[str]) -> tuple[str, list[str]]:
     words = [word for word in arguments[1:] if word not in paths]
     if arguments and not paths and not words and not _packaged(arguments[0]):
         path, picks = _split(arguments[0])
+        if path and picks and "." not in picks[0] and (picked := pick(arguments[0])):
+            return picked.problems[0].id, [path]
         if path or is_path(arguments[0]):
-            return " ".join(picks[:1]), [path or arguments[0]]
+            return " ".join(picks), [path or arguments[0]]
     if paths and not words and arguments[0].lower().endswith((".toml", "/")):
         return "", [*arguments]
     return " ".join([*arguments[:1], *words]), paths

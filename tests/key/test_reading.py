@@ -85,6 +85,10 @@ def test_a_citation_stands_alone(cli, report):
         assert part in cited
 
 
+def test_a_problem_of_the_course_is_always_cited_with_the_whole_keys_digest(cli, report):
+    assert report.digest[:16] in cli("show", "fai8-ex3.x", "fai8-ex3", "--cite").stdout
+
+
 def test_a_claim_knows_its_own_tree_and_cell(claims):
     claim = claims["fai8-p39.loss.middle"]
     assert (claim.tree.name, claim.cells) == ("loss", (Cell((1,), "score"),))
@@ -166,7 +170,12 @@ def test_every_command_takes_a_key(cli):
     assert all(name in plycheck.view("exam").html for name in ("q1.pruned", "q2.selected"))
     assert "q2.selected" not in plycheck.view("exam:q1").html
     assert cli("show", "exam").stdout.split()[:3] == ["q1", "1", "claim"]
-    for arguments in (["exam/q1.toml"], ["exam:q1"], ["question", "1", "exam"]):
+    for arguments in (
+        ["exam/q1.toml"],
+        ["exam:q1"],
+        ["exam:q1:flipped"],
+        ["question", "1", "exam"],
+    ):
         assert "It skips 2.2." in cli("show", *arguments).stdout
     offered = re.search(r"\(plycheck (solve \S+flipped)\)", cli("show", "q1", "exam").stdout)
     assert "right to left" in cli(*offered[1].split()).stdout

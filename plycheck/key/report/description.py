@@ -6,12 +6,12 @@ VERIFICATION.md, `plycheck show` and the page all read these, so that they say t
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from re import Match
-from typing import Any
+from typing import Any, TypeAlias
 
 from plycheck.answers.worksheet import Cell
 from plycheck.formats import write_records, write_tree
 from plycheck.key.calls import Call
-from plycheck.key.lookup import is_packaged, problem_calls
+from plycheck.key.lookup import is_packaged, packaged_digest, problem_calls
 from plycheck.key.problems import PLACEHOLDER, Problem
 from plycheck.key.report import course
 from plycheck.key.report.citation import Citation
@@ -26,6 +26,8 @@ from plycheck_spec.records import Records
 MOST_CELLS = 16
 # A citation gives the notation of up to two trees, if they are this short.
 LONGEST_NOTATION = 160
+# The digest to cite, and whether it is that of the packaged key.
+Edition: TypeAlias = tuple[str, bool]
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,8 @@ def describe_key(report: KeyReport) -> list[ProblemDescription]:
 def describe(problem: Problem, findings: Sequence[Finding], digest: str) -> ProblemDescription:
     """One problem, given the findings on its claims and the digest of its whole key."""
     trees = trees_of(problem)
-    claims = {finding.id: _claim(finding, trees, digest) for finding in findings}
+    edition = (packaged_digest(), True) if is_packaged(problem) else (digest, False)
+    claims = {finding.id: _claim(finding, trees, edition) for finding in findings}
     main = [claims[claim_id] for claim_id in problem.main_claims]
     assumptions = tuple(dict.fromkeys(text for claim in main for text in claim.assumptions))
     answer = _short_answer(problem, {finding.id: finding for finding in findings})
@@ -135,7 +138,7 @@ def describe(problem: Problem, findings: Sequence[Finding], digest: str) -> Prob
         claims=tuple(claims.values()),
         citation=None
         if any(finding.reason for finding in findings)
-        else _citation(problem, problem.id, said, place, digest),
+        else _citation(problem, problem.id, said, place, edition),
         search_words=problem_words(problem),
         problem=problem,
     )
@@ -175,7 +178,7 @@ def _short_answer(problem: Problem, findings: Mapping[str, Finding]) -> str | No
     return problem.answer and PLACEHOLDER.sub(value, problem.answer)
 
 
-def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDescription:
+def _claim(finding: Finding, trees: Sequence[KeyTree], edition: Edition) -> ClaimDescription:
     claim, problem = finding.claim, finding.problem
     own, cells = _subject(finding, trees)
     assumptions = tuple(one.text for one in finding.assumptions)
@@ -205,7 +208,7 @@ def _claim(finding: Finding, trees: Sequence[KeyTree], digest: str) -> ClaimDesc
         main=claim.id in problem.main_claims,
         trees=own,
         cells=cells,
-        citation=None if finding.reason else _citation(problem, claim.id, said, place, digest),
+        citation=None if finding.reason else _citation(problem, claim.id, said, place, edition),
         search_words=claim_words(problem, claim),
         finding=finding,
     )
@@ -240,9 +243,9 @@ def _notation_text(trees: Sequence[KeyTree]) -> str | None:
 
 
 def _citation(
-    problem: Problem, cited: str, said: Sequence[str | None], place: str, digest: str
+    problem: Problem, cited: str, said: Sequence[str | None], place: str, edition: Edition
 ) -> Citation:
     source = f"Source: {course.title_of(problem.document)}: {place}"
     sentences = tuple(filter(None, [*said, source]))
     kind = "problem" if cited == problem.id else "claim"
-    return Citation(digest, is_packaged(problem), kind, cited, sentences)
+    return Citation(*edition, kind, cited, sentences)
