@@ -49,6 +49,8 @@ class Slip:
     far_fetched: bool = False
     # True if marking accepts what it gives, and so never names it.
     tolerated: bool = False
+    # False if only `diff` looks for it: no exercise has the table or the negamax that it needs.
+    marked: bool = True
 
     # It can be made only where all of `needs` hold. The four fields after that make it.
     needs: tuple[Test, ...] = ()
@@ -56,6 +58,8 @@ class Slip:
     rules: Callable[[Any], Options] | None = None
     step: type | None = None
     reading: Callable[[Solution], Solution] | None = None
+    # Other ways in which programs make it, each in place of `step`.
+    variants: tuple[type, ...] = ()
 
     def solve(self, tree: Tree, question: Question | None = None) -> Solution | None:
         """The solution with this slip in it, or None where it cannot be made."""
