@@ -119,7 +119,7 @@ def test_several_matches_are_listed_and_none_is_an_error(cli):
 def test_the_answer_comes_before_the_claims_and_no_code_is_shown(cli):
     shown = cli("show", "exercise", "5").stdout
     opening = " ".join(shown.split("\n")[:10])
-    assert "At the middle-left node" in opening
+    assert "The middle-left node" in opening
     assert "loss.at(" not in shown
 
 
