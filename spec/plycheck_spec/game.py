@@ -24,6 +24,9 @@ class Kind(Enum):
     CHANCE = "chance"
     MEDIAN = "median"
 
+    # Enum's own hash is slow, and a state that holds a turn is hashed at each table look-up.
+    __hash__ = object.__hash__
+
     def __repr__(self) -> str:
         return self.name
 
