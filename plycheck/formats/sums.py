@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from plycheck.values.forms import Expression, terms_of, weighted_sum
+from plycheck.values.forms import Expression, terms_of, unknowns_of, weighted_sum
 from plycheck.values.numbers import number_text, parse_number, quote, writable
 from plycheck.values.regions import sum_text
 from plycheck_spec.errors import InputError
@@ -19,6 +19,8 @@ _FACTOR = re.compile(
     rf"\s*+(?P<sign>[-+*/×·]?)\s*+"
     rf"(?:(?P<number>{_NUMBER})(?P<touching>[^\W\d_²³](?:_?[0-9]++)?(?!\w)['′’]*+)?|(?P<name>{_NAME}))"
 )
+# A sum in brackets, as in `(1 - p)/2`. The notation has made them braces by now.
+_GROUP = re.compile(r"[({]([^(){}]*+)[)}]")
 _POWER = re.compile(r"[^\W\d]\w*\s*+(?:\^|\*\*|[²³])")
 # `3 -x`, where a comma may be missing.
 _LOOSE_SIGN = re.compile(r"[^\s*/]\s++[-+]\S")
@@ -30,7 +32,11 @@ def parse_sum(text: str, read_name: Callable[[str], Value]) -> Number | Expressi
         return None
     if _POWER.search(text):
         raise _not_linear(text, "it has a power of an unknown")
-    factors, position = [], 0
+    factors, position, terms = [], 0, list[tuple[Number, Value]]()
+    if group := _GROUP.match(text):
+        if (inside := parse_sum(group[1].strip(), read_name)) is None:
+            return None
+        terms, position = [(1, inside)], group.end()
     while position < len(text):
         factor = _FACTOR.match(text, position)
         if not factor or factor["sign"] not in ("+-*/×·" if position else "+-"):
@@ -39,19 +45,21 @@ def parse_sum(text: str, read_name: Callable[[str], Value]) -> Number | Expressi
             return None
         factors.append(factor)
         position = factor.end()
-    if not any(factor["name"] or factor["touching"] for factor in factors):
+    if not terms and not any(factor["name"] or factor["touching"] for factor in factors):
         return None
-    total = weighted_sum(_products(text, factors, read_name))
+    total = weighted_sum(_products(text, terms, factors, read_name))
     for number in terms_of(total).values():
         writable(number)
     return total if isinstance(total, Expression) else parse_number(str(total))
 
 
 def _products(
-    text: str, factors: list[re.Match[str]], read_name: Callable[[str], Value]
+    text: str,
+    terms: list[tuple[Number, Value]],
+    factors: list[re.Match[str]],
+    read_name: Callable[[str], Value],
 ) -> list[tuple[Number, Value]]:
-    """Each term, as its factor and its unknown or 1."""
-    terms: list[tuple[Number, Value]] = []
+    """Each term, as its factor and its unknown or 1. `terms` has any that opens the text."""
     for factor in factors:
         sign, name = factor["sign"], factor["name"] or factor["touching"]
         if sign in "+-":
@@ -63,17 +71,20 @@ def _products(
             raise InputError(f"{cause}; to multiply, write * before it")
         if sign == "/" and name:
             raise _not_linear(text, f"it divides by {name}")
-        if name and unknown != 1:
-            raise _not_linear(text, f"it multiplies {unknown.name} by {name}")
+        if name and unknowns_of(unknown):
+            raise _not_linear(text, f"it multiplies {unknowns_of(unknown)[0]} by {name}")
         if sign == "/" and not number:
             raise InputError(f"{quote(text)} divides by zero")
         size = Fraction(size, number) if sign == "/" else size * number
-        terms.append((writable(size), read_name(name) if name else unknown))
+        if name:
+            size, unknown = size * unknown, read_name(name)
+        terms.append((writable(size), unknown))
     return terms
 
 
 def _not_linear(text: str, why: str) -> InputError:
-    return InputError(f"{quote(text)} is not linear, as {why}")
+    written = text.replace("{", "(").replace("}", ")")
+    return InputError(f"{quote(written)} is not linear, as {why}")
 
 
 def expression_text(value: Expression) -> str:

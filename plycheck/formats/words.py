@@ -105,7 +105,7 @@ def _no_such_kind(word: str) -> InputError:
     meant = {synonym: kind.name for kind in kinds for synonym in kind.synonyms}
     meant |= {kind.name: kind.name for kind in kinds if kind.parameter != "number"}
     if re.search(r"(?:^[0-9.]+|[-+*/])$", word):
-        hint = "a leaf or a weight has no brackets, so write 2x + 2 for 2(x + 1)"
+        hint = "a bracket may only open a leaf or a weight, so write (x + 1)*2 for 2(x + 1)"
     elif len(word.split()) > 1:
         hint = "a comma, a colon after a weight, or = after a name may be missing"
     elif close := get_close_matches(word[:40].lower(), meant, 1):

@@ -16,6 +16,7 @@ import pytest
 import plycheck
 from plycheck.answers.tree import by_interval, pruned
 from plycheck.formats import parse_tree, write_tree
+from plycheck.values.forms import value_at
 from plycheck.values.regions import Effort, Inequality, Region
 from plycheck.values.typed import Fit, read_condition, read_value
 from plycheck_spec import limits
@@ -278,6 +279,8 @@ def test_a_point_is_found_in_every_region_that_has_one(seed):
         ("max(chance(p: 4, 1-p: 0), x)", {"chooses": "2"}, "p >= 0 and p <= 1 and x > 4*p"),
         ("max(chance(p: 9, 1-p: 0..inf), 3)", {"chooses": "1"}, "1/3 < p <= 1"),
         ("max(chance(p: 0, 1-p: 0..inf), 3)", {"chooses": "2"}, "p = 1"),
+        ("max(chance(p: 9, (1-p)/2: 0, (1-p)/2: 2), 5)", {"chooses": "2"}, "0 <= p < 1/2"),
+        ("max(chance(p: 10, (1 - p): 0), (p + 3)*2)", {"chooses": "1"}, "3/4 < p <= 1"),
         ("max(x..x + 2, 5)", {"chooses": "2"}, "x < 3"),
     ],
 )
@@ -308,7 +311,8 @@ def test_a_value_and_a_condition_are_taken_at_a_point():
         ("max(1/x, 1)", {}, "not linear, as it divides by x"),
         ("max(1/2x, 1)", {}, "could multiply or divide"),
         ("max(3 -x, 1)", {}, "not a number"),
-        ("max(2(x + 1), 1)", {}, "has no brackets"),
+        ("max(2(x + 1), 1)", {}, "a bracket may only open"),
+        ("max((1 - x)*y, 1)", {}, "'(1 - x)*y' is not linear"),
         ("chance(p: x, 1-p: 0)", {}, "not linear: its weight p multiplies node 1"),
         ("chance(p: chance(p: 1, 1-p: 0), 1-p: 0)", {}, "not linear"),
         ("chance(p: 1, 1-p: 0)", {"prune": "equal"}, "not linear"),
@@ -338,6 +342,39 @@ def test_the_work_on_a_wide_node_is_far_below_quadratic(outer, inner, options, m
     tree = f"{outer}({', '.join(f'{inner}(Y, {n})' for n in range(count))})"
     found = plycheck.solve(tree, **options).value.at(100)
     assert found == (Fraction(100 * 100 + sum(range(100, count)), count) if not options else 100)
+
+
+def mixed_tree(rng, kinds, leaf, depth=2):
+    if not depth:
+        return leaf()
+    kind = rng.choice(kinds)
+    count = 3 if kind == "median" else 2
+    below = (mixed_tree(rng, kinds, leaf, rng.randrange(depth)) for _ in range(count))
+    return f"{kind}({', '.join(below)})"
+
+
+@pytest.mark.parametrize("seed", range(45))
+def test_ranges_tuples_and_every_kind_agree_with_the_unknowns_given(seed):
+    rng = random.Random(seed)
+
+    def term():
+        return rng.choice(["x", "y", "3 - y", "1", "2", "3"])
+
+    kinds, leaf = [
+        (["p1", "p2", "chance"], lambda: f"({term()}, {term()})"),
+        (["max", "min", "belief", "noisy[0.5]"], term),
+        (["max", "min", "median"], lambda: rng.choice([term(), "0..x", "y..y + 1", "2..inf"])),
+    ][seed % 3]
+    first, second = ("(x, y)", "(y, 1)") if "p1" in kinds else ("x", "y")
+    heads, tails = ("(3, 0)", "(1, 2)") if "p1" in kinds else (3, 1)
+    coin = f"chance(x/4: {heads}, 1 - x/4: {tails})" if seed % 2 else first
+    tree = f"{kinds[0]}({mixed_tree(rng, kinds, leaf, 3)}, {kinds[1]}({coin}, {second}))"
+    solved = plycheck.solve(tree, chooses="1")
+    for point in points(rng, "xy")[:40]:
+        if solved.domain is None or solved.domain.holds(point):
+            given = plycheck.solve(tree, chooses="1", given=point)
+            assert value_at(solved.value, point) == given.value, (tree, point)
+            assert solved.condition.holds(point) == given.condition.always, (tree, point)
 
 
 MORRA = "min(chance(p: 2, 1-p: -3), chance(p: -3, 1-p: 4))", {"optimise": "max"}

@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+import plycheck
+from plycheck.answers.worksheet import Cell
+from plycheck.slips.statements import read_cell
 from plycheck.values.forms import Expression, Span
 from plycheck.values.typed import read_condition, read_value
 from plycheck_spec.errors import InputError
@@ -87,3 +90,20 @@ def test_the_page_never_gives_another_verdict_on_a_mistyped_answer(tmp_path):
     both = [(question, page, python_verdict(*question)) for question, page in verdicts]
     assert [one for one in both if one[1] not in ("again", one[2])] == []
     assert {page for _, page, _ in both} == {"exact", "rounded", "wrong", "again"}
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("tree", "best"), [("min(Y, 7 - 2Y)", "Y = 7/3"), ("min(Y, 3, 10 - Y)", "3 <= Y <= 7")]
+)
+def test_the_page_never_gives_another_verdict_on_an_optimum(tree, best, tmp_path):
+    rng, solved = random.Random(2), plycheck.solve(tree, optimise="max")
+    texts = ["7/3", "2.33", "Y = 7/3", "4", "Y=7", "3 <= Y <= 7", "[3, 7)", "none", "-"]
+    texts += [mistyped(rng, text) for text in rng.choices(texts, k=400)]
+    answer, cell = {"condition": best, "name": "Y", "optimum": True}, Cell(None, "optimum")
+    verdicts = page_verdicts([(text, answer, True) for text in texts], tmp_path)
+    for text, page in zip(texts, verdicts, strict=True):
+        if page != "again":
+            said = read_cell(solved, cell, text).value
+            assert page == solved.worksheet.accepts(cell, said).fit.name.lower(), text
+    assert "again" not in verdicts[:9]

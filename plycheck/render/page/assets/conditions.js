@@ -61,10 +61,24 @@ function alike(typed, wanted, possible) {
       !holds(possible, point, nudge) || holds(typed, point, nudge) === holds(wanted, point, nudge)));
 }
 
-function fitOfCondition(text, { condition, name, domain }, thousands) {
+/** An optimum may be a bare number, or `none`. */
+function asOptimum(text, name) {
+  if (/^(none|--?)$/i.test(text)) return "never";
+  return /^[-+0-9.,/% ]+$/.test(text) ? `${name}=${text}` : text;
+}
+
+/** Is it one value of the unknown, at which `wanted` holds? */
+function isPointOf(typed, wanted) {
+  const [point] = endsOf(typed).filter((end) => holds(typed, end, 0));
+  const alone = point && alike(typed, [[{ end: point, passes: [0] }]], [[]]);
+  return Boolean(alone) && holds(wanted, point, 0);
+}
+
+/** Of the values that tie for an `optimum`, any one will do. */
+function fitOfCondition(text, { condition, name, domain, optimum }, thousands) {
   const [wanted, possible] = [condition, domain ?? "always"].map((one) => readCondition(plainly(one), name));
-  const typed = readCondition(text, name, thousands);
-  if (alike(typed, wanted, possible)) return EXACT;
+  const typed = readCondition(optimum ? asOptimum(text, name) : text, name, thousands);
+  if (alike(typed, wanted, possible) || (optimum && isPointOf(typed, wanted))) return EXACT;
   const ends = [wanted, possible].flatMap(endsOf).sort(compare);
   for (const test of typed.flat()) {
     const meant = (found) => ends.find((end) => fitOf(test.end, end) === found);
