@@ -18,9 +18,9 @@ T = TypeVar("T")
 # Steps compared at a time in a long run: few enough to stay in the processor's cache.
 CHUNK = 2_000
 # A long run keeps this many of the reference's steps as they are, and fingerprints the rest.
-KEPT = 250_000
+KEPT = 20_000
 # The most steps and objects that are held at once. Past it, the comparison takes another pass.
-ROOM = 2_000_000
+ROOM = 1_000_000
 
 
 class Implementation(Protocol):
@@ -174,13 +174,15 @@ class _LongCheck(Generic[T]):
     """Notes the reference's steps, a chunk at a time, and then holds the oracle to the notes.
 
     One such pass is nearly always enough. The next starts at the first chunk not yet agreed:
-    where the notes ran out of room, or where fingerprints differ and the steps must be seen.
+    where the notes ran out of room, or where fingerprints differ. Then it takes
+    fingerprints with more care, and if those differ too it keeps the steps themselves.
     """
 
     def __init__(self, run: Computation[T], emit: Emit | None) -> None:
         self.run, self.emit = run, emit
         self.notes: deque[Any] = deque()
         self.agreed, self.held, self.kept, self.too_deep = 0, 0, KEPT, False
+        self.careful = False
 
     def finish(self) -> Checked[T]:
         while True:
@@ -220,7 +222,7 @@ class _LongCheck(Generic[T]):
             self.notes.append(steps)
             self.held += len(steps)
         else:
-            self.notes.append(note := _fingerprint(steps))
+            self.notes.append(note := self._fingerprint(steps))
             self.held += len(note.objects)
         if self.held >= ROOM:
             raise _EndOfPass
@@ -238,13 +240,14 @@ class _LongCheck(Generic[T]):
         note = self.notes.popleft()
         if isinstance(note, list):
             _insist_equal(note, steps, self.agreed * CHUNK)
-        elif note != _fingerprint(steps):
-            self.kept = ROOM
+        elif note != self._fingerprint(steps):
+            if self.careful:
+                self.kept = ROOM
+            self.careful = True
             raise _EndOfPass
 
+    def _fingerprint(self, steps: list[Any]) -> Any:
+        # Imported on first use, since few runs are this long and hashlib is slow to load.
+        from plycheck import fingerprints
 
-def _fingerprint(steps: list[Any]) -> Any:
-    # Imported on first use, since few runs are this long and hashlib is slow to load.
-    from plycheck.fingerprints import fingerprint
-
-    return fingerprint(steps)
+        return fingerprints.by_value(steps) if self.careful else fingerprints.quick(steps)

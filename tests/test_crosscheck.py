@@ -123,11 +123,23 @@ def test_equal_steps_agree_whatever_their_types(little_room, state, pair):
     assert [step[1] for step in steps] == [state(number) for number in range(LENGTH)]
 
 
-@pytest.mark.parametrize(("state", "passes"), [(int, 1), (lambda n: (MAX, n), 1), (Opaque, 4)])
+@pytest.mark.parametrize(("state", "passes"), [(int, 1), (lambda n: Pair(MAX, n), 1), (Opaque, 4)])
 def test_only_objects_that_fill_the_room_cost_another_pass(little_room, state, passes):
-    calls, run = [], parting(3 * CHUNK, 3, Fraction(3), state)
+    calls, run = [], parting(3 * CHUNK, Fraction(1, 3), Fraction(1, 3), state)
     check(lambda who, emit: calls.append(who.name) or run(who, emit), long=True)
     assert calls == ["reference", "oracle"] * passes
+
+
+def test_steps_that_are_shared_otherwise_cost_one_more_pass(little_room):
+    calls, shared = [], (1, 2)
+
+    def run(who, emit):
+        calls.append(who.name)
+        for number in range(LENGTH):
+            emit(("leaf", shared if who.name == "oracle" else (*shared,), number))
+
+    check(run, long=True)
+    assert len(calls) == 4
 
 
 def test_memory_does_not_grow_with_the_run(little_room):

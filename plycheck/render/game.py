@@ -111,6 +111,8 @@ def _how_soon(plies: int) -> str:
 
 def _meaning(searched: Searched) -> str:
     value, win = searched.value, searched.game.least_win()
+    if searched.quickest_win and searched.algorithm != "expectimax":
+        return f": a win for {searched.game.side(searched.game.first)} with best play"
     if win is not None and searched.algorithm != "expectimax":
         if abs(value) >= win:
             return f": a win for {_winner(searched.game, value)} with best play"

@@ -119,12 +119,8 @@ def _exact(
     chosen = depth is None and seconds is None
     if chosen:
         look, depth = plan(look, table)
-    elif depth and seconds is None and not table and looks_too_large(game, depth):
-        if look.pruning is None:
-            insist_affordable(game, depth)
-        elif only is None:
-            # Alpha-beta's size is known only by searching. The oracle alone hits a limit sooner.
-            look.to_depth(depth, ORACLE.name)
+    elif depth and seconds is None and not table:
+        _refuse_early(look, depth, only)
     began = perf_counter()
     if seconds is None:
         done = [look.to_depth(depth, only)]
@@ -152,6 +148,16 @@ def _exact(
         replies_ordered=look.order_replies and not order,
     )
     return _with_quickest_win(searched, result, only)
+
+
+def _refuse_early(look: Lookahead, depth: int, only: str | None) -> None:
+    """Refuse a search that is past the limit sooner than the cross-check would."""
+    if looks_too_large(look.game, depth, pruned=look.pruning is not None):
+        if look.pruning is None:
+            insist_affordable(look.game, depth)
+        elif only is None:
+            # Alpha-beta's size is known only by searching. The oracle alone hits a limit sooner.
+            look.to_depth(depth, ORACLE.name)
 
 
 def _with_quickest_win(searched: Searched, result: DepthResult, only: str | None) -> Searched:

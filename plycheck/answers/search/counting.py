@@ -121,15 +121,17 @@ def count(
     return Counted(rules, tuple(nodes), tuple(widths), len(seen), *ends, complete=not layer)
 
 
-def looks_too_large(game: AnyGame, depth: int) -> bool:
-    """Would a full search pass the limit, if the whole game branched as one of its lines does?"""
+def looks_too_large(game: AnyGame, depth: int, *, pruned: bool) -> bool:
+    """Would a search pass the limit, if the whole game branched as one of its lines does?"""
+    # With moves in no special order, alpha-beta reads about n^(3/4) of n leaves.
+    most = limits.NODES ** (4 / 3) if pruned else limits.NODES
     state, guess = game.first, 1
     for ply in range(depth):
-        if guess > limits.NODES or game.turn(state) is END:
+        if guess > most or game.turn(state) is END:
             break
         moves = game.moves(state)
         state, guess = game.play(state, moves[ply % len(moves)]), guess * len(moves)
-    return guess > limits.NODES
+    return guess > most
 
 
 def insist_affordable(game: AnyGame, depth: int) -> None:

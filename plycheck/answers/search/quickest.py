@@ -13,7 +13,7 @@ from plycheck.answers.search.lookahead import (
     metered,
 )
 from plycheck.answers.search.planning import USUAL_NODES, empty_cells
-from plycheck.crosscheck import ORACLE, Checked, Implementation
+from plycheck.crosscheck import Checked, Implementation
 from plycheck.games.rules import AnyGame
 from plycheck.games.user import UserGame
 from plycheck_spec.game import END, MAX, MIN, Number
@@ -62,9 +62,7 @@ def quickest_win(game: AnyGame, result: DepthResult, only: str | None) -> Checke
     def run(who: Implementation, emit: Emit | None) -> Quickest:
         table = Table(TABLE_CAPACITY)
         charged, _ = metered(race, SearchBudget(USUAL_NODES), who, by_nodes=True)
-        for plies in count(1):
-            if result.depth is not None and plies > result.depth:
-                break
+        for plies in count(1) if result.depth is None else range(1, result.depth + 1):
             after = [charged.at(charged.play(game.first, m)) for m in game.moves(game.first)]
             found = [who.searches.alphabeta(one, pruning, plies - 1, emit, table) for one in after]
             if positions := tuple(i for i, one in enumerate(found) if one.value == won):
@@ -72,8 +70,6 @@ def quickest_win(game: AnyGame, result: DepthResult, only: str | None) -> Checke
         raise BudgetExceeded
 
     with suppress(BudgetExceeded):
-        if only is None:
-            run(ORACLE, None)  # Alone, it runs out of budget sooner.
         return check_game(game, run, only)
     return None
 
