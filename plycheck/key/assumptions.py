@@ -61,12 +61,13 @@ CLAUSES = {
 TEMPLATES = {
     "bounds": "unread leaves in [{}]",
     "depth": "a depth limit of {}",
+    "given": "the unknown given as {}",
     "map": "each leaf x replaced by {}",
     "range": "results in [{}]",
 }
 LOGARITHMS = {"e": "natural logarithms", "2": "logarithms to base 2", "10": "logarithms to base 10"}
 # Options that pose the question, or that have a clause of their own.
-_POSING = {"result", "at", "digits", "given", "c", "log", "variant", "credit"}
+_POSING = {"result", "at", "digits", "c", "log", "variant", "credit"}
 _CONVENTIONS = [r.name for r in SOLVE + UCT if r.role == "question" and not r.asks]
 
 
@@ -89,8 +90,6 @@ def conventions_of(call: Call, answer: Solution | UctResult) -> list[str]:
         clauses = [*_of_options(call.options)]
         if answer.assumes_uniform:
             clauses.append(UNIFORM)
-        if "given" in call.options:
-            clauses.append(f"that the unknown is {_text(call.options['given'])}")
         ties = answer.ties.deciding or len(answer.full.best_moves or ()) > 1
         return [*clauses, FIRST_ON_TIES] if ties else clauses
     clauses = [one.text for one in _formulas([call.options], None)] or ["UCB1 with C = 0"]

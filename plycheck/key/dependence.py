@@ -17,8 +17,8 @@ from plycheck.answers.uct.result import UctNode
 from plycheck.key.fields import NodeRecord, answer_of
 from plycheck.key.vocabulary import Asker
 from plycheck.key.walker import is_list, is_rational
-from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.intervals import EVERYWHERE, Condition
+from plycheck.values.forms import Expression, Piecewise, Span, expression, unknowns_of
+from plycheck.values.intervals import Condition, everywhere
 from plycheck_spec.errors import InputError
 
 # Roots and logarithms move only this far, since they are arithmetic and not a search.
@@ -107,8 +107,9 @@ def _shifted_thing(value: Any, chance: Random, reach: int, step: int) -> Any:
         case Span(low, high):
             return Span(_shifted(low, chance, reach), _shifted(high, chance, reach))
         case Expression() | Piecewise():
-            return Expression(Fraction(step), Fraction(chance.randint(2, 99), 101), value.name)
+            slope = Fraction(chance.randint(2, 99), 101)
+            return expression({"": step, **dict.fromkeys(unknowns_of(value), slope)})
         case Condition(name, intervals):
-            everywhere = not intervals or (intervals != (EVERYWHERE,) and step > 0)
-            return Condition(name, (EVERYWHERE,) if everywhere else ())
+            always = not intervals or (not value.always and step > 0)
+            return Condition(name, (everywhere(name),) if always else ())
     return value

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 from plycheck.answers.search.counting import Counted
 from plycheck.answers.search.result import Searched
 from plycheck.answers.tree.solution import Solution, SolvedNode
+from plycheck.answers.tree.worksheet import WHOLE
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Cell, Slot
 from plycheck.key.walker import AnyOrder
 from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.intervals import EVERYWHERE, Condition
+from plycheck.values.intervals import Condition
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import Tally
@@ -149,12 +150,18 @@ def _terms(node: SolvedNode) -> list[Any] | None:
     return [_scaled(c.value, w) for c, w in zip(node.children, node.weights, strict=True)]
 
 
-def _scaled(value: Any, weight: Fraction) -> Any:
-    if isinstance(value, Expression):
-        return Expression(value.constant * weight, value.slope * weight, value.name)
-    if not isinstance(value, Fraction):
-        raise InputError("terms are given only where each child is a number, or linear")
-    return value * weight
+def _scaled(value: Any, weight: Any) -> Any:
+    if isinstance(value, Fraction):
+        return weight * value
+    if isinstance(value, Expression) and not isinstance(weight, Expression):
+        return value * weight
+    raise InputError("terms are given only where each is a number, or linear")
+
+
+def _slope(value: Expression) -> Fraction:
+    if value.others:
+        raise InputError(f"{value} has several unknowns, and so no one slope")
+    return value.slope
 
 
 def _written(node: SolvedNode) -> Any:
@@ -224,8 +231,8 @@ FIELDS: dict[type, dict[str, Field]] = {
         **_plain(READ, "leaves"),
         "nodes": Field(lambda s: list(map(s.node, range(len(s.tree)))), READ),
         **_plain(SEARCHED, "leaves_read", "visited"),
-        "condition": _cell("condition"),
-        "can_prune": _cell("can_prune"),
+        # The move and the best moves are fields of the root.
+        **{slot: _cell(slot) for slot in WHOLE if slot not in ("move", "best_moves")},
         "visited": _cell("visited", _nodes_at),
         "pruned": _cell("pruned", _as_searched),
         "line": _cell("line", _line_to),
@@ -270,12 +277,12 @@ FIELDS: dict[type, dict[str, Field]] = {
         COUNTED,
         "nodes games positions depth max_wins draws min_wins nodes_by_depth positions_by_depth",
     ),
-    Expression: {**_plain(None, "constant slope"), **_AT_NUMBER},
+    Expression: {**_plain(None, "constant"), "slope": Field(_slope, None), **_AT_NUMBER},
     Piecewise: _AT_NUMBER,
     Span: _plain(None, "low high"),
     Fraction: {"low": Field(lambda x: x, None), "high": Field(lambda x: x, None)},
     Condition: {
-        "always": Field(lambda condition: condition.intervals == (EVERYWHERE,), None),
+        **_plain(None, "always"),
         "never": Field(lambda condition: not condition.intervals, None),
         "holds": Field(Condition.holds, None, takes=(int, Fraction)),
     },

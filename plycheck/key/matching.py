@@ -13,9 +13,10 @@ from plycheck.key import prints
 from plycheck.key.fields import NodeRecord
 from plycheck.key.samples import Samples
 from plycheck.key.walker import AnyOrder, is_list, is_rational
+from plycheck.values import typed
 from plycheck.values.comparison import Comparison
-from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.intervals import Condition
+from plycheck.values.forms import Expression, Piecewise, Span, unknowns_of
+from plycheck.values.intervals import Condition, name_of, names_in
 from plycheck.values.numbers import quote
 from plycheck.values.rounding import round_half_up
 from plycheck_spec.errors import InputError
@@ -30,6 +31,10 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
         return _number(plain, value, rounded)
     if is_list(value) or isinstance(value, frozenset):
         return _items(prints.read_list(plain), value, rounded)
+    if unknowns := several_unknowns(value):
+        read = typed.read_condition if isinstance(value, Condition) else typed.read_value
+        said = read(plain, unknowns)
+        return said.fit(value) is typed.Fit.EXACT
     match value:
         case Samples():
             return value.fit(text)
@@ -48,6 +53,12 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
         case SolvedNode() | UctNode():
             return _names(plain, value)
     return _same_word(plain, str(value))
+
+
+def several_unknowns(value: Any) -> str | None:
+    """Their joint name, if a value has more than one unknown. Its print cannot be a rounding."""
+    names = names_in(value.name) if isinstance(value, Condition) else unknowns_of(value)
+    return name_of(sorted(set(names))) if len(set(names)) > 1 else None
 
 
 def _names(text: str, node: SolvedNode | UctNode) -> bool:

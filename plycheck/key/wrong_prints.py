@@ -12,7 +12,7 @@ from plycheck.answers.tree.solution import SolvedNode
 from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
 from plycheck.key.fields import NodeRecord, answer_of
-from plycheck.key.matching import matches
+from plycheck.key.matching import matches, several_unknowns
 from plycheck.key.samples import Samples
 from plycheck.key.walker import AnyOrder, is_list, is_rational
 from plycheck.values.forms import Expression, Piecewise, Span
@@ -46,6 +46,8 @@ def is_plainly_wrong(text: str, value: Any, rounded: bool, words: Collection[str
 def _wrong(text: str, value: Any, rounded: bool, words: set[str]) -> bool:
     if is_list(value) or isinstance(value, frozenset):
         return _wrong_items(prints.read_list(text), value, rounded, words)
+    if several_unknowns(value):
+        return not matches(text, value, rounded)
     match value:
         case bool() | Condition() | Samples():
             return not matches(text, value, rounded)

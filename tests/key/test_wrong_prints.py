@@ -92,3 +92,27 @@ def test_a_last_digit_slip_is_in_a_number(judge, ask, expected, slight, grave):
 def test_a_key_that_checks_nothing_does_not_pass(cli):
     result = cli("verify", "cs188-demos")
     assert (result.exit_code, "nothing was checked" in result.stdout) == (1, True)
+
+
+MIXED = "solve('min(chance(p: 4, 1 - p: 0), chance(p: 0, 1 - p: 2))', optimise='max')"
+
+
+@pytest.mark.parametrize(
+    ("ask", "right", "wrong"),
+    [
+        ("solve('chance(x, y)').value", "x/2 + y/2", ["x/2", "x/2 + y"]),
+        ("solve('chance(x + y, 2)').terms", "0.5x + 0.5y, 1", ["0.5x, 1"]),
+        ("solve('chance(p: 4, 1 - p: 2)').terms", "4p, 2 - 2p", ["4p, 2p"]),
+        ("solve('max(x, y)').value", "max(x, y)", ["min(x, y)", "x"]),
+        ("solve('max(x, y)', chooses='1').condition", "y < x", ["x >= y", "x > 0", "always"]),
+        ("solve('max(x, y)', given=['x=1', 'y=2']).value", "2", ["1"]),
+        (f"{MIXED}.optimum", "p = 1/3", ["p = 1/2"]),
+        (f"{MIXED}.cell('optimal_value')", "4/3", ["2"]),
+    ],
+)
+def test_several_unknowns_and_an_optimum(judge, ask, right, wrong):
+    finding = judge(ask, printed=right)
+    assert (finding.reason, finding.basis) == (None, "cross-checked")
+    for text in wrong:
+        assert judge(ask, printed=text).verdict == "failed", text
+        assert judge(ask, printed=text, means=right).verdict == "failed", text
