@@ -41,7 +41,8 @@ def command(
 ) -> None:
     """Solve a game tree: its value, its move, and the working.
 
-    INPUT is notation, a file (notation, .json, .efg, .test), - for standard input, or a problem id.
+    INPUT is notation, a file (notation, .json, .efg, .test), - for standard input, or a problem:
+    its id, FILE.toml or FOLDER:ID, with :TREE after it for one of its trees.
     A NODE is a name, or positions from 1 such as 2.1.
     """
     from plycheck.api import solve

@@ -52,10 +52,10 @@ def _read(stream: BinaryIO, source: str) -> str:
         raise InputError(f"{source} is not UTF-8 text (line {line}); save it as UTF-8") from None
 
 
-def write_file(path: FilePath, text: str) -> None:
+def write_file(path: FilePath, content: str | bytes) -> None:
     """Replace the file in one step, so that a failed write leaves the old one whole."""
     try:
-        data = text.encode()
+        data = content.encode() if isinstance(content, str) else content
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # a pipe or a device is written to, never replaced
         else:

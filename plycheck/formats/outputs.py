@@ -16,8 +16,8 @@ from plycheck_spec.records import Records
 
 # Suffixes that promise one kind of file, and what to tell a user who gives them to another.
 RESERVED = {
-    **dict.fromkeys((".svg", ".tex"), "a figure, which `plycheck draw` writes"),
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".pdf"), "a picture; `plycheck draw` writes .svg"),
+    **dict.fromkeys((".svg", ".tex", ".png", ".pdf"), "a figure, which `plycheck draw` writes"),
+    **dict.fromkeys((".jpg", ".jpeg"), "a picture; `plycheck draw` writes .svg"),
     **dict.fromkeys((".html", ".htm"), "a page, which `plycheck view` writes"),
     ".md": "a document",
     ".toml": "a fixture",
@@ -113,6 +113,6 @@ def check_output(path: FilePath, kind: FileKind) -> None:
         )
 
 
-def write_output(path: FilePath, text: str, kind: FileKind) -> None:
+def write_output(path: FilePath, content: str | bytes, kind: FileKind) -> None:
     check_output(path, kind)
-    write_file(path, text)
+    write_file(path, content)
