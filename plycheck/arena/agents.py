@@ -38,6 +38,8 @@ from plycheck_spec.table import Table
 # With no depth given, an agent takes the greatest at which its first search reads this few leaves.
 USUAL_LEAVES = 5_000
 REMEMBERED = 100_000
+# From this depth on, a table saves an agent more time than it costs. It changes no move.
+TABLE_DEPTH = 6
 OPTIONS = {
     "random": (),
     **{name: (*taken, "evaluation", "ties") for name, taken in search.EXACT.items()},
@@ -222,6 +224,8 @@ class Searcher(Agent):
             with suppress(BudgetExceeded):
                 budget = SearchBudget() if is_endgame(look) else SearchBudget(4 * USUAL_NODES)
                 return self._solving(look).within(budget, None, self.only)
+        if self.depth and self.depth >= TABLE_DEPTH and spec.table is None:
+            look = replace(look, table=True)
         return look.to_depth(self.depth or LONGEST_GAME, self.only)
 
     def _solving(self, look: Lookahead) -> Lookahead:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from plycheck.cli.game import status
+from plycheck.cli import status
 
 LONG = {
     "search connect-four --depth 14": b"leaves read by the oracle",
@@ -21,7 +21,7 @@ LONG = {
 @pytest.mark.parametrize("words", LONG)
 def test_a_terminal_shows_progress_and_ctrl_c_ends_the_command(words):
     ours, theirs = os.openpty()
-    program = "from plycheck.cli import main, game; game.status.DELAY = 0; main()"
+    program = "from plycheck.cli import main, status; status.DELAY = 0; main()"
     command = [sys.executable, "-c", program, "game", *words.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs) as process:
         os.close(theirs)

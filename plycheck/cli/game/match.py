@@ -4,7 +4,7 @@ import click
 
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.game.options import AGENTS, game_options, seed_option
-from plycheck.cli.game.status import working
+from plycheck.cli.status import working
 from plycheck.workers import cores
 
 EXAMPLES = f"""{AGENTS}

@@ -4,8 +4,8 @@ import click
 
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.game.options import depth_options, evaluation_option, game_options, seed_option
-from plycheck.cli.game.status import working
 from plycheck.cli.options import only_option
+from plycheck.cli.status import working
 
 ALGORITHMS = ["minimax", "alphabeta", "expectimax", "expectiminimax", "flat", "uct", "lesson"]
 EXAMPLES = """\b

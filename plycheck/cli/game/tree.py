@@ -5,7 +5,7 @@ import click
 
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.game.options import depth_options, evaluation_option, game_options
-from plycheck.cli.game.status import working
+from plycheck.cli.status import working
 
 EXAMPLES = """\b
 Examples:

@@ -40,7 +40,7 @@ class StatusLine:
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Show progress on a terminal, and keep what a user's game prints out of our output."""
+    """Show progress on a terminal, and keep what a user's code prints out of our output."""
     line = StatusLine()
     try:
         try:
