@@ -12,6 +12,8 @@ from plycheck.answers.uct.solve import uct
 from plycheck.formats import parse_records, parse_tree
 from plycheck.slips import CATALOGUE, TOPICS, uct_with
 from plycheck.slips.report import slip_text, witness_command
+from plycheck.slips.slip import slipped
+from plycheck_spec.rules import Pruning
 
 TREES = [
     ("3", {}),
@@ -47,10 +49,10 @@ def test_every_slip_gives_a_whole_result_or_none(text, options):
         asked = parse_tree(text), Question(**options)
         right, found = solve(*asked), [slip.solve(*asked) for slip in CATALOGUE.values()]
     assert any(found)
-    for slipped in filter(None, found):
-        assert slipped.to_json()["checked_by"][0] in CATALOGUE
-        cells = right.worksheet.cells.keys() | slipped.worksheet.cells.keys()
-        assert set(right.worksheet.differences(slipped.worksheet)) <= cells
+    for wrong in filter(None, found):
+        assert wrong.to_json()["checked_by"][0] in CATALOGUE
+        cells = right.worksheet.cells.keys() | wrong.worksheet.cells.keys()
+        assert set(right.worksheet.differences(wrong.worksheet)) <= cells
 
 
 def test_names_are_distinct_and_in_kebab_case():
@@ -90,3 +92,21 @@ def test_an_unknown_name_gets_a_suggestion(cli):
 def test_a_node_below_a_struck_out_child_has_no_value():
     tree = parse_tree("max(5, min(max(C=min(1, 2), 3), 9))")
     assert CATALOGUE["evidence-cut-too"].solve(tree, Question(prune="equal")).named == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "ranges", "value", "nodes"),
+    [
+        # The second child is known to be 4, so it is not entered.
+        ("alpha-never-updated", "max(1, min(4, 6))", {0: [None, (4, 4)]}, 4, 2),
+        # A MIN node that is not entered has no β to pass up, so the 7 is read.
+        ("beta-passed-up", "max(min(3, 5), 7)", {0: [(3, 3), None]}, 7, 2),
+        # The ceiling is 26, but the mean so far, 2, is below α = 8.
+        ("chance-cut-like-min", "max(8, chance(2, 40))", {2: [None, (0, 50)]}, 8, 4),
+        # The chance node's mean is no reason to cut the median above it.
+        ("chance-cut-like-min", "max(8, median(chance(2, 4), 9, 9))", {}, 9, 7),
+    ],
+)
+def test_a_slipped_search_with_ranges_known_in_advance(name, text, ranges, value, nodes):
+    found = slipped([CATALOGUE[name]]).alphabeta(parse_tree(text), Pruning(ranges=ranges.get))
+    assert (found.value, found.nodes) == (value, nodes)

@@ -10,7 +10,7 @@ from plycheck.slips.preconditions import at, has, known, nowhere, numbers, prune
 from plycheck.slips.slip import Slip
 from plycheck.values.forms import settled
 from plycheck_reference.pruned import AlphaBeta
-from plycheck_reference.search import Outcome, State
+from plycheck_reference.search import Outcome, Range, State
 from plycheck_spec.game import CHANCE, Number, Value
 
 ALPHABETA = ("alphabeta",)
@@ -30,12 +30,19 @@ class CutsEvidence(AlphaBeta):
 
 
 class CutsChanceLikeMin(AlphaBeta):
-    def chance_cut(
-        self, state: State, alpha: Value, beta: Value, total: Value, rest: Number
+    # The mean of the outcomes so far. A chance node takes its bracket just before each cut test.
+    mean: Value | None = None
+
+    def bracket(self, total: Value, rest: Number, later: Range | None = None) -> Range:
+        self.mean = total / Fraction(1 - rest) if rest < 1 else None
+        return super().bracket(total, rest, later)
+
+    def bracket_cut(
+        self, state: State, alpha: Value, beta: Value, floor: Value, ceiling: Value
     ) -> Value | None:
-        bound = super().chance_cut(state, alpha, beta, total, rest)
-        if bound is None and rest < 1 and self.cuts(alpha, mean := total / Fraction(1 - rest)):
-            return mean
+        bound = super().bracket_cut(state, alpha, beta, floor, ceiling)
+        if bound is None and self.game.turn(state) is CHANCE and self.mean is not None:
+            return self.mean if self.cuts(alpha, self.mean) else None
         return bound
 
 

@@ -45,12 +45,14 @@ class WrongWindow(AlphaBeta):
     def _choose(self, turn: Kind, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
         edge = alpha if turn is MAX else beta
         v, move = edge if self.pruning.hard else self.initial(turn), None
-        for j, child in enumerate(self.children(state)):
-            value = self.value(child, ply + 1, alpha, beta).value
+        for j, arc in enumerate(self.arcs(state)):
+            entered = self.nodes
+            value = self.child_value(state, arc, ply, alpha, beta)
             if self.better(turn, value, v):
                 v, move = value, j
-            if self.game.turn(child) is self.leaking:
-                alpha, beta = _narrowed(self.game.turn(child), value, alpha, beta)
+            # A child that its range settles is never entered, so it has no window to pass up.
+            if self.nodes > entered and self._leaks(self.game.play(state, arc.move)):
+                alpha, beta = _narrowed(self.leaking, value, alpha, beta)
             passes = self.cuts(v, beta) if turn is MAX else self.cuts(alpha, v)
             # Most programs stop on α ≽ β, which differs only once a window has gone wrong.
             if passes or self.cuts(alpha, beta):
@@ -59,6 +61,9 @@ class WrongWindow(AlphaBeta):
                 alpha, beta = _narrowed(turn, v, alpha, beta)
             self.emit(("narrow", state, v, alpha, beta))
         return Outcome(v, move)
+
+    def _leaks(self, child: State) -> bool:
+        return self.game.turn(child) is self.leaking
 
 
 def _narrowed(side: object, v: Value, alpha: Value, beta: Value) -> tuple[Value, Value]:
