@@ -4,6 +4,7 @@ mutmut's own runner passes over constants, decorated functions and the arguments
 `isinstance`. Here its operators meet every node but annotations and type declarations.
 """
 
+import marshal
 import re
 from collections import Counter
 from contextlib import suppress
@@ -51,9 +52,12 @@ OPERATORS = [
 class Mutant(NamedTuple):
     name: str
     path: str
-    source: str
+    # The whole module, compiled and marshalled.
+    code: bytes
     # The function whose body is changed, or None if the change takes effect on import.
     function: str | None
+    # The lines of the statement that is changed.
+    lines: range
 
     @property
     def module(self):
@@ -67,7 +71,8 @@ def mutants(module):
     tree = MetadataWrapper(cst.parse_module(source))
     spans = tree.resolve(WhitespaceInclusivePositionProvider)
     lines, seen = source.splitlines(keepends=True), Counter()
-    for node, scope, function in _nodes(tree.module, module, None):
+    for node, scope, function, statement in _nodes(tree.module, module, None, tree.module):
+        around = range(spans[statement].start.line, spans[statement].end.line + 1)
         start, end = spans[node].start, spans[node].end
         old = "".join(lines[start.line - 1 : end.line])
         for changed in (
@@ -80,21 +85,30 @@ def mutants(module):
             new = lines[start.line - 1][: start.column] + text + after
             whole = "".join([*lines[: start.line - 1], new, *lines[end.line :]])
             with suppress(SyntaxError):
-                compile(whole, path, "exec")
+                code = compiled(whole, path)
                 name = f"{scope}: {_change(old, new)}"
                 seen[name] += 1
-                yield Mutant(name + f" #{seen[name]}" * (seen[name] > 1), path, whole, function)
+                if seen[name] > 1:
+                    name += f" #{seen[name]}"
+                yield Mutant(name, path, code, function, around)
 
 
-def _nodes(node, scope, function):
+def compiled(source, path):
+    return marshal.dumps(compile(source, path, "exec"))
+
+
+def _nodes(node, scope, function, statement):
     if m.matches(node, TYPES):
         return
-    yield node, scope, function
+    if isinstance(node, cst.BaseSmallStatement | cst.BaseCompoundStatement):
+        statement = node
+    yield node, scope, function, statement
     if isinstance(node, cst.FunctionDef | cst.ClassDef) and not function:
         scope += ("." if " " in scope else " ") + node.name.value
     for child in node.children:
         is_body = isinstance(node, cst.FunctionDef) and child is node.body
-        yield from _nodes(child, scope, function or (scope.split()[1] if is_body else None))
+        within = function or (scope.split()[1] if is_body else None)
+        yield from _nodes(child, scope, within, statement)
 
 
 def _change(old, new):
