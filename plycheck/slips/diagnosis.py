@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.answer import Answer
@@ -100,13 +101,13 @@ class Diagnosis:
 
     def _sheet(self, cause: Cause, pins: Pins) -> Worksheet | None:
         """The worksheet with this cause. None if it cannot be made, or the budget is spent."""
+        if not (cause.slips or pins):
+            return self.right
         if not pins and cause in self._sheets:
             return self._sheets[cause]
         if self._nodes_left <= 0:
             self.untried = self.untried or ("pairs" if len(cause.slips) > 1 else "some")
             return None
-        if not (cause.slips or pins):
-            return self.right
         found = replay(self.answer, cause.slips, cause.node, pins)
         self._nodes_left -= len(self.right.shape) if found else 0
         sheet = found.worksheet if found else None
@@ -172,18 +173,18 @@ class Diagnosis:
         whole = self._giving_all([*self._everywhere, *self._near(first)])
         whole = whole or self._giving_all(self._pairs(conventions=True))
         if whole:
-            ranked = self._ranked(first, dict.fromkeys(whole, 0), {})
+            ranked = self._ranked(first, dict.fromkeys(whole, 0))
             return ranked, [WrongStep(first, tuple(ranked)), *map(WrongStep, later)]
         steps = [WrongStep(cell, tuple(self._causes(cell))) for cell in self._errors]
         if not steps[0].causes and (whole := self._giving_all(self._pairs(conventions=False))):
-            whole = self._ranked(first, dict.fromkeys(whole, 0), {})
+            whole = self._ranked(first, dict.fromkeys(whole, 0))
             steps = [WrongStep(first, tuple(whole)), *map(WrongStep, later)]
         return whole, steps
 
     @cached_property
     def _everywhere(self) -> list[Cause]:
         """The slips that can be made on this question, conventions first."""
-        slips = [slip for slip in CATALOGUE.values() if not slip.tolerated]
+        slips = [slip for slip in CATALOGUE.values() if slip.marked and not slip.tolerated]
         slips.sort(key=lambda slip: not slip.convention)
         if not self._shows_another_order():
             slips = [slip for slip in slips if not slip.far_fetched]
@@ -241,27 +242,27 @@ class Diagnosis:
             sheet = self._sheet(cause, pins)
             if all(self._accepts(sheet, one) for one in (cell, *earlier)):
                 fits[cause] = sum(bool(self._accepts(sheet, one)) for one in cells)
-        return self._ranked(cell, fits, pins)
+        return self._ranked(cell, fits)
 
     def _node_of(self, cell: Cell) -> int | None:
         with suppress(*DEAD_ENDS):
             return None if cell.path is None else self.right.shape.find(cell.path)
         return None
 
-    def _ranked(self, cell: Cell, fits: Mapping[Cause, int], pins: Pins) -> list[Cause]:
+    def _ranked(self, cell: Cell, fits: Mapping[Cause, int]) -> list[Cause]:
         """The causes of a wrong cell, the likeliest first. Each slip is kept at its best node.
 
         `fits` counts the student's cells that each cause gives.
         """
         wrong_cut = cell.slot == "cut" or self.said[cell] is None or self.right[cell] is None
 
-        def rank(cause: Cause) -> tuple[int, ...]:
+        def rank(cause: Cause) -> tuple[float, ...]:
             return (
                 not cause.is_convention,
                 not all(slip.by_hand for slip in cause.slips),
                 -fits[cause],
-                wrong_cut and not all(pruned in slip.needs for slip in cause.slips),
-                self._breadth(cause, pins),
+                wrong_cut and not any(pruned in slip.needs for slip in cause.slips),
+                self._breadth(cause),
             )
 
         best: dict[tuple[Slip, ...], Cause] = {}
@@ -269,10 +270,10 @@ class Diagnosis:
             best.setdefault(cause.slips, cause)
         return list(best.values())
 
-    def _breadth(self, cause: Cause, pins: Pins) -> int:
-        """How many cells a cause changes or adds."""
+    def _breadth(self, cause: Cause) -> float:
+        """How many cells a cause changes or adds; infinite if that cannot be worked out."""
         with suppress(*DEAD_ENDS):
-            if sheet := self._sheet(cause, pins):
+            if sheet := self._sheet(cause, {}):
                 changed = {*self.right.differences(sheet), *sheet.cells.keys() - self.right.cells}
                 return sum(cell.slot not in SUMMARIES for cell in changed)
-        return len(self.right.cells)
+        return inf

@@ -38,7 +38,7 @@ def replay(
 
 def slips_that_matter(right: Answer) -> list[Slip]:
     """The slips, other conventions included, that change a cell of this right answer."""
-    return [slip for slip in CATALOGUE.values() if _matters(slip, right)]
+    return [slip for slip in CATALOGUE.values() if slip.marked and _matters(slip, right)]
 
 
 def _matters(slip: Slip, right: Answer) -> bool:

@@ -54,6 +54,11 @@ def test_a_child_of_no_weight_is_skipped_only_if_it_has_a_range():
     assert leaves(emitted) == [8, 9]
 
 
+@pytest.mark.parametrize("kind", [high, low, median, chance])
+def test_a_skip_names_the_parent_and_the_position(kind):
+    assert only("skip", high(kind(1, 4, 9)), {1: [None, (4, 4), None]}) == [(1, 1, 4)]
+
+
 def test_a_noisy_node_skips_only_what_is_known_exactly():
     root = high(9, node(Noisy(0), 1, 2))
     assert only("skip", root, {2: [(0, 3), (2, 2)]}) == [(2, 1, 2)]

@@ -1,6 +1,7 @@
 """How a student's words are read: which node, which cell, and what is refused."""
 
 import re
+from fractions import Fraction
 
 import pytest
 
@@ -18,7 +19,11 @@ SHAPE = parse_tree(TREE)
 PRUNED = plycheck.solve(TREE, prune="equal")
 UNKNOWN = plycheck.solve("max(D=5.9, C=chance(0.4: 5, 0.3: 9, X: Y))", chooses="D")
 RECORDS = "2/5(B=3/4, 0/1)"
-BACKED_UP = plycheck.uct(RECORDS, result="win", credit="root")
+WON = {"result": "win", "credit": "root"}
+BACKED_UP = plycheck.uct(RECORDS, **WON)
+# In these two, the second child of the root is not at its place in the tree as it was given.
+GROWN = plycheck.uct(RECORDS, c="1", **WON)
+SHALLOW = plycheck.solve("max(min@5(3, 8), 4)", depth=1)
 
 
 def refused(message):
@@ -34,6 +39,7 @@ def test_names_of_nodes():
     nodes |= {"LEAF 50": 3, "leaf L": 5, "leaf 1.1": 2, (2, 1): 9}
     assert {name: node_named(SHAPE, name) for name in nodes} == nodes
     assert node_named(parse_tree("max(b=1, B=2)"), '"b"') == 1
+    assert node_named(parse_tree("max(Xe=1, e=2)"), '"Xe"') == 1
     assert node_named(parse_tree("p1((1, 2), (3, 4))"), "leaf (3, 4)") == 2
 
 
@@ -50,6 +56,10 @@ def test_a_node_by_the_move_that_leads_there():
         ("leaf 30", "several leaves hold 30; name the one that you mean, as [1.1] or [2.2]"),
         ("leaf B", "no leaf holds 'B'"),
         ((99,), "there is no such node: a position is past the size of the tree"),
+        ((0, 99), "there is no such node: a position is past the size of the tree"),
+        ((10,), "there is no node 11: node A has children 1 to 3"),
+        ("leaf Z", "no leaf holds 'Z'"),
+        ("leaf X50", "no leaf holds 'X50'"),
         ((5,), "there is no node 6: node A has children 1 to 3"),
         (2.5, "a node must be text in quotes or a list (each item a whole number), not 2.5"),
     ],
@@ -59,7 +69,14 @@ def test_what_names_no_node(name, message):
         node_named(SHAPE, name)
 
 
+def test_three_of_many_equal_leaves_are_offered():
+    with refused("several leaves hold 7; name the one that you mean, as [1] or [2] or [3]"):
+        node_named(parse_tree("max(7, 7, 7, 7)"), "leaf 7")
+
+
 def test_names_of_moves():
+    with refused("a move is a child of the root, and node L is not"):
+        child_named(SHAPE, "2.1")
     moves = {"left": 0, " Middle": 1, "right": 2, "C": 1, 2: 2}
     assert {move: child_named(SHAPE, move) for move in moves} == moves
     assert child_named(parse_tree("max(1, 2)"), "right") == 1
@@ -72,6 +89,9 @@ def test_lists_of_nodes():
     assert listed_nodes(SHAPE, " far side") == [" far side"]
     assert listed_nodes(SHAPE, "B and Leaf 5; None, nothing –") == ["B", "Leaf 5"]
     assert listed_nodes(SHAPE, ["B, C", (0, 1)]) == ["B", "C", (0, 1)]
+    assert listed_nodes(BACKED_UP.shape, "B, 2") == ["B", "2"]
+    with pytest.raises(InputError, match=r"^a list of nodes must be"):
+        listed_nodes(SHAPE, 2)
     # The leaf that holds 2 is also the second child, so the two readings agree.
     assert pruned_named(parse_tree("max(1, 2)"), "2") == 2
     with refused(
@@ -85,6 +105,15 @@ def test_lists_of_nodes():
     [
         (PRUNED, "v = 70", [((), "value", "v = 70")]),
         (PRUNED, "70 = 140/2", [((), "value", "70 = 140/2")]),
+        (PRUNED, "68 + 2 = 70", [((), "value", "68 + 2 = 70")]),
+        (PRUNED, "+ 2 = 2", [((), "value", "+ 2 = 2")]),
+        (plycheck.solve("chance(2, X)"), "1 + 0.5X", [((), "value", "1 + 0.5X")]),
+        (plycheck.solve("belief(1, 4)"), (Fraction(5, 2), 4), [((), "value", "(5/2; 4)")]),
+        (SHALLOW, "move=2 line=2", [(None, "move", "2"), (None, "line", "2")]),
+        (UNKNOWN, "D=5,9 -1<Y", [((0,), "value", "5,9"), (None, "condition", "-1<Y")]),
+        (BACKED_UP, "1 ≈ 1.7", [((0,), "score", "≈ 1.7")]),
+        (GROWN, "2 play=right", [(None, "selected", "2"), (None, "play", "2")]),
+        (plycheck.uct("1/1(1/1, ...)", **WON), "play=2", [(None, "play", "2")]),
         (PRUNED, ["B=30", " C<=20"], [((0,), "value", "30"), ((1,), "value", "<=20")]),
         (PRUNED, "B.α=1;\tB.β=2", [((0,), "alpha", "1"), ((0,), "beta", "2")]),
         (PRUNED, "B.Value=1 VALUE=2", [((0,), "value", "1"), ((), "value", "2")]),
@@ -123,6 +152,7 @@ def test_words_for_a_dash_and_a_direction():
 def test_what_the_json_calls_each_cell():
     tree = [(one.what, one.node) for one in read_items(UNKNOWN, "X=0.3 1=2")]
     uct = [(one.what, one.node) for one in read_items(BACKED_UP, "1.before=1 1=1 1=up 1.1=0/1")]
+    assert [one.node for one in read_items(UNKNOWN, "2.3=1")] == ["2.3"]
     assert tree == [("value", "X"), ("value", "D")]
     assert uct == [("label", "B"), ("label", "B"), ("direction", "B"), ("record", "1.1")]
     assert [one.node for given in ("70", 70) for one in read_items(PRUNED, given)] == [None, None]
@@ -140,6 +170,16 @@ RULE = "you need a cut rule: add --prune equal or --prune strict"
         (PLAIN, "pruned=B", f"to mark pruned nodes, {RULE}"),
         (PLAIN, "B>3", "a bound includes its end, so write >=3"),
         (PLAIN, "B.a=3", "B has no 'a'; after the dot, write one of value, alpha, beta, cut"),
+        (PLAIN, "1.1.a=3", "1.1 has no 'a'; after the dot, write one of value, alpha, beta, cut"),
+        (PLAIN, "line=A", "a line of play goes on past A; give all of it"),
+        (UNKNOWN, "X.value=1", "no node is named 'X'; give a name, or positions such as 2.1"),
+        (GROWN, "1.1", "there is no node 1.1: node B has no children"),
+        (BACKED_UP, "Z.1=0/1", "no node is named 'Z.1'; give a name, or positions such as 2.1"),
+        (
+            plycheck.uct(RECORDS),
+            "new=1/1",
+            "'new' needs exactly one new node; give its positions, such as 2.1",
+        ),
         (PLAIN, "Z.a=3", "no node is named 'Z.a'; give a name, or positions such as 2.1"),
         (PLAIN, "new=3", "no node is named 'new'; give a name, or positions such as 2.1"),
         (
@@ -180,5 +220,7 @@ def test_a_comma_in_a_large_score_has_two_readings(ends):
 def test_cells_from_python():
     said = {Cell((1, 2), "weight"): "0.3", Cell(None, "condition"): "Y<4", Cell((0,), "value"): 5.9}
     assert mark(UNKNOWN, said).verdict == "right"
-    with pytest.raises(InputError, match="must be a Cell"):
+    with pytest.raises(InputError, match="cannot read"):
+        read(PRUNED, ["B=30", 70])
+    with pytest.raises(InputError, match=r"^a cell must be a Cell"):
         mark(UNKNOWN, {"D": "5.9"})

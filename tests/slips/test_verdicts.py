@@ -76,6 +76,15 @@ def test_an_error_carried_forward_counts_once():
         (EXERCISE, {"chooses": "D"}, {"answer": "C=5 + 0.3Y D=5.9 Y<3"}, "wrf"),
         (EXERCISE, {"chooses": "D"}, {"answer": "D=5 Y<1"}, "wf"),
         (EXERCISE, {"chooses": "D"}, {"answer": "D=5 Y<2"}, "ww"),
+        ("A=chance(X: 4, 0.5: 2)", {}, {"answer": "X=0.25 A=2"}, "wf"),
+        ("A=chance(0.5: 2, X: B=min(4, 6))", {}, {"answer": "B=6 A=4"}, "wf"),
+        # 1 + 0.67 · 30, where the exact answer is 21.
+        ("A=chance(1/3: 3, X: 30)", {}, {"answer": "X=0.67 A=21.1"}, "rr"),
+        # An infinite value is not carried forward.
+        ("A=max(B=min(3, 5), 1)", {}, {"answer": "B=inf A=inf"}, "ww"),
+        ("A=max(B=min(3, Y), 1)", {}, {"answer": "B=inf A=inf"}, "ww"),
+        ("A=p1(B=p2((3, 1), (1, 2)), (2, 0))", {}, {"answer": "B=(inf, 1) A=(inf, 1)"}, "ww"),
+        ("max(1, 2, 3)", {}, {"move": "1", "best": "2"}, "ww"),
         ("A=p1(B=p2((3, 1), (1, 2)), (2, 0))", {}, {"answer": "B=(3, 1) A=(3, 1)"}, "wf"),
         # E = 2 makes β = 2 at F, which then stops at 13.
         (T, {"prune": "equal"}, {"answer": "E=2 F.beta=2 F>=13 B=2 C.alpha=2"}, "wffff"),
@@ -367,6 +376,18 @@ def test_a_bound_passed_up_in_windows_written_on_leaving():
         # With β = 4, C stops at 5.
         ("A=min(9, C=max(5, K=7))", "C.beta=4 K=- C>=5", "wff"),
         ("A=max(C=min(5, 4, K=2), 1)", "K.cut=yes C=4 A=4", "wff"),
+        ("A=max(B=min(3, 5), 1)", "B.alpha=1..2 B=4", "ww"),
+        # Cuts in two places are both kept.
+        ("A=chance(B=min(5, K=1), C=min(7, L=2))", "K=- L=- A=6", "wwf"),
+        ("A=chance(B=min(5, K=1), C=min(7, L=2))", "K=- C=8 A=6.5", "wwf"),
+        # A weight is filled before the search, so it does not say that C is entered.
+        ("max(8, min(2, C=chance(0.5: 1, X: 3)))", "X=0.4 C=1.7", "ww"),
+        # This α is written as B is left, too late to cut at 5.
+        ("A=min(B=max(min(5, 1), 0), 9)", "B.alpha=6 A=5", "ww"),
+        ("A=max(B=min(3, 5), C=min(7, 9))", "B.beta=3 C.beta=- A=3 A.alpha=3", "rwff"),
+        # Only a dash repeats a dash.
+        ("A=max(B=min(E=3, 5), C=min(7, 9))", "B=- E=4", "ww"),
+        ("A=max(B=min(3, K=5), C=min(7, 9))", "B.alpha=1 K=-", "ww"),
         # A dash under a wrong dash counts once, and the cells after it are still judged.
         ("A=max(B=min(E=3, 5), C=min(7, 9))", "B=- E=- C=8 A=8", "wfwf"),
     ],

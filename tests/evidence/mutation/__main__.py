@@ -36,7 +36,10 @@ def mutants_in(scope):
 
 
 MARKER = ("marking", "diagnosis", "statements", "nodes", "pins", "replaying")
-MARKER_TESTS = [f"tests/slips/test_{name}.py" for name in ("statements", "verdicts", "marking")]
+MARKER_TESTS = [
+    f"tests/slips/test_{name}.py"
+    for name in ("statements", "verdicts", "marking", "diagnosis", "replaying")
+]
 KEY_TESTS = ("verdicts", "prints", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {
