@@ -12,6 +12,7 @@ from plycheck.cli import status
 LONG = {
     "search connect-four --depth 14": b"leaves read by the oracle",
     "search connect-four --depth 20 --table": b"nodes searched by the",
+    "search pacman --algorithm uct --iterations 1000000": b"of 1,000,000 iterations",
     "count connect-four --depth 11": b"positions at depth",
     "match connect-four random random --games 1000000 --jobs 2": b"of 1,000,000 games",
 }
