@@ -25,6 +25,7 @@ COMMANDS = [
     "slips",
     "draw",
     "view",
+    "site",
     "generate",
     "diff",
     "game",

@@ -1,6 +1,9 @@
-"""The step-through page: every working is computed here, and the page's script only replays it."""
+"""The web application. `requests.respond` works everything out, and the scripts only show it.
+
+The site runs that function live, in a web worker. A single file holds its recorded replies.
+"""
 
 from plycheck.render.page.document import Exhibit, page_html
-from plycheck.render.page.views import check_size
+from plycheck.render.page.questions import check_size
 
 __all__ = ["Exhibit", "check_size", "page_html"]

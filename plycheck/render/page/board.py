@@ -10,7 +10,7 @@ from typing import TypeAlias
 from plycheck.render import glyphs
 from plycheck.render.figure import Label, Style
 from plycheck.render.layout import text_width
-from plycheck.render.page.pool import Json, present
+from plycheck.render.page.data import Json, present
 from plycheck.render.tidy import tidy
 
 # A card, one of its slots, and what the slot now holds. board.js shows the slots.
@@ -72,7 +72,7 @@ def _width(card: Card, needs: dict[tuple[int, str], float], boxes: bool) -> int:
         len(row) * max(max(needs[card.id, slot], least.get(slot, 0)) for slot in row)
         for row in card.rows
     ]
-    name = 0.85 * _measure(card.tag or card.name, "small") + PADDING / 2
+    name = 0.9 * _measure(card.tag or card.name, "small") + PADDING / 2
     return 2 * ceil(min(max(card.least, name, *rows), WIDEST) / 2)
 
 

@@ -9,6 +9,7 @@ from plycheck.kinds import kind_of
 from plycheck.render.page.board import Card, Writing
 from plycheck.render.wording import address, record_value, value_text, weights_text
 from plycheck_spec.game import CHANCE, END
+from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
 MOST_DANGLING = 3
@@ -27,18 +28,37 @@ def cards(answer: Answer, grown: Container[int] = ()) -> list[Card]:
     if isinstance(answer, UctResult):
         return _record_cards(answer, grown)
     assert isinstance(answer, Solution)
-    return [_tree_card(answer, node) for node in range(len(answer.tree))]
+    tree, windows = answer.tree, answer.worksheet.has_windows
+    return [_tree_card(tree, node, windows) for node in range(len(tree))]
 
 
-def _tree_card(solution: Solution, node: int) -> Card:
-    tree, turn = solution.tree, solution.tree.turns[node]
+def bare_cards(tree: Tree | Records) -> list[Card]:
+    """The cards of a tree that has no answer."""
+    if isinstance(tree, Tree):
+        return [_tree_card(tree, node, windows=False) for node in range(len(tree))]
+    parents = [None, *tree.parents[1:]]
+    return [Card(n, parents[n], address(tree, n), "node", [["record"]]) for n in range(len(tree))]
+
+
+def bare_writings(tree: Tree | Records) -> Iterator[Writing]:
+    if isinstance(tree, Records):
+        records = enumerate(zip(tree.u, tree.n, strict=True))
+        yield from ((node, "record", record_value(record)) for node, record in records)
+    else:
+        values = ((node, value) for node, value in enumerate(tree.values) if value is not None)
+        yield from ((node, "value", value_text(value)) for node, value in values)
+        yield from _kinds_and_arcs(tree, assumed=False, ranked=False)
+
+
+def _tree_card(tree: Tree, node: int, windows: bool) -> Card:
+    turn = tree.turns[node]
     parent = tree.parents[node] if node else None
     card = Card(node, parent, address(tree, node), "leaf", [["value"]])
     if turn is not END:
         kind = kind_of(turn)
         card.kind, card.glyph = f"{kind.label(turn, value_text)} node", kind.name
         card.letter, card.least = kind.letters(turn), 46
-        if solution.worksheet.has_windows:
+        if windows:
             card.rows.insert(0, ["alpha", "beta"])
         if kind.parameter == "probability":
             card.rows.insert(0, ["kind"])
@@ -77,11 +97,10 @@ def givens(answer: Answer, *, assumed: bool) -> Iterator[Writing]:
         elif slot == "value":
             yield answer.shape.find(path or ()), "value", value_text(value)
     if isinstance(answer, Solution):
-        yield from _kinds_and_arcs(answer, assumed)
+        yield from _kinds_and_arcs(answer.tree, assumed, _is_ranked(answer))
 
 
-def _kinds_and_arcs(solution: Solution, assumed: bool) -> Iterator[Writing]:
-    tree = solution.tree
+def _kinds_and_arcs(tree: Tree, assumed: bool, ranked: bool) -> Iterator[Writing]:
     for node, turn in enumerate(tree.turns):
         if turn is END:
             continue
@@ -91,14 +110,19 @@ def _kinds_and_arcs(solution: Solution, assumed: bool) -> Iterator[Writing]:
         written = weights_text(Tree.weights(tree, node)) if shown else []
         weights = dict(zip(tree.children(node), written, strict=False))
         for child in tree.children(node):
-            if text := arc_text(solution, child, tree.arc_names.get(child) or weights.get(child)):
+            if text := _arc(tree, child, tree.arc_names.get(child) or weights.get(child), ranked):
                 yield child, "arc", text
 
 
 def arc_text(solution: Solution, child: int, weight: str | None) -> str:
     """An edge's move and weight, and its turn to be searched where no rule tells it."""
-    tree, question = solution.tree, solution.question
-    rank = None
-    if question.order == "best" or question.deepen:
-        rank = f"#{tree.moves(tree.parents[child]).index(child) + 1}"
+    return _arc(solution.tree, child, weight, _is_ranked(solution))
+
+
+def _is_ranked(solution: Solution) -> bool:
+    return solution.question.order == "best" or solution.question.deepen
+
+
+def _arc(tree: Tree, child: int, weight: str | None, ranked: bool) -> str:
+    rank = f"#{tree.moves(tree.parents[child]).index(child) + 1}" if ranked else None
     return " ".join(filter(None, [rank, tree.actions.get(child), weight]))

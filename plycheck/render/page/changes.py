@@ -3,9 +3,9 @@
 from plycheck.answers.events import Rescored
 from plycheck.answers.uct.result import DIRECTIONS, UctResult
 from plycheck.answers.uct.scoring import Score
-from plycheck.render.page.pool import Json
-from plycheck.render.uct import REASONS, result_text
-from plycheck.render.wording import address, listed, record_value
+from plycheck.render.page.data import Json
+from plycheck.render.uct import REASONS
+from plycheck.render.wording import address, record_value
 
 MOVES = {1: "rises", 0: "stays", -1: "falls"}
 
@@ -40,14 +40,13 @@ def _terms(before: Score, after: Score) -> str:
     return f"{own} and N {above}, so the exploration term {bonus}; the mean {mean}"
 
 
-def change_table(result: UctResult) -> Json:
+def change_rows(result: UctResult) -> list[Json]:
+    """For each node: its name, its record and score before and after, the change, and why."""
     if not result.iterations:
-        return None
+        return []
     sheet = result.worksheet
     events = {event.node: event for event, _ in sheet.lines if isinstance(event, Rescored)}
-    rows = [_row(result, node, events.get(node)) for node in range(len(sheet.shape))]
-    results = listed(result.iterations, lambda iteration: result_text(result, iteration), most=4)
-    return {"title": f"What changes after {results}", "rows": rows}
+    return [_row(result, node, events.get(node)) for node in range(len(sheet.shape))]
 
 
 def _row(result: UctResult, node: int, event: Rescored | None) -> Json:

@@ -4,18 +4,28 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 from plycheck.answers.answer import Answer
 from plycheck.render.glyphs import GLYPHS, glyph_path
-from plycheck.render.page.pool import Json, Pool, compact, present
+from plycheck.render.page.data import Json, compact, present
+from plycheck.render.page.mistakes import catalogue
+from plycheck.render.page.recording import Questions, record
 from plycheck.render.page.views import view
 
-STYLES = ("page.css", "board.css", "narrow.css")
-SCRIPTS = ("dom", "numbers", "conditions", "marking", "board", "player", "practice", "key", "app")
+STYLES = ("page", "bench", "board", "key", "editor", "narrow")
+SCRIPTS = (
+    *("dom", "address", "replies", "board", "mistakes", "player", "feedback", "practice"),
+    *("bench", "key", "contents", "problem"),
+)
+# Only a single file has a marker of its own, and only the site can edit a tree.
+MARKER = ("numbers", "conditions", "marking")
+LIVE = ("engine", "options", "pointing", "starters", "editor")
 # What could end the data's element early, and what UTF-8 cannot hold.
 UNSAFE = re.compile("[<\ud800-\udfff]")
 
@@ -28,47 +38,50 @@ class Exhibit:
     title: str
     result: Answer
     text: str | None = None
+    # Whether the reader may change the cut rule, or UCT's result and credit rule.
+    switches: bool = True
 
 
 def page_html(exhibits: Sequence[Exhibit], title: str, *, practice: bool = False) -> str:
     """Raises LimitError for a tree that is too large to step through."""
-    pool = Pool()
-    problems = [
-        present(
-            id=one.id, title=one.title, text=one.text, claims=[], views=[view(one.result, pool)]
-        )
-        for one in exhibits
-    ]
-    return document(title, problems, pool, practice=practice)
+    questions: Questions = {}
+    problems = [_problem(number, one, questions) for number, one in enumerate(exhibits)]
+    return document(title, problems=problems, practice=practice, recorded=record(questions))
 
 
-def document(
-    title: str, problems: list[Json], pool: Pool, *, practice: bool, key: Json = None
-) -> str:
-    data = present(
-        title=title,
-        practice=practice,
-        key=key,
-        problems=problems,
-        slips=pool.slips,
-        glyphs={kind: {"d": glyph_path(kind), "fill": f"#{g.tint}"} for kind, g in GLYPHS.items()},
-        pool=pool.packed(),
-    )
-    styles, scripts = list(map(_asset, STYLES)), [_asset(f"{name}.js") for name in SCRIPTS]
+def _problem(number: int, exhibit: Exhibit, questions: Questions) -> Json:
+    tree = view(exhibit.result, partial(_asking, number), questions, switched=exhibit.switches)
+    # With no result there would be only one phase of UCT to see.
+    if exhibit.switches and getattr(exhibit.result, "iterations", None) in ([], ()):
+        tree["setting"] = tree["setting"].replace("given", "win")
+    return present(id=exhibit.id, title=exhibit.title, text=exhibit.text, claims=[], views=[tree])
+
+
+def _asking(number: int, options: dict[str, Any]) -> str:
+    """A name for the question. An exhibit's options may hold a function, which has no text."""
+    return "&".join([f"exhibit={number}", *(f"{k}={v}" for k, v in options.items() if v)])
+
+
+def document(title: str, *, live: Json = None, **fields: Json) -> str:
+    """The page, whose scripts find `fields` in DATA. Only the site's has something `live`."""
+    glyphs = {kind: {"d": glyph_path(kind), "fill": f"#{g.tint}"} for kind, g in GLYPHS.items()}
+    data = present(title=title, slips=catalogue(), glyphs=glyphs, live=live, **fields)
+    styles = [asset(f"{name}.css") for name in STYLES]
+    scripts = [asset(f"{name}.js") for name in (*SCRIPTS, *(LIVE if live else MARKER), "app")]
     policy = (
         f"default-src 'none'; style-src {_hashes(styles)}; script-src {_hashes(scripts)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return Template(_asset("page.html")).substitute(
+    return Template(asset("page.html")).substitute(
         title=escape(title.encode(errors="replace").decode()),
-        policy=policy,
+        policy=f"{policy}; worker-src 'self'" if live else policy,
         styles="\n".join(f"<style>{text}</style>" for text in styles),
         scripts="\n".join(f"<script>{text}</script>" for text in scripts),
         data=UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", compact(data)),
     )
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (files("plycheck.render.page") / "assets" / name).read_text(encoding="utf-8")
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from functools import cached_property
+from itertools import count, groupby, takewhile
 from typing import NamedTuple, cast
 
 from plycheck.answers import events
@@ -17,8 +18,8 @@ from plycheck.render.figure import signs, value_lines
 from plycheck.render.narration import formula_text, sentence
 from plycheck.render.page.board import Writing, board
 from plycheck.render.page.cards import arc_text, card_ids, cards, givens
-from plycheck.render.page.changes import change_table, score_label, why_changed
-from plycheck.render.page.pool import Json, Pool, present
+from plycheck.render.page.changes import change_rows, score_label, why_changed
+from plycheck.render.page.data import Json, present, shared
 from plycheck.render.solution import search_text, solution_fields
 from plycheck.render.uct import uct_fields
 from plycheck.render.wording import address, listed, record_value, value_text, weights_text
@@ -57,6 +58,11 @@ class Mistake(NamedTuple):
     right: "Playback"
     parting: Parting
     changed: set[Cell]
+
+
+def cell_id(cell: Cell) -> str:
+    """What the scripts call a cell."""
+    return f"{cell.slot} {'.'.join(map(str, cell.path or ()))}"
 
 
 def rules(solution: Solution) -> str:
@@ -100,17 +106,41 @@ class Playback:
         if mistake:
             self._flag(mistake)
 
-    def to_json(self, pool: Pool) -> Json:
+    def to_json(self) -> Json:
+        """A slip's working names, by its index, whatever it shares with the right one."""
+        parts = {"steps": self._steps, "figures": self._figures, "changes": self._changes}
+        if self.mistake:
+            right = self.mistake.right.to_json()
+            parts = {name: shared(items, right[name]) for name, items in parts.items()}
+        return parts | {"summary": self.summary, "upshot": self.upshot}
+
+    @cached_property
+    def _steps(self) -> list[Json]:
+        figures = count()
+        return [
+            present(
+                say=frame.say,
+                node=frame.node,
+                set=frame.set,
+                phase=frame.phase,
+                figure=None if frame.grown is None else next(figures),
+            )
+            for frame in self.frames
+        ]
+
+    @cached_property
+    def _figures(self) -> list[Json]:
         writings = [writing for frame in self.frames for writing in frame.set]
-        steps = []
-        for frame in self.frames:
-            figure = None if frame.grown is None else pool.add(self._figure(frame.grown, writings))
-            fields = vars(frame) | {"grown": None, "figure": figure}
-            steps.append(pool.add(present(**fields)))
-        table = change_table(self.answer) if isinstance(self.answer, UctResult) else None
-        table = table and table | {"rows": list(map(pool.add, table["rows"]))}
-        summary = pool.add(self.summary)
-        return present(steps=steps, summary=summary, upshot=self.upshot, table=pool.add(table))
+        return [self._figure(one.grown, writings) for one in self.frames if one.grown is not None]
+
+    @cached_property
+    def _changes(self) -> list[Json]:
+        return change_rows(self.answer) if isinstance(self.answer, UctResult) else []
+
+    @cached_property
+    def settled(self) -> dict[Cell, int]:
+        """By cell, the line that gives it its value."""
+        return {cell: index for index, line in enumerate(self.sheet.lines) for cell in line.writes}
 
     def _figure(self, grown: frozenset[int], writings: list[Writing]) -> Json:
         drawn = cards(self.answer, grown)

@@ -1,34 +1,30 @@
-"""The practice sheet: a worksheet's cells as questions, each with every right way to fill it.
+"""The practice sheet: a worksheet's cells as questions.
 
 What can be seen of it is made from what is given, so that not even a box's size tells an answer.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import inf
 from typing import cast
 
 from plycheck.answers import events
-from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.uct.scoring import Score
-from plycheck.answers.worksheet import Cell, Form
+from plycheck.answers.worksheet import SUMMARIES, Cell
 from plycheck.render.narration import equation_text, formula_text
 from plycheck.render.page.board import Card, Writing, board
 from plycheck.render.page.cards import cards, givens
-from plycheck.render.page.playback import Playback, rules
-from plycheck.render.page.pool import Json, Pool, present
+from plycheck.render.page.data import Json, present
+from plycheck.render.page.playback import Playback, cell_id, rules
 from plycheck.render.solution import asked_text
 from plycheck.render.uct import CREDITED
 from plycheck.render.wording import address, listed, node_name, relation, value_text
-from plycheck.values.forms import Expression, Piecewise, Span
-from plycheck.values.intervals import Condition, is_several
-from plycheck.values.typed import Typed
+from plycheck.slips.report import SUBJECTS
+from plycheck.values.forms import Expression
 from plycheck_spec.game import MAX, MIN, Value
 
 # By slot: the method of Practice in practice.js that makes its control, its label, and for a
-# control on a card its place there and its hint. No other slot is asked.
+# control on a card its place there and its hint. Any other slot gets a plain blank.
 CONTROLS = {
     "weight": ("text", "The weight {name}", None, None),
     "cut": ("cut", "Cut the edge to {name}", None, None),
@@ -36,12 +32,15 @@ CONTROLS = {
     "beta": ("text", "β on entering {name}", "beta", "β"),
     "value": ("text", "The value of {name}", "value", "value"),
     "condition": ("text", "The condition under which {name}", None, None),
+    "can_prune": ("choice", "Can they be cut together?", None, None),
     "move": ("choice", "The move", None, None),
     "score_before": ("text", "The score of {name}", "score", "score"),
     "selected": ("node", "The selected node", None, None),
     "change": ("choice", "The change at {name}", "change", "change"),
     "play": ("choice", "The move to play{name}", None, None),
 }
+# The cells that sum up others, and those of UCT after the back-up, which would tell the selection.
+UNASKED = (*SUMMARIES, "record", "score")
 # A card has room for its record with a radio button on either side.
 RADIO, WIDEST_DIGIT = 38, 9
 
@@ -50,34 +49,16 @@ class Practice:
     def __init__(self, right: Playback) -> None:
         self.right, self.answer, self.sheet = right, right.answer, right.sheet
         self.cells = [cell for cell in self.sheet.cells if self._is_asked(cell)]
-        self.answers = [_accepted(self.answer, cell) for cell in self.cells]
-        lines = enumerate(self.sheet.lines)
-        self._line_of = {cell: index for index, line in lines for cell in line.writes}
 
-    def answers_under(self, wrong: Answer) -> dict[int, Json]:
-        """By question, a slip's answers where they are not the right ones."""
-        found = enumerate(_accepted(wrong, cell) for cell in self.cells)
-        return {index: forms for index, forms in found if forms != self.answers[index]}
-
-    def to_json(self, pool: Pool) -> Json:
-        # The cells that come after their node's value, if all are written as the node is left.
-        late = self.sheet.written_on_leaving(dict.fromkeys(self.cells, Typed(Fraction(0))))
-        places = {cell: index for index, cell in enumerate(self.cells)}
-        questions = [
-            self._question(cell)
-            | present(after=places[cell._replace(slot="value")] if cell in late else None)
-            | {"answer": forms}
-            for cell, forms in zip(self.cells, self.answers, strict=True)
-        ]
+    def to_json(self) -> Json:
         writings = list(givens(self.answer, assumed=False))
         drawn = self._cards(writings)
         cuts = any(cell.slot == "cut" for cell in self.cells)
         return {
             "task": self._task(),
-            "figure": pool.add(board(drawn, writings, boxes=True, cuts=cuts)),
+            "figure": board(drawn, writings, boxes=True, cuts=cuts),
             "set": writings,
-            "questions": list(map(pool.add, questions)),
-            "thousands": self._has_thousands(),
+            "questions": list(map(self._question, self.cells)),
         }
 
     def _is_asked(self, cell: Cell) -> bool:
@@ -87,35 +68,37 @@ class Practice:
                 names = cast(Solution, answer).tree.arc_names
                 node = self._node(cell)
                 return node == next(child for child in names if names[child] == names[node])
-            case "value" if not cast(Solution, answer).worksheet.has_windows:
-                in_cases = any(isinstance(form.value, Piecewise) for form in self.sheet.forms(cell))
-                return not (in_cases or isinstance(value, Span)) and bool(_number(answer, value))
             case "score_before" | "change":
                 return value is not None and not (cell.slot == "change" and value == "new")
             case "play":  # a list of moves with a new child in it would tell what is expanded
                 return bool(value[0] < len(answer.posed.children(0)))
-            case "condition":  # the page reads conditions in one unknown only
-                return not is_several(value.name)
-        return cell.slot in CONTROLS
+        return cell.slot not in UNASKED
+
+    def is_optional(self, cell: Cell) -> bool:
+        """Scores need a calculator, and a value in cases or a range is long to type."""
+        if cell.slot != "value" or cast(Solution, self.answer).worksheet.has_windows:
+            return cell.slot == "score_before"
+        return not all(is_simple(form.value) for form in self.sheet.forms(cell))
 
     def _node(self, cell: Cell) -> int:
         return self.sheet.shape.find(cell.path or ())
 
     def _question(self, cell: Cell) -> Json:
-        control, label, slot, hint = CONTROLS[cell.slot]
+        control, label, slot, hint = CONTROLS.get(cell.slot) or _plain_blank(cell)
         node, name = self._node(cell), self._name(cell)
-        line = self._line_of.get(cell, len(self.sheet.lines) - 1)
+        line = self.right.settled.get(cell, len(self.sheet.lines) - 1)
         heading = None
         if cell.slot == "cut":
             heading = f"The edge to {name} is {'cut' if self.sheet[cell] else 'not cut'}"
         return present(
+            id=cell_id(cell),
             type=control,
             label=label.format(name=name),
             node=None if cell.path is None else self.right.ids[node],
             slot=slot,
             hint=hint,
             options=self._options(cell),
-            optional=cell.slot == "score_before" or None,
+            optional=self.is_optional(cell) or None,
             step=self.right.frame_of[line],
             heading=heading,
             why=self._why(cell, line),
@@ -126,17 +109,19 @@ class Practice:
             case "weight":
                 return cast(Solution, self.answer).tree.arc_names[self._node(cell)]
             case "condition":
-                return asked_text(cast(Solution, self.answer))
+                return asked_text(self.answer) if isinstance(self.answer, Solution) else "it holds"
             case "play":
                 return " afterwards" if cast(UctResult, self.answer).iterations else ""
         return address(self.sheet.shape, self._node(cell))
 
     def _options(self, cell: Cell) -> list[tuple[str, str]] | None:
-        """Each reply, as `_accepted` gives it, and its label."""
+        """Each reply, as the control gives it, and its label."""
         shape = self.answer.posed
         match cell.slot:
             case "change":
                 return [(way, way) for way in ("up", "down", "same")]
+            case "can_prune":
+                return [("yes", "yes"), ("no", "no")]
             case "selected":
                 return [(str(node), address(shape, node)) for node in range(len(shape))]
             case "play":
@@ -171,7 +156,7 @@ class Practice:
             return drawn
         value, boxed = self.answer.value, {(self._node(cell), cell.slot) for cell in self.cells}
         width = 44 * (len(value) if isinstance(value, tuple) else 1)
-        width += 76 if _unknown(self.answer) else 0
+        width += 76 if unknown_of(self.answer) else 0
         for card in (card for card in drawn if card.glyph):
             card.rows = [row for row in card.rows if row == ["kind"] or (card.id, row[0]) in boxed]
             if not card.rows:
@@ -181,14 +166,6 @@ class Practice:
                 card.least = width
         return drawn
 
-    def _has_thousands(self) -> bool:
-        """Are there numbers so large that the comma in 1,250 may mark thousands?"""
-        if isinstance(self.answer, UctResult):
-            return bool(max(-self.answer.low, self.answer.high) >= 500)
-        given = self.sheet.given.values()
-        parts = (part for one in given for part in (one if isinstance(one, tuple) else (one,)))
-        return any(isinstance(part, int | Fraction) and not -1000 < part < 1000 for part in parts)
-
     def _task(self) -> str:
         answer, slots = self.answer, {cell.slot for cell in self.cells}
         if not isinstance(answer, Solution):
@@ -197,11 +174,29 @@ class Practice:
         if "alpha" in slots:
             parts.append("Write α and β as each node is entered, and the value that it returns.")
         elif "value" in slots:
-            terms = f", in terms of {name} if need be" if (name := _unknown(answer)) else ""
+            terms = f", in terms of {name} if need be" if (name := unknown_of(answer)) else ""
             parts.append(f"Write a value in each box{terms}.")
+        if any(map(self.is_optional, self.cells)):
+            parts.append("You may leave out a value that is a range, or falls into cases.")
         if "cut" in slots:
             parts.append("Tick each edge that is cut.")
         return " ".join(parts if slots else [*parts, "There is nothing to fill in for this tree."])
+
+
+def _plain_blank(cell: Cell) -> tuple[str, str, None, None]:
+    subject = SUBJECTS.get(cell.slot, cell.slot.replace("_", " "))
+    return (
+        "text",
+        f"The {subject}" if cell.path is None else f"The {subject} of {{name}}",
+        None,
+        None,
+    )
+
+
+def is_simple(value: Value) -> bool:
+    """Is it a number, a linear expression or a tuple of them?"""
+    parts = value if isinstance(value, tuple) else (value,)
+    return all(isinstance(part, int | Fraction | float | Expression) for part in parts)
 
 
 def _uct_task(result: UctResult) -> Iterator[str]:
@@ -220,56 +215,9 @@ def _uct_task(result: UctResult) -> Iterator[str]:
         yield "The move to play is the most visited."
 
 
-# Answers, as marking.js compares them
-
-
-def _accepted(answer: Answer, cell: Cell) -> list[Json]:
-    """Each form of a cell that the page can read. There is none where a dash belongs."""
-    forms = [_form(answer, cell, form) for form in answer.worksheet.forms(cell)]
-    return [form for at, form in enumerate(forms) if form is not None and form not in forms[:at]]
-
-
-def _form(answer: Answer, cell: Cell, form: Form) -> Json:
-    value = form.value
-    if value is None or cell.slot in ("cut", "change"):
-        return value
-    if cell.slot == "selected":
-        return str(answer.posed.find(value))
-    if cell.slot in ("move", "play"):
-        return str(value[0])
-    if isinstance(value, Score):
-        terms = None if value.infinite else [str(value.rate), value.exploration.truncated]
-        return present(score=value.truncated, terms=terms, digits=cast(UctResult, answer).digits)
-    if isinstance(value, Condition):
-        domain = cast(Solution, answer).domain
-        return present(condition=str(value), name=value.name or "x", domain=domain and str(domain))
-    found = {"number": str(value)} if cell.slot == "weight" else _number(answer, value)
-    return found and found | present(remark=form.remark)
-
-
-def _number(answer: Answer, value: Value) -> Json:
-    """A number, an expression, a bound or a tuple. None for what the page cannot read."""
-    if is_several(_unknown(cast(Solution, answer)) or ""):
-        return None
-    if isinstance(value, tuple):
-        parts = [None if isinstance(part, Span) else _number(answer, part) for part in value]
-        return {"tuple": parts} if all(parts) else None
-    if isinstance(value, Span):
-        if (value.low == -inf) == (value.high == inf):
-            return None
-        sign, end = ("≤", value.high) if value.low == -inf else ("≥", value.low)
-        return _number(answer, end) | {"bound": sign}
-    if isinstance(value, Expression):
-        return {"linear": [str(value.constant), str(value.slope)], "name": value.name}
-    if not isinstance(value, int | Fraction | float):
-        return None
-    name = _unknown(cast(Solution, answer))
-    return {"linear": [str(value), "0"], "name": name} if name else {"number": str(value)}
-
-
-def _unknown(solution: Solution) -> str | None:
+def unknown_of(solution: Solution) -> str | None:
     """The unknown, if a value may depend on it."""
-    return None if solution.run else solution.tree.free
+    return None if solution.run else solution.search.name or None
 
 
 # Reasons that no line of a game tree's working gives

@@ -4,8 +4,10 @@
 const SLOT_NAMES = { alpha: "α", beta: "β" };
 const ARROWS = { up: "↑ up", down: "↓ down", same: "= same", new: "+ new" };
 // Below this scale the text is too small, and the board scrolls instead.
-const SMALLEST = 0.7;
-const LARGEST = 1.15;
+const SMALLEST = 0.78;
+const SMALLEST_ON_PHONE = 0.95;
+const LARGEST = 1.3;
+const ONE_COLUMN = matchMedia("(max-width: 760px)");
 
 /** What each node shows after these changes, each a [node, slot, text]. */
 function cellsAfter(changes) {
@@ -26,9 +28,9 @@ const direction = (change) => html("span", { class: `direction ${change ?? ""}` 
 const outline = (glyph) => svg("path", DATA.glyphs[glyph]);
 
 class Board {
-  /** A board with controls on it is never shrunk unasked, so that they stay easy to hit. */
-  constructor({ controls = false } = {}) {
-    [this.smallest, this.largest] = controls ? [1, 1] : [SMALLEST, LARGEST];
+  /** `redrawn` is called whenever the nodes take other places. */
+  constructor(redrawn = () => {}) {
+    this.redrawn = redrawn;
     this.drawing = html("div");
     this.controls = html("div");
     this.stage = html("div", { class: "stage" }, this.drawing, this.controls);
@@ -37,39 +39,43 @@ class Board {
     this.whole = false;
     this.zoom = button("Fit", () => {
       this.whole = !this.whole;
-      this.resize();
-      this.follow();
-    }, { class: "quiet zoom", "aria-label": "Fit the whole tree" });
+      this.refit();
+    }, { class: "zoom", "aria-label": "Fit the whole tree" });
     this.legend = html("div", { class: "legend", "aria-hidden": true });
-    this.element = html("div", { class: "easel" }, this.scroller, this.legend, this.zoom);
-    new ResizeObserver(() => requestAnimationFrame(() => this.refit())).observe(this.element);
+    this.element = html("div", { class: "easel" }, this.scroller, html("div", { class: "foot" }, this.legend, this.zoom));
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.refit()));
+    this.observer.observe(this.element);
   }
 
   refit() {
-    if (!this.figure || this.element.clientWidth === this.room) return;
+    if (!this.element.isConnected) return this.observer.disconnect();
+    if (!this.figure) return;
     this.resize();
     this.follow();
   }
 
   resize() {
     const { width, height } = this.figure;
-    this.room = this.element.clientWidth;
-    const across = this.room / width;
-    const fitting = Math.min(across, Math.max((innerHeight - 330) / height, 0.85), this.largest);
-    const scale = this.whole ? fitting : Math.max(fitting, this.smallest);
+    // In one column the board is as tall as its tree, up to the height that the styles allow.
+    const tallest = parseFloat(getComputedStyle(this.scroller).maxHeight) || this.scroller.offsetHeight;
+    const fitting = Math.min(this.scroller.offsetWidth / width, (tallest - 2) / height, LARGEST);
+    const smallest = ONE_COLUMN.matches ? SMALLEST_ON_PHONE : SMALLEST;
+    const scale = this.whole ? fitting : Math.max(fitting, smallest);
     placed(this.stage, { width, height }).style.transform = `scale(${scale})`;
-    placed(this.frame, { width: Math.floor(width * scale), height: Math.ceil(height * scale) });
-    this.zoom.hidden = across >= this.smallest;
+    placed(this.frame, { width: Math.floor(width * scale), height: Math.floor(height * scale) });
+    this.zoom.hidden = fitting >= smallest;
     this.zoom.setAttribute("aria-pressed", this.whole);
-    this.scroller.tabIndex = scale > across ? 0 : -1;
+    this.scroller.tabIndex = scale > fitting ? 0 : -1;
   }
 
+  /** Bring into view the box that is being filled in, or the node of this step, or the root. */
   follow() {
-    const card = this.stage.querySelector(".card.focus") ?? this.stage.querySelector(".card");
-    reveal(this.scroller, card, Math.min(110, this.room / 3));
+    const target = [":focus", ".card.focus", ".card"].map((one) => this.stage.querySelector(one)).find(Boolean);
+    reveal(this.scroller, target, 130);
   }
 
   draw(figure, cells, focus) {
+    const moved = figure !== this.figure;
     this.figure = figure;
     this.nodes = new Map(figure.nodes.map((node) => [node.id, node]));
     const parts = figure.nodes.map((node) => [node, cells.get(node.id) ?? {}, node.id === focus]);
@@ -83,7 +89,9 @@ class Board {
       glyph && html("span", {},
         svg("svg", { viewBox: "-19 -17 38 34", class: "shape" }, outline(glyph)),
         glyph.replace(/^m..$/, (word) => word.toUpperCase()))));
+    if (!moved) return;
     this.resize();
+    this.redrawn(this);
   }
 
   /** A point on the edge into a node, `along` of the way down it. */

@@ -3,16 +3,6 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 
-/** Figures, steps and tables recur among the variants, so each is stored once, and deflated. */
-let pool;
-const shared = (index) => pool[index];
-
-async function unpack() {
-  const bytes = Uint8Array.from(atob(DATA.pool), (character) => character.charCodeAt(0));
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-  pool = await new Response(stream).json();
-}
-
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
@@ -40,9 +30,24 @@ function button(label, click, attributes = {}) {
   return html("button", { type: "button", click, ...attributes }, label);
 }
 
+// The attributes of a box for text that is not prose.
+const PLAIN_TEXT = { type: "text", autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: false };
+
 const unseen = (text) => html("span", { class: "unseen" }, text);
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+const icon = (path) => svg("svg", { class: "icon", viewBox: "0 0 20 20", "aria-hidden": true }, svg("path", { d: path }));
+
+const labelled = (label, control) => html("label", { class: "labelled" }, html("span", { class: "eyebrow" }, label), control);
+
+/** `options` holds [value, label] pairs. */
+function menu(options, attributes = {}) {
+  return html("select", attributes, options.map(([value, text]) => html("option", { value }, text)));
+}
+
+/** A message from Python, as a sentence. */
+const sentenceCase = (text) => text.replace(/^\p{Ll}(?=\p{Ll}*[ ,])/u, (first) => first.toUpperCase());
 
 function panel(title, ...children) {
   return html("section", { class: "panel" }, html("h2", {}, title), children);
@@ -57,23 +62,64 @@ function facts(rows) {
  * Buttons of which one is pressed. They are not radio buttons, which would take the arrow keys.
  * `options` holds [value, label] pairs.
  */
-function chooser(label, options, chosen, choose) {
+function chooser(label, options, chosen, choose, style = "segments") {
   const buttons = options.map(([value, text]) =>
     button(text, (event) => {
       for (const other of buttons) other.setAttribute("aria-pressed", other === event.currentTarget);
       choose(value);
     }, { "aria-pressed": value === chosen }));
-  return html("div", { class: "chooser", role: "group", "aria-label": label },
+  return html("div", { class: `chooser for-${style}`, role: "group", "aria-label": label },
     html("span", { class: "eyebrow", "aria-hidden": true }, label),
-    html("div", { class: "segments" }, buttons));
+    html("div", { class: style }, buttons));
 }
 
 /** Scroll a box, and never the page, until this element in it can be seen. */
 function reveal(box, element, margin) {
   const outer = box.getBoundingClientRect();
   const inner = element.getBoundingClientRect();
-  const shift = (before, after) => Math.min(before - margin, 0) || Math.max(after + margin, 0);
+  const shift = (before, after) => {
+    const room = Math.max(0, Math.min(margin, (before - after) / 2));
+    return Math.min(before - room, 0) || Math.max(after + room, 0);
+  };
   box.scrollBy(
     shift(inner.left - outer.left, inner.right - outer.right),
     shift(inner.top - outer.top, inner.bottom - outer.bottom));
 }
+
+/** Make many links or buttons one stop of the Tab key, with the arrow keys to go between them. */
+function rove(box, selector) {
+  const items = () => [...box.querySelectorAll(selector)].filter((item) => !item.closest("[hidden]"));
+  const stopAt = (wanted) => {
+    for (const item of box.querySelectorAll(selector)) item.tabIndex = -1;
+    const stop = items().includes(wanted) ? wanted : items()[0];
+    if (stop) stop.tabIndex = 0;
+  };
+  box.addEventListener("focusin", ({ target }) => target.matches(selector) && stopAt(target));
+  box.addEventListener("keydown", (event) => {
+    const move = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    items()[items().indexOf(event.target) + move]?.focus();
+  });
+  return stopAt;
+}
+
+/** What outlives a reload. Where the browser allows no storage, it lasts as long as the page. */
+const memory = {
+  held: new Map(),
+  get(name) {
+    try {
+      return this.held.get(name) ?? JSON.parse(localStorage.getItem(`plycheck ${name}`));
+    } catch {
+      return null;
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem(`plycheck ${name}`, JSON.stringify(value));
+      this.held.delete(name);
+    } catch {
+      this.held.set(name, value);
+    }
+  },
+};

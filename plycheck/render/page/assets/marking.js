@@ -7,9 +7,9 @@
 const isGiven = (reply) => reply !== null && reply !== "" && reply !== false;
 
 const NOTES = {
-  rounded: "accepted as a rounding.",
-  "terms-rounded": "accepted, though each term was rounded before adding. Round only the sum.",
-  "on-leaving": "accepted, as it stands when the node is left.",
+  rounded: "right, as a rounding",
+  "terms-rounded": "right, with each term rounded before adding",
+  "on-leaving": "right, as the node is left",
 };
 // A score comes with 24 decimals, which settle any rounding to this many.
 const MOST_PLACES = 20;
@@ -32,8 +32,16 @@ function judgeScore(text, { score, terms, digits }, thousands) {
   return equal(typed, sum) ? { fit: ROUNDED, remark: "terms-rounded" } : { fit: WRONG };
 }
 
+/** A form that this script cannot read, such as a value in cases, is known only as it is printed. */
+function judgePrinted(text, form) {
+  const squeezed = (words) => plainly(words).replaceAll(" ", "");
+  if (squeezed(text) === squeezed(form.text)) return { fit: EXACT };
+  throw new Unreadable("This file cannot mark such an answer. Compare it with the working, and leave it out here.");
+}
+
 function judgeForm(text, form, thousands) {
   if (form.score) return judgeScore(text, form, thousands);
+  if (form.text) return judgePrinted(text, form);
   const found = fit(text, form, thousands);
   const lacksSign = form.bound && !plainly(text).includes(form.bound);
   return { fit: lacksSign ? WRONG : found, remark: form.remark };
@@ -78,13 +86,25 @@ function fitUnder(answers, { question, index, reply }, sheet) {
 
 const isConvention = (slip) => Boolean(DATA.slips[slip.name].convention);
 
+/** Does the student prune a node that is searched, or have several other windows? */
+function showsAnotherOrder(entries, sheet) {
+  const wrong = entries.filter((entry) => !fitUnder({}, entry, sheet));
+  const windows = wrong.filter(({ question }) => ["alpha", "beta"].includes(question.slot) && question.answer.length);
+  return wrong.some(({ reply }) => reply === true) || windows.length > 1;
+}
+
+/** Is a rounding just what some slip gives? Where slips were not tried, it may be. */
+const mayBeSlip = ({ question, reply }, sheet) => question.exact || (question.rivals ?? []).some((form) =>
+  fitUnder([[form]], { question, index: 0, reply }, sheet) === EXACT);
+
 /**
  * The slips that give every reply up to this one, and of those the ones that give most of the rest.
  * Conventions come first, and then the slip that changes the fewest cells.
  */
-function culprits(slips, entries, upTo, sheet) {
-  const scored = slips.flatMap((slip) => {
-    const fits = entries.map((entry) => fitUnder(shared(slip.answers), entry, sheet));
+function culprits(entries, upTo, sheet) {
+  const anyOrder = showsAnotherOrder(entries, sheet);
+  const scored = sheet.slips.filter(({ name }) => anyOrder || !DATA.slips[name].farFetched).flatMap((slip) => {
+    const fits = entries.map((entry) => fitUnder(slip.answers, entry, sheet));
     return fits.slice(0, upTo + 1).includes(WRONG) ? [] : [{ slip, count: fits.filter(Boolean).length }];
   });
   // A slip that explains fewer replies than the right answers do is only a coincidence.
@@ -95,10 +115,12 @@ function culprits(slips, entries, upTo, sheet) {
 }
 
 /**
+ * `blank` is the sheet, and `answers` what forms.py gives for it.
  * The verdict is `right`, `unfinished`, `wrong` or `unreadable`. `index` is the question that it is
  * about, `right` lists those found right before it, and `notes` says why some were accepted.
  */
-function mark(sheet, slips, replies) {
+function mark(blank, answers, replies) {
+  const sheet = { ...answers, questions: blank.questions.map((one, index) => ({ ...one, ...answers.questions[index] })) };
   const entries = answered(sheet, replies);
   const [right, notes] = [[], []];
   // The first value that was rounded. Later numbers may have been worked out from it.
@@ -119,16 +141,17 @@ function mark(sheet, slips, replies) {
       return askAgain(reason, rough.index);
     }
     if (found.fit === WRONG) {
-      return { verdict: "wrong", index, right, notes, slips: culprits(slips, entries, place, sheet) };
+      const causes = culprits(entries, place, sheet).map(({ name }) => ({ slips: [name] }));
+      return { verdict: "wrong", index, right, notes, steps: [{ index, causes }] };
     }
     if (found.fit === ROUNDED && !question.answer[0].score) {
       rough ??= entry;
-      if (slips.some((slip) => !isConvention(slip) && fitUnder(shared(slip.answers), entry, sheet) === EXACT)) {
+      if (mayBeSlip(entry, sheet)) {
         return askAgain("Write a fraction or more decimals: so few cannot be told from a known slip.");
       }
     }
     const note = NOTES[found.remark] ?? (found.fit === ROUNDED && NOTES.rounded);
-    if (note) notes.push(`${question.label}: ${reply} is ${note}`);
+    if (note) notes.push([index, note]);
     if (isGiven(reply)) right.push(index);
   }
   const blanks = [...replies.keys()].filter((i) => replies[i] === "" && !sheet.questions[i].optional);

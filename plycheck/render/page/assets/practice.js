@@ -1,18 +1,13 @@
-// Practice: the tree with empty boxes, and what is said of the replies.
+// Practice: the tree with empty boxes, and the marks that a check puts on them.
 "use strict";
 
-// What was typed on each sheet, so that a look at the working loses nothing.
-const drafts = new Map();
-
 class Practice {
-  /** `openWorking` leaves practice for a step of the working, or for a slip. */
-  constructor(run, openWorking) {
-    const sheet = shared(run.sheet);
-    Object.assign(this, { run, openWorking });
-    this.sheet = { ...sheet, questions: sheet.questions.map(shared) };
-    this.board = new Board({ controls: true });
+  constructor(bench, run) {
+    Object.assign(this, { bench, run, sheet: run.sheet });
+    this.board = new Board();
     this.below = html("div", { class: "questions" });
     this.feedback = html("div", { id: "feedback", role: "status" });
+    this.eraser = button("Clear", () => this.clear(), { class: "quiet" });
     const infinite = this.sheet.questions.some(({ slot }) => slot === "alpha");
     const shortcut = (text) => button(text, () => this.insert(text), {
       "aria-label": `Write ${text} in the last box`, mousedown: (event) => event.preventDefault(),
@@ -27,37 +22,46 @@ class Practice {
         if (target.type === "text") this.lastBox = target;
       },
     };
-    this.element = html("form", { class: "panel theatre", "aria-label": "Practice", ...events },
-      html("p", { class: "task" }, this.sheet.task),
-      this.board.element, this.below,
-      this.sheet.questions.length > 0 && html("div", { class: "actions" },
-        html("button", { id: "check", class: "primary" }, "Check"),
-        infinite && [shortcut("−∞"), shortcut("+∞")],
-        button("Clear", () => this.restore([]), { class: "quiet" })),
-      this.feedback);
+    this.element = html("form", { class: "mode practice", "aria-label": "Practice", ...events },
+      this.board.element,
+      html("div", { class: "side" },
+        html("p", { class: "task" }, this.sheet.task), this.below,
+        this.sheet.questions.length > 0 && html("div", { class: "actions" },
+          html("button", { id: "check", class: "primary" }, "Check"),
+          infinite && [shortcut("−∞"), shortcut("+∞")], this.eraser),
+        this.feedback));
   }
 
   start() {
-    this.board.draw(shared(this.sheet.figure), cellsAfter(this.sheet.set));
+    this.board.draw(this.sheet.figure, cellsAfter(this.sheet.set));
     this.fields = this.sheet.questions.map((question) => this[question.type](question));
-    this.restore(drafts.get(this.run) ?? []);
+    this.restore(this.draft);
     this.board.follow();
+  }
+
+  stop() {
+    this.checking?.abort();
+  }
+
+  /** What was written on this tree, by cell. It is kept under every rule, and after a reload. */
+  get draft() {
+    return memory.get(`sheet ${this.run.digest}`) ?? {};
+  }
+
+  set draft(replies) {
+    memory.set(`sheet ${this.run.digest}`, replies);
   }
 
   // A method for each type of question makes its control. They come in the order of the working,
   // which is then the order of the Tab key too.
 
   text(question) {
-    return this.field(question, html("input", {
-      type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: false, maxlength: 9000,
-      placeholder: question.hint,
-    }));
+    return this.field(question, html("input", { ...PLAIN_TEXT, maxlength: 9000, placeholder: question.hint }));
   }
 
   choice(question) {
     const options = [["", question.hint ?? "choose"], ...question.options];
-    return this.field(question, html("select", {},
-      options.map(([value, text]) => html("option", { value }, ARROWS[text] ?? text))));
+    return this.field(question, menu(options.map(([value, text]) => [value, ARROWS[text] ?? text])));
   }
 
   field(question, control) {
@@ -67,7 +71,7 @@ class Practice {
       const holder = html("span", { class: `field ${question.slot}` }, control);
       this.board.controls.append(placed(holder, box));
     } else {
-      this.below.append(html("label", {}, question.label, html("span", { class: "field" }, control)));
+      this.below.append(labelled(question.label, html("span", { class: "field" }, control)));
     }
     return {
       controls: [control],
@@ -112,20 +116,38 @@ class Practice {
     this.changed();
   }
 
-  restore(replies) {
-    this.fields.forEach((field, index) => field.write(replies[index]));
-    this.changed();
+  restore(draft) {
+    this.draft = draft;
+    this.sheet.questions.forEach(({ id }, index) => this.fields[index].write(draft[id]));
+    this.refresh();
+  }
+
+  /** Until something else is written, the same button brings the work back. */
+  clear() {
+    const erased = this.erased ? null : this.draft;
+    this.restore(this.erased ?? {});
+    this.offerUndo(erased);
+  }
+
+  offerUndo(erased) {
+    this.erased = erased;
+    this.eraser.textContent = erased ? "Undo" : "Clear";
+  }
+
+  changed() {
+    const replies = this.sheet.questions.map(({ id }, index) => [id, this.fields[index].read()]);
+    this.draft = { ...this.draft, ...Object.fromEntries(replies) };
+    this.offerUndo(null);
+    this.refresh();
   }
 
   /** Grey out what the student has cut, and take back the last verdict. */
-  changed() {
+  refresh() {
+    this.stop();
     const { questions, figure, set } = this.sheet;
-    const draft = this.fields.map((field) => field.read());
-    drafts.set(this.run, draft);
-    const struck = questions.filter((_, index) => draft[index] === true).map(({ node }) => node);
-    const gone = new Set(struck);
-    for (const { id, parent } of shared(figure).nodes) if (gone.has(parent)) gone.add(id);
-    this.board.draw(shared(figure), cellsAfter([...set, ...[...gone].map((id) => [id, "state", "cut"])]));
+    const gone = new Set(questions.filter((_, index) => this.fields[index].read() === true).map(({ node }) => node));
+    for (const { id, parent } of figure.nodes) if (gone.has(parent)) gone.add(id);
+    this.board.draw(figure, cellsAfter([...set, ...[...gone].map((id) => [id, "state", "cut"])]));
     questions.forEach(({ type, node, slot }, index) => {
       const off = type === "cut" ? gone.has(this.board.nodes.get(node).parent) : Boolean(slot) && gone.has(node);
       for (const control of this.fields[index].controls) {
@@ -137,58 +159,30 @@ class Practice {
     show(this.feedback);
   }
 
-  check() {
-    this.changed();
+  async check() {
+    this.refresh();
+    this.checking = new AbortController();
+    show(this.feedback, html("p", { class: "muted" }, "Checking…"));
     const replies = this.fields.map((field) => (field.controls[0].disabled ? null : field.read()));
-    const marking = mark(this.sheet, this.run.slips, replies);
-    const controlOf = (index) => {
-      const { controls } = this.fields[index];
-      return controls.find((control) => control.checked) ?? controls[0];
-    };
-    for (const index of marking.right) controlOf(index).parentElement.dataset.mark = "right";
-    show(this.feedback, html("div", { class: `callout ${marking.verdict}` },
-      this.words(marking), marking.notes.map((note) => html("p", { class: "muted" }, note))));
-    if (marking.index !== undefined) {
-      const control = controlOf(marking.index);
-      if (marking.verdict !== "unfinished") {
-        control.parentElement.dataset.mark = marking.verdict;
-        control.setAttribute("aria-invalid", true);
-      }
-      control.focus({ preventScroll: true });
-      if (this.board.stage.contains(control)) reveal(this.board.scroller, control, 80);
-    }
+    const marking = await askVerdict(this.bench.question, this.run, replies, this.checking.signal);
+    if (marking.refused) return show(this.feedback, refusal(marking));
+    show(this.feedback, new Feedback(this.run, (where) => this.bench.openWorking(where)).callout(marking));
+    this.putMarks(marking);
     this.feedback.scrollIntoView({ block: "nearest" });
   }
 
-  words({ verdict, index, right, blanks, reason, slips }) {
-    const question = this.sheet.questions[index];
-    const heading = (text) => html("h3", {}, text);
-    if (verdict === "right") return [heading("✓ All right"), html("p", {}, this.run.upshot)];
-    if (verdict === "unreadable") return [heading(`? ${question.label}`), html("p", {}, reason)];
-    if (verdict === "unfinished") {
-      return [
-        heading(right.length ? "✓ Right so far" : "Nothing to check yet"),
-        html("p", {}, `${counted(blanks.length, "answer")} to go. Next: ${question.label}.`),
-      ];
+  putMarks({ verdict, index, right, follows = [], steps = [] }) {
+    const controlOf = (at) => {
+      const { controls } = this.fields[at];
+      return controls.find((control) => control.checked) ?? controls[0];
+    };
+    const faulty = verdict === "unreadable" ? [index] : steps.map((step) => step.index);
+    for (const [name, indices] of [["right", right], ["follows", follows], [verdict, faulty]]) {
+      for (const at of indices) controlOf(at).parentElement.dataset.mark = name;
     }
-    return [
-      heading(`✗ First wrong step: ${question.heading ?? question.label}`),
-      html("p", {}, question.why, " ", this.link("See this step", { step: question.step })),
-      slips.length > 0 && this.diagnosis(slips.map(({ name }) => name)),
-    ];
-  }
-
-  diagnosis([first, ...others]) {
-    const { title, explanation, convention } = DATA.slips[first];
-    return [
-      html("p", { id: "culprit" }, `Your answer fits ${convention ? "another convention" : "a known slip"}: `,
-        html("strong", {}, title), `. ${explanation} `, this.link("Replay it", { slip: first })),
-      others.length > 0 && html("p", {}, "So far it also fits: ", others.slice(0, 4).map((slip, at) =>
-        [at > 0 && "; ", this.link(DATA.slips[slip].title, { slip })]), "."),
-    ];
-  }
-
-  link(text, where) {
-    return button(text, () => this.openWorking(where), { class: "link" });
+    for (const at of faulty) controlOf(at).setAttribute("aria-invalid", true);
+    if (index === undefined) return;
+    controlOf(index).focus({ preventScroll: true });
+    this.board.follow();
   }
 }

@@ -1,0 +1,55 @@
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from plycheck.cli.common import say
+
+EXAMPLES = """\b
+Examples:
+  plycheck site -o site --serve
+  plycheck site -o public week3/ --title "Games and search"
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("keys", metavar="[KEY]...", nargs=-1)
+@click.option("-o", "--output", metavar="FOLDER", required=True, help="Write the site here.")
+@click.option("--title", default="Game-tree search", help="The heading of the site.")
+@click.option("--serve", is_flag=True, help="Then serve it to this computer, until Ctrl-C.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="For --serve.  [default: 8000]"
+)
+@click.option(
+    "--pyodide", metavar="FILE", help="Pyodide's package as a .tgz file, in place of npm."
+)
+def command(
+    keys: tuple[str, ...], output: str, title: str, serve: bool, port: int, pyodide: str | None
+) -> None:
+    """Write a static site on which anyone can type a tree, step through it and practise.
+
+    It holds the course's answer key, or each KEY: a fixture, a folder of them, or a problem id.
+    It needs npm, to fetch Pyodide.
+    """
+    from plycheck.key.verify import verify
+    from plycheck.render.page.folder import write_site
+    from plycheck.render.page.runtime import pyodide_files
+    from plycheck.render.page.site import site_files
+
+    runtime = pyodide_files(Path(pyodide) if pyodide else None)
+    report = verify(*keys)
+    write_site(Path(output), site_files(report, title, runtime))
+    if not report.ok:
+        say("Some claims fail, and the site shows that they do; see `plycheck verify`.", err=True)
+    if serve:
+        _serve(Path(output), port)
+    else:
+        say(f"The site is in {output}. Copy that folder to any web host, or add --serve to try it.")
+
+
+def _serve(folder: Path, port: int) -> None:
+    from plycheck.render.page.server import HOST, site_server
+
+    with site_server(folder, port) as server, suppress(KeyboardInterrupt):
+        say(f"The site is at http://{HOST}:{server.server_port}/ until you press Ctrl-C.")
+        server.serve_forever()

@@ -1,0 +1,94 @@
+// The list of problems, and the search that narrows it down.
+"use strict";
+
+const MOST_HITS = 4;
+// A numbered place, such as "slide 39", "p.9" or "ex3".
+const NUMBERED = /\b([a-z]+)[. ]*(\d+)(?![\w:.-])/g;
+
+/**
+ * A test of an item's phrases. `nouns` are the words that count something in this key. Each such
+ * place in the query must be a phrase, so that "slide 3" does not find slide 39. Any other word
+ * must start a word.
+ */
+function matcher(query, nouns) {
+  const places = [];
+  const rest = query.toLowerCase().replace(NUMBERED, (text, noun, number) =>
+    (nouns.has(noun) && places.push(`${noun} ${Number(number)}`) ? " " : text));
+  const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (phrases) => {
+    const known = wordsOf(phrases.join(" "));
+    const has = (word) => (/^\d+$/.test(word) ? known.includes(word) : known.some((one) => one.startsWith(word)));
+    return places.every((place) => phrases.includes(place)) && wordsOf(rest).every(has);
+  };
+}
+
+class Contents {
+  constructor(element) {
+    this.element = element;
+    this.entries = DATA.problems.map((problem) => {
+      const [link, hits] = [problemLink(problem), html("ul", { class: "hits" })];
+      return { problem, link, hits, item: html("li", {}, link, hits) };
+    });
+    const sources = [...new Set(DATA.problems.map(({ source }) => source))];
+    this.groups = sources.map((source) => html("section", {},
+      source && html("h2", { class: "eyebrow" }, source),
+      html("ul", {}, this.entries.filter(({ problem }) => problem.source === source).map(({ item }) => item))));
+    this.found = html("p", { class: "muted", role: "status" });
+    const box = html("input", {
+      type: "search", placeholder: "Slide 39, exercise 3, erratum…", "aria-label": "Search the key",
+      input: () => this.narrow(box.value),
+      keydown: ({ key }) => key === "Enter" && element.querySelector("li:not([hidden]) > a")?.click(),
+    });
+    this.opener = button("Problems", () => this.unfold(!element.classList.contains("unfolded")), { class: "opener" });
+    show(element, this.opener, html("div", { class: "listing" }, DATA.key && box, this.found, this.groups));
+    this.stopAt = rove(element, "a");
+    const phrases = DATA.problems.flatMap((problem) => [problem, ...problem.claims]).flatMap(({ words }) => words ?? []);
+    this.nouns = new Set(phrases.map((phrase) => /^([a-z]+) \d+$/.exec(phrase)?.[1]));
+  }
+
+  /** On a narrow screen the list is folded away. */
+  unfold(open) {
+    this.element.classList.toggle("unfolded", open);
+    this.opener.setAttribute("aria-expanded", open);
+  }
+
+  /** A problem is found by its own words, or through its claims, which are then listed under it. */
+  narrow(query) {
+    const matches = matcher(query, this.nouns);
+    for (const { problem, item, hits } of this.entries) {
+      const direct = matches(problem.words);
+      const claims = direct ? [] : problem.claims.filter(({ words }) => matches([...problem.words, ...words]));
+      item.hidden = !direct && !claims.length;
+      show(hits, claims.slice(0, MOST_HITS).map(({ id, what }) => html("li", {}, linkTo(id, what))));
+    }
+    for (const group of this.groups) group.hidden = !group.querySelector(":scope > ul > li:not([hidden])");
+    const count = this.entries.filter(({ item }) => !item.hidden).length;
+    this.found.textContent = query.trim() && (count ? counted(count, "problem") : "Nothing has those words.");
+    this.stopAt();
+  }
+
+  point(problem) {
+    this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const link = this.entries.find((entry) => entry.problem === problem)?.link;
+    link?.setAttribute("aria-current", "page");
+    this.stopAt(link);
+    this.unfold(false);
+    if (link) reveal(this.element, link, 90);
+  }
+
+  /** Someone who is practising goes on to the next problem without seeing its answer. */
+  keepMode(mode) {
+    const kept = mode === "practice" && mode !== USUAL_MODE ? mode : null;
+    for (const { problem, link } of this.entries) link.href = addressOf({ id: problem.id, mode: kept });
+  }
+}
+
+function problemLink(problem) {
+  const flagged = ["failed", "erratum"]
+    .filter((verdict) => problem.claims.some((claim) => claim.verdict === verdict));
+  return linkTo(problem.id,
+    html("span", {}, problem.title),
+    DATA.key && html("small", {}, problem.id, flagged.map((verdict) => badge(verdict))));
+}
+
+const contents = DATA.problems.length > 1 || DATA.live ? new Contents(document.getElementById("contents")) : null;

@@ -1,0 +1,84 @@
+// Editing a tree by pointing at its nodes. Python makes each change, and returns the new text.
+"use strict";
+
+const FIELDS = { kind: "Kind", value: "Value", weights: "Weights of its children", untried: "Untried moves", name: "Name" };
+const HINTS = { weights: "equal", name: "none" };
+
+class Pointing {
+  /** `edit` takes a node and a change. It resolves to a refusal, or to nothing if all went well. */
+  constructor(edit) {
+    this.edit = edit;
+    this.dialog = html("dialog", {
+      class: "inspector",
+      click: ({ target }) => target === this.dialog && this.dialog.close(),
+    });
+  }
+
+  /** Lay a button over each drawn node that the text has too. `nodes` are the text's. */
+  decorate(board, nodes) {
+    const written = new Map(nodes.map(({ path }, index) => [path.join(), index]));
+    const [paths, counts] = [new Map(), new Map()];
+    const buttons = board.figure.nodes.map(({ id, parent, rows, x, y, top, width, height }) => {
+      const position = counts.get(parent) ?? 0;
+      counts.set(parent, position + 1);
+      paths.set(id, parent === undefined ? [] : [...paths.get(parent), position]);
+      const index = written.get(paths.get(id).join());
+      if (!rows || index === undefined) return null;
+      const handle = button("", () => this.open(index, nodes[index], handle),
+        { class: "handle", "aria-label": `Edit ${nodes[index].address}`, "data-index": index });
+      return placed(handle, { left: x - width / 2 - 3, top: y - 3, width: width + 6, height: top - y + height + 6 });
+    });
+    const layer = html("div", { role: "group", "aria-label": "Edit a node; the up and down keys choose it" }, buttons);
+    show(board.controls, layer);
+    const last = layer.querySelector(`[data-index="${this.edited}"]`);
+    rove(layer, "button")(last);
+    last?.focus({ preventScroll: true });
+    this.edited = undefined;
+  }
+
+  open(index, { address, fields }, handle) {
+    const inputs = Object.entries(fields).map(([name, text]) => [name, this.input(name, text)]);
+    const message = html("div");
+    const send = async (action) => {
+      const changed = inputs.filter(([name, input]) => input.value !== fields[name]);
+      const refused = await this.edit(index, { action, fields: Object.fromEntries(changed.map(([name, input]) => [name, input.value])) });
+      if (refused) return show(message, refusal(refused));
+      this.edited = action === "remove" ? index - 1 : index;
+      this.dialog.close();
+    };
+    const label = (name) => (name === "value" && fields.kind ? "Evaluation" : FIELDS[name] ?? name);
+    const submit = (event) => {
+      event.preventDefault();
+      send();
+    };
+    this.dialog.setAttribute("aria-label", `Node ${address}`);
+    show(this.dialog, html("form", { submit },
+      html("h2", {}, `Node ${address}`),
+      html("div", { class: "options pairs" }, inputs.map(([name, input]) => labelled(label(name), input))),
+      message,
+      html("div", { class: "buttons" },
+        html("button", { class: "primary" }, "Set"),
+        button("Add a child", () => send("add")),
+        index > 0 && button("Remove", () => send("remove")))));
+    this.dialog.showModal();
+    inputs[0][1].select?.();
+    this.placeBeside(handle);
+  }
+
+  input(name, text) {
+    const kinds = [...new Set([text, ...DATA.live.kinds])].sort((a, b) => DATA.live.kinds.indexOf(a) - DATA.live.kinds.indexOf(b));
+    const input = name === "kind"
+      ? menu(kinds.map((kind) => [kind, kind]))
+      : html("input", { ...PLAIN_TEXT, placeholder: HINTS[name] ?? "none" });
+    input.value = text;
+    return input;
+  }
+
+  /** Under the node if there is room, and else above it. */
+  placeBeside(handle) {
+    const [node, own] = [handle, this.dialog].map((element) => element.getBoundingClientRect());
+    const left = Math.min(node.left + node.width / 2 - own.width / 2, document.documentElement.clientWidth - own.width - 8);
+    const top = node.bottom + own.height + 16 < innerHeight ? node.bottom + 8 : node.top - own.height - 8;
+    placed(this.dialog, { left: Math.max(left, 8), top: Math.max(top, 8) });
+  }
+}
