@@ -1,4 +1,4 @@
-"""A site's folder. Its list of files, with their checksums, tells what a later build may replace."""
+"""A site's folder. A list of its files and their checksums tells a later build what to replace."""
 
 import json
 import os

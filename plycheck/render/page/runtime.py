@@ -56,7 +56,7 @@ def _fetched() -> bytes:
     otherwise = f"or run `npm pack {PYODIDE}` on another computer and give its file to --pyodide"
     if (npm := shutil.which("npm")) is None:
         raise InputError(
-            f"the site needs Pyodide, which npm fetches: install Node.js, which has npm; {otherwise}"
+            f"the site needs npm, to fetch Pyodide: install Node.js, which has npm; {otherwise}"
         )
     command = [npm, "pack", PYODIDE, "--prefer-offline", "--ignore-scripts", "--loglevel=error"]
     with TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""The verdict of `plycheck.slips.mark` on a practice sheet, in the form that marking.js gives too."""
+"""The verdict of `plycheck.slips.mark` on a practice sheet, in the form that marking.js gives."""
 
 from collections.abc import Sequence
 
