@@ -27,6 +27,7 @@ COMMANDS = [
     "view",
     "site",
     "generate",
+    "sheets",
     "diff",
     "game",
     "completion",

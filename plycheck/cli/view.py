@@ -31,8 +31,9 @@ def command(
 ) -> None:
     """Step through a search, try mistakes and practise, on a page that works offline.
 
-    INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
-    problem id. With no INPUT the page holds the whole answer key.
+    INPUT is a game tree or a tree of records: notation, a file, or - for standard input. Or it
+    is a key: a problem id, FILE.toml, FOLDER or FOLDER:ID, with :NAME after it for one tree.
+    With no INPUT the page holds the course's whole answer key.
     """
     from plycheck.formats.files import write_file
     from plycheck.products import view

@@ -8,11 +8,11 @@ const assets = `${__dirname}/../../plycheck/render/page/assets`;
 const script = ["numbers", "conditions", "marking"]
   .map((name) => readFileSync(`${assets}/${name}.js`, "utf8")).join("\n");
 
-const verdicts = JSON.parse(readFileSync(0, "utf8")).map(({ page, pool, run, sheet, sheets }) => {
-  const mark = runInNewContext(`${script}; mark`, { DATA: page, shared: (index) => pool[index] });
+const verdicts = JSON.parse(readFileSync(0, "utf8")).map(({ slips, sheet, answers, sheets }) => {
+  const mark = runInNewContext(`${script}; mark`, { DATA: { slips } });
   return sheets.map((replies) => {
-    const marking = mark(sheet, run.slips, replies);
-    return { ...marking, slips: marking.slips?.map(({ name }) => name) };
+    const marking = mark(sheet, answers, replies);
+    return { ...marking, slips: marking.steps?.[0].causes.map(({ slips }) => slips[0]) };
   });
 });
 process.stdout.write(JSON.stringify(verdicts));

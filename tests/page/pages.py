@@ -22,40 +22,48 @@ def html_of(source, **options):
 
 
 class Data:
+    """The first tree of a page. A `setting` is how its switches stand."""
+
     def __init__(self, html):
         self.page = json.loads(re.search('type="application/json">(.*?)</script>', html, re.S)[1])
-        self.pool = json.loads(zlib.decompress(b64decode(self.page["pool"])))
         self.view = next(view for problem in self.page["problems"] for view in problem["views"])
 
+    def replies(self, setting=None):
+        question = self.view["questions"][self.view["setting"] if setting is None else setting]
+        return json.loads(zlib.decompress(b64decode(self.page["recorded"][question])))
+
     def run(self, setting=None):
-        name = " ".join(self.view["setting"]) if setting is None else setting
-        return self.pool[self.view["runs"][name]]
+        return self.replies(setting)["run"]
+
+    def slips(self, setting=None):
+        """Each slip's working, with what it shares with the right one filled in."""
+        replies = self.replies(setting)
+        for slip in replies["slips"]["slips"]:
+            for part in "steps", "figures", "changes":
+                right = replies["run"][part]
+                slip[part] = [right[one] if isinstance(one, int) else one for one in slip[part]]
+        return replies["slips"]["slips"]
 
     def slip(self, name, setting=None):
-        return next(slip for slip in self.run(setting)["slips"] if slip["name"] == name)
-
-    def steps(self, working):
-        return [self.pool[step] for step in working["steps"]]
+        return next(slip for slip in self.slips(setting) if slip["name"] == name)
 
     def sentences(self, working):
-        return [step["say"] for step in self.steps(working)]
+        return [step["say"] for step in working["steps"]]
 
     def board(self, working, slot):
         """What this slot holds at the end, by the node's name."""
-        steps = self.steps(working)
-        figure = self.pool[[step["figure"] for step in steps if "figure" in step][-1]]
-        names = {node["id"]: node.get("name") for node in figure["nodes"]}
-        cells = (cell for step in steps for cell in step["set"])
+        names = {node["id"]: node.get("name") for node in working["figures"][-1]["nodes"]}
+        cells = (cell for step in working["steps"] for cell in step["set"])
         held = {names[node]: text for node, its, text in cells if its == slot}
         return {name: text for name, text in held.items() if text}
 
     def sheet(self, setting=None):
-        sheet = self.pool[self.run(setting)["sheet"]]
-        questions = [self.pool[question] for question in sheet["questions"]]
-        return sheet | {"questions": questions, "figure": self.pool[sheet["figure"]]}
+        return self.run(setting)["sheet"]
 
     def answers(self, setting=None):
-        return {one["label"]: one["answer"] for one in self.sheet(setting)["questions"]}
+        found = self.replies(setting)["answers"]["questions"]
+        pairs = zip(self.sheet(setting)["questions"], found, strict=True)
+        return {question["label"]: one["answer"] for question, one in pairs}
 
 
 def data_of(source, **options):

@@ -98,6 +98,6 @@ def test_the_missing_weight_is_not_shown():
 )
 def test_every_question_has_its_step_and_its_reason(source, options):
     data = data_of(source, **options)
-    for setting in data.view["runs"]:
+    for setting in data.view["questions"]:
         questions, count = data.sheet(setting)["questions"], len(data.run(setting)["steps"])
         assert all(0 < one["step"] < count and one["why"] for one in questions)

@@ -16,6 +16,7 @@ from plycheck.render.figure import value_lines
 from plycheck.render.page import Exhibit, page_html
 from plycheck.render.page.playback import Playback
 from plycheck.render.page.practice import Practice
+from plycheck.render.page.verdicts import marked
 from plycheck.slips import CATALOGUE, mark, replay
 from plycheck.values.rounding import fixed
 from plycheck_spec.errors import InputError
@@ -86,8 +87,8 @@ def by_script(cases):
     pages = []
     for result, sheets in cases:
         data = Data(page_html([Exhibit(id="it", title="It", result=result)], "It"))
-        parts = {"page": data.page, "pool": data.pool, "run": data.run(), "sheet": data.sheet()}
-        pages.append(parts | {"sheets": sheets})
+        parts = {"slips": data.page["slips"], "sheet": data.sheet(), "sheets": sheets}
+        pages.append(parts | {"answers": data.replies()["answers"]})
     command = ["node", Path(__file__).with_name("marking.js")]
     done = subprocess.run(
         command, input=json.dumps(pages), capture_output=True, text=True, check=True
@@ -127,43 +128,26 @@ def random_sheet(result, cells, rng):
     return replies
 
 
-def as_said(result, cells, replies):
-    """The same replies for `mark`. An edge left unticked counts once the student is past it."""
-    last = max((at for at, reply in enumerate(replies) if reply), default=-1)
-    said = {}
-    for cell, reply in zip(cells[: last + 1], replies, strict=False):
-        if cell.slot == "cut":
-            said[cell] = "yes" if reply else "no"
-        elif reply and cell.slot in ("move", "play"):
-            said[cell] = str(int(reply) + 1)
-        elif reply:
-            said[cell] = result.posed.address(int(reply)) if cell.slot == "selected" else reply
-    return said
-
-
 @needs_node
 @pytest.mark.slow
 @pytest.mark.parametrize("sort", SORTS)
 def test_the_script_and_the_marker_agree(sort):
     rng, verdicts = random.Random(sort), []
     results = [random_answer(sort, rng) for _ in range(5)]
-    asked = [Practice(Playback(result)).cells for result in results]
-    sheets = [
-        [random_sheet(*one, rng) for _ in range(12)] for one in zip(results, asked, strict=True)
-    ]
+    asked = [Practice(Playback(result)) for result in results]
+    sheets = [[random_sheet(one.answer, one.cells, rng) for _ in range(12)] for one in asked]
     found = by_script(zip(results, sheets, strict=True))
-    for result, cells, its_sheets, markings in zip(results, asked, sheets, found, strict=True):
+    for practice, its_sheets, markings in zip(asked, sheets, found, strict=True):
         for replies, page in zip(its_sheets, markings, strict=True):
-            said = as_said(result, cells, replies)
-            if page["verdict"] == "unreadable" or not said:
+            if page["verdict"] == "unreadable":
                 continue
-            try:
-                first = mark(result, said).first_wrong
-            except InputError:
-                continue  # the marker asks again
-            wrong = cells[page["index"]] if page["verdict"] == "wrong" else None
-            assert wrong == (first and first.cell), (result.posed, result.question, said)
-            verdicts.append(wrong is None)
+            live = marked(practice, replies)
+            if live["verdict"] == "unreadable":  # it may be a box that the script never reached
+                assert page["verdict"] == "wrong", (practice.answer.posed, replies)
+                continue
+            ours, theirs = ((one["verdict"], one.get("index")) for one in (page, live))
+            assert ours == theirs, (practice.answer.posed, practice.answer.question, replies)
+            verdicts.append(page["verdict"] == "wrong")
     assert len(verdicts) >= 20
     assert set(verdicts) == {True, False}
 
@@ -208,7 +192,7 @@ def test_a_rounded_score(digits, text, verdict, note):
     result = answer("2/5(2/3, 0/2)", result="win", credit="root", digits=digits)
     marking = on_page(result, {Cell((0,), "score_before"): text})
     assert marking["verdict"] == verdict
-    assert [note in said for said in marking["notes"]] == ([True] if note else [])
+    assert [note in said for _, said in marking["notes"]] == ([True] if note else [])
 
 
 @needs_node
@@ -225,3 +209,37 @@ def test_a_condition_counts_only_on_its_domain():
     for text in "Y > 4", "4 < Y <= 9":
         assert on_page(result, {Cell(None, "condition"): text})["verdict"] == "right"
     assert on_page(result, {Cell(None, "condition"): "4 < Y < 9"})["verdict"] == "wrong"
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        # Only with equal weights at the root alone is it 2.5: (2 + 3) / 2. It is 2.499.
+        ("chance(0.501: chance(0.25: 5, 0.75: 1), 0.499: 3)", "2.5"),
+        ("max(1.25, 1)", "1,250"),
+    ],
+)
+def test_both_ask_again_where_there_are_two_readings(source, text):
+    result, replies = answer(source), {Cell((), "value"): text}
+    with pytest.raises(InputError):
+        mark(result, replies)
+    assert on_page(result, replies)["verdict"] == "unreadable"
+
+
+@needs_node
+def test_a_far_fetched_slip_is_named_only_for_a_wrong_cut():
+    result = answer("max(min(3, 12), min(2, 4))", prune="equal")
+    far_fetched = {name for name, slip in CATALOGUE.items() if slip.far_fetched}
+    lone_window = on_page(result, {Cell((0,), "alpha"): "2"})
+    assert lone_window["verdict"] == "wrong"
+    assert not far_fetched & set(lone_window["slips"])
+    result = answer("max(min(9, 2), min(5, 6))", prune="equal")
+    assert far_fetched & set(on_page(result, {Cell((0, 0), "cut"): True})["slips"])
+
+
+@needs_node
+def test_what_the_script_cannot_read_is_right_as_printed_and_never_wrong():
+    result, root = answer("max(2..6, 1)"), Cell((), "value")
+    assert on_page(result, {root: dict(printed(result))[root]})["right"] == [0]
+    assert on_page(result, {root: "from 2 to 6"})["verdict"] == "unreadable"

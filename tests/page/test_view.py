@@ -19,7 +19,7 @@ def test_writes_a_page(cli, tmp_path):
     result = cli("view", CLASSIC, "--prune", "strict", "--practice", "-o", tmp_path / "a.html")
     data = Data((tmp_path / "a.html").read_text(encoding="utf-8"))
     assert (result.exit_code, result.output) == (0, "")
-    assert (data.view["setting"], data.page["practice"]) == (["strict"], True)
+    assert (data.view["setting"], data.page["practice"]) == ("strict", True)
 
 
 def test_a_problem_id_brings_its_options(cli, tmp_path):
@@ -83,12 +83,31 @@ def test_titles_stay_text():
     assert html.count("</title>") == 1
 
 
-def test_a_claim_points_at_its_tree_and_its_switches():
+def test_a_claim_points_at_its_own_tree_and_cell():
     report = verify("fai8-p39", "fai8-p28")
     problems = {one["id"]: one for one in Data(key_html(report)).page["problems"]}
     claims = {claim["id"]: claim for one in problems.values() for claim in one["claims"]}
     assert claims.keys() == {finding.id for finding in report.claims}
-    assert claims["fai8-p39.before.left"]["view"] == [0, ["win", "root"]]
-    assert [0, ["loss", "root"]] in [claim.get("view") for claim in claims.values()]
+    assert claims["fai8-p39.before.left"]["cell"] == "score_before 0"
+    views = problems["fai8-p39"]["views"]
+    settings = {views[one["view"]]["setting"] for one in claims.values() if "view" in one}
+    assert {"win root", "loss root"} <= settings
     assert claims["fai8-p28.depth4.deck"]["verdict"] == "erratum"
-    assert problems["fai8-p28"]["views"] == []
+    assert "view" not in claims["fai8-p28.depth4.deck"]
+
+
+def test_an_exhibit_without_switches_records_one_question():
+    exhibit = Exhibit(id="a", title="A", result=answer(CLASSIC, prune="strict"), switches=False)
+    data = Data(page_html([exhibit], "A"))
+    assert (data.view["switches"], len(data.page["recorded"])) == ([], 1)
+    assert "strict" in data.run()["steps"][0]["say"]
+
+
+def test_several_processes_record_what_one_does(monkeypatch):
+    trees = [answer(f"max(min({n}, 4), min(2, 9))") for n in range(6)]
+    exhibits = [Exhibit(id=str(n), title="A", result=tree) for n, tree in enumerate(trees)]
+    pages = []
+    for count in 1, 2:
+        monkeypatch.setattr("plycheck.render.page.recording.cores", lambda count=count: count)
+        pages.append(page_html(exhibits, "A"))
+    assert pages[0] == pages[1]

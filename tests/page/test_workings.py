@@ -62,7 +62,7 @@ def test_belief_pairs():
 
 
 def test_uct_goes_through_its_four_phases(exercise_5):
-    phases = dict.fromkeys(step.get("phase") for step in exercise_5.steps(exercise_5.run()))
+    phases = dict.fromkeys(step.get("phase") for step in exercise_5.run()["steps"])
     assert list(phases)[2:6] == ["Selection", "Expansion", "Simulation", "Back-propagation"]
 
 
@@ -105,8 +105,7 @@ def test_a_misread_tree_is_set_beside_the_same_node():
 def test_a_slipped_selection_claims_no_rule(exercise_5):
     sentences = exercise_5.sentences(exercise_5.slip("descends-past-open-node"))
     assert "Selection stops at 2.1.1." in sentences
-    table = exercise_5.pool[exercise_5.slip("loss-assumed-to-lower")["table"]]
-    *_, change, why = exercise_5.pool[table["rows"][1]]
+    *_, change, why = exercise_5.slip("loss-assumed-to-lower")["changes"][1]
     assert change == "down"
     assert "its numbers say otherwise" in why
 
@@ -132,8 +131,9 @@ def value_of(text):
 )
 def test_every_sum_in_every_sentence_is_true(source, options):
     data, checked = data_of(source, **options), 0
-    for run in map(data.run, data.view["runs"]):
-        for sentence in {s for one in [run, *run["slips"]] for s in data.sentences(one)}:
+    for setting in data.view["questions"]:
+        workings = [data.run(setting), *data.slips(setting)]
+        for sentence in {s for one in workings for s in data.sentences(one)}:
             sides = sentence.rstrip(".").split(";")[0].split(", as")[0].split(" = ")[1:]
             values = [value for side in sides if (value := value_of(side)) is not None]
             if "α" not in sentence.split(";")[0] and len(values) > 1:
@@ -145,7 +145,8 @@ def test_every_sum_in_every_sentence_is_true(source, options):
 @pytest.mark.parametrize("source", [DEEP, UNKNOWNS, RECORDS, "p1(p2((3, 1), (1, 2)), (0, 0))"])
 def test_no_cards_overlap(source):
     data = data_of(source)
-    for figure in (item for item in data.pool if isinstance(item, dict) and "nodes" in item):
+    drawn = [figure for one in [data.run(), *data.slips()] for figure in one["figures"]]
+    for figure in [*drawn, data.sheet()["figure"]]:
         for a, b in combinations(figure["nodes"], 2):
             apart = abs(a["x"] - b["x"]) > (a["width"] + b["width"]) / 2
             assert apart or a["top"] + a["height"] < b["y"] or b["top"] + b["height"] < a["y"]
@@ -155,7 +156,7 @@ def test_no_cards_overlap(source):
 def test_each_iteration_starts_from_the_scores_that_the_last_one_left(variant):
     options = {"variant": variant, "credit": "root"}
     data = data_of("1/2(1/1, 0/1)", result=["win", "loss", "win"], **options)
-    [third] = [step for step in data.steps(data.run()) if step["say"].startswith("Iteration 3")]
+    [third] = [step for step in data.run()["steps"] if step["say"].startswith("Iteration 3")]
     shown = sorted(text for _, slot, text in third["set"] if slot == "score")
     rows = answer("1/2(1/1, 0/1)", result=["win", "loss"], **options).nodes[1:]
     assert shown == sorted(row.after.ucb.label(4) for row in rows)
@@ -170,7 +171,7 @@ def test_a_comparison_under_pruning_has_its_numbers():
 def test_a_slip_is_set_beside_the_same_node_of_the_working_on_screen(name):
     data = data_of(UNKNOWNS, chooses="D")
     slip = data.slip(name)
-    ours, theirs = data.steps(data.run())[slip["leaves"]], data.steps(slip)[slip["parts"]]
+    ours, theirs = data.run()["steps"][slip["leaves"]], slip["steps"][slip["parts"]]
     assert ours["node"] == theirs["node"]
     assert ours["say"] != theirs["say"]
 

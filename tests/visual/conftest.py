@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 # Chromium would otherwise call its maker at every start.
@@ -15,17 +15,25 @@ FLAGS = [
     "--disable-sync",
 ]
 
+# A wait ends as soon as it is met, so only a failure takes this long, even on a loaded machine.
+expect.set_options(timeout=30_000)
+
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     wanted = [os.environ["PLYCHECK_CHROMIUM"]] if "PLYCHECK_CHROMIUM" in os.environ else NAMES
     path = next(filter(None, map(shutil.which, wanted)), None)
     if path is None:
         pytest.fail(f"no {' or '.join(wanted)}: install Chromium, or name it in PLYCHECK_CHROMIUM")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield launched
-        launched.close()
+    launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
+    yield launched
+    launched.close()
 
 
 @pytest.fixture
@@ -33,8 +41,8 @@ def visit(browser):
     """Open a file. The test fails on any console message, script error or further request."""
     contexts, faults = [], []
 
-    def open_file(path, fragment="", width=1280, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+    def open_file(path, fragment="", width=1280, height=800, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page, url = contexts[-1].new_page(), path.as_uri()
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.stack))

@@ -1,4 +1,4 @@
-"""Stepping, toggles and the key, in a real browser."""
+"""Stepping, switches and layout of the single file, in a real browser."""
 
 import json
 
@@ -6,14 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from plycheck.api import answer
-from plycheck.key.verify import verify
 from plycheck.render.page import Exhibit, page_html
-from plycheck.render.page.key import key_html
 from tests.page.pages import CLASSIC, DEEP, GAMBLES, RECORDS, UNKNOWNS
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.visual.driving import SIXTEEN, in_view, press, smallest_text
 
 
 def test_stepping_by_button_key_and_slider(view):
@@ -48,7 +43,7 @@ def test_play_runs_until_it_is_paused(view):
 
 def test_a_mistake_shows_where_the_workings_part(view):
     page = view(GAMBLES)
-    press(page, "A chance node takes its greatest child")
+    press(page, "Mistakes", "A chance node takes its greatest child")
     expect(page.locator("#sentence")).to_have_text("Enter [1], a MAX node.")
     expect(page.locator("#parting")).to_contain_text("Enter [1], a chance node.")
     press(page, "Last step")
@@ -59,9 +54,9 @@ def test_a_mistake_shows_where_the_workings_part(view):
     expect(page.locator(".flag")).to_have_count(0)
 
 
-def test_a_phone_has_a_menu_of_mistakes(view):
+def test_a_phone_has_the_mistakes_too(view):
     page = view(GAMBLES, width=360)
-    page.get_by_role("combobox").select_option(label="A chance node takes its least child")
+    press(page, "Mistakes", "A chance node takes its least child", "Answer")
     expect(page.locator("#outcome dd").first).to_have_text("3")
 
 
@@ -95,12 +90,13 @@ def test_names_stay_text(cli, visit, tmp_path):
     expect(page.locator("option")).to_have_text(["choose", *names])
 
 
-@pytest.mark.parametrize("source", [DEEP, UNKNOWNS, RECORDS, "max(4, belief(1, 13, 10))"])
+@pytest.mark.parametrize("source", [DEEP, UNKNOWNS, RECORDS, "max(4, belief(1, 13, 11, 1/3))"])
 def test_a_phone_never_scrolls_sideways_and_no_label_is_clipped(view, source):
     page = view(source, width=360)
     clipped = "all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.title)"
     for button in "Last step", "Practise":
         press(page, button)
+        page.locator(".card").first.wait_for()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert page.locator(".slot, .name").evaluate_all(clipped) == []
 
@@ -109,6 +105,7 @@ def test_dark_mode_follows_the_system_until_it_is_switched(view):
     page = view(CLASSIC, color_scheme="dark")
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     press(page, "Dark")
+    page.reload()
     expect(page.locator("html")).to_have_css("color-scheme", "light")
 
 
@@ -124,42 +121,24 @@ def test_a_set_of_exercises_opens_at_an_id_in_practice(visit, tmp_path):
     expect(page.locator(".task")).to_contain_text("Minimax")
 
 
-# Goes through every id, tree, rule, mode and slip, and returns the ids that did not open.
-EVERYTHING = """() => DATA.problems.flatMap((problem) => {
-  history.replaceState(null, "", `#${problem.id}`);
-  route();
-  problem.views.forEach((view, index) => Object.entries(view.runs).forEach(([setting, run]) => {
-    practising = true;
-    current.open(index, setting.split(" "));
-    current.mode?.check();
-    practising = false;
-    current.render({ step: Infinity });
-    if (setting !== view.setting.join(" ")) return;
-    for (const slip of shared(run).slips ?? []) current.mode.load(slip, Infinity);
-  }));
-  return problem.claims.map(({ id }) => id).filter((id) => {
-    history.replaceState(null, "", `#${encodeURIComponent(id)}`);
-    route();
-    return document.querySelector("#cited .claim").dataset.claim !== id;
-  });
-})"""
+@pytest.mark.parametrize(("width", "height"), [(1366, 657), (1280, 800)])
+def test_a_laptop_has_sixteen_leaves_their_controls_and_a_mistake_in_view(view, width, height):
+    page = view(SIXTEEN, "--prune", "equal", width=width, height=height)
+    in_view(page, ".card", "#next", "#sentence")
+    press(page, "Mistakes", "α is never raised")
+    in_view(page, "#next", "#sentence", "#parting")
 
 
-def test_the_whole_key(visit, tmp_path):
-    report = verify()
-    (path := tmp_path / "key.html").write_text(key_html(report), encoding="utf-8")
-    page = visit(path)
-    expect(page.locator("nav a")).to_have_count(len(report.problems))
-    expect(page.locator("main .claim")).to_have_count(report.totals["erratum"])
-    page.get_by_role("searchbox").fill("fai8-ex3")
-    page.locator("nav").get_by_role("link").click()
-    expect(page.locator("#outcome")).to_contain_text("Y < 4")
+def test_a_phone_follows_the_current_node_in_readable_text(view):
+    page = view(SIXTEEN, "--prune", "equal", width=390, height=740)
+    for step in "5", "40":
+        page.get_by_role("slider").fill(step)
+        in_view(page, ".card.focus", "#next")
+    assert smallest_text(page) > 10
 
-    page = visit(path, "fai8-ex3.b")
-    expect(page.locator("#cited")).to_contain_text("2.2")
-    press(page, "Practise")
-    expect(page.locator(".claim")).to_have_count(0)
-    assert page.evaluate(EVERYTHING) == []
 
-    page = visit(path, "no-such-id")
-    expect(page.get_by_role("alert")).to_have_text("Nothing here has the id no-such-id.")
+def test_the_arrow_keys_work_after_a_click_on_a_wide_tree(view):
+    page = view(SIXTEEN, "--prune", "equal", width=390)
+    page.locator(".card").first.click()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#sentence")).to_contain_text("Enter root")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.pages import GAMBLES, RECORDS, UNKNOWNS
+from tests.visual.driving import press, reply
 
 SMALL = "[[3, 12], [2, 4]]"
 RIGHT = {
@@ -23,19 +24,6 @@ HEADINGS = {
     "Cut the edge to 2.2": "The edge to 2.2 is cut",
     "Cut the edge to 1.2": "The edge to 1.2 is not cut",
 }
-
-
-def reply(page, replies):
-    for label, text in replies.items():
-        control = page.get_by_label(label, exact=True)
-        if isinstance(text, bool):
-            control.set_checked(text)
-        elif control.evaluate("control => control.tagName") == "SELECT":
-            control.select_option(label=text)
-        else:
-            control.fill(text)
-    page.get_by_role("button", name="Check").click()
-    return page.locator("#feedback")
 
 
 def test_a_right_sheet(view):
@@ -69,7 +57,7 @@ def test_a_slip_is_named_and_can_be_replayed(view):
     reply(page, {"The value of 1": "12", "The value of 2": "6", "The value of root": "15"})
     expect(page.locator("#culprit")).to_contain_text("A chance node takes its greatest child")
     page.get_by_role("button", name="Replay it").click()
-    expect(page.locator("#parting")).to_contain_text("The luckiest outcome")
+    expect(page.locator("#parting")).to_contain_text("The workings part at step 2")
     page.get_by_role("button", name="Practise").click()
     expect(page.get_by_label("The value of 2")).to_have_value("6")
     expect(reply(page, {"The value of 1": "77"})).to_contain_text("First wrong step")
@@ -85,13 +73,13 @@ def test_a_rounding_that_a_slip_gives_exactly_is_not_passed(view):
 def test_an_accepted_rounding_gets_a_note(view):
     feedback = reply(view("chance(2, 9, 9)", "--practice"), {"The value of root": "6.67"})
     expect(feedback).to_contain_text("All right")
-    expect(feedback).to_contain_text("6.67 is accepted as a rounding")
+    expect(feedback).to_contain_text("The value of root: right, as a rounding")
 
 
 def test_switching_a_slip_off_shows_the_step_that_was_named(view):
     page = view("fai8-ex3")
-    page.get_by_role("button", name="A chance node takes its greatest child").click()
-    named = page.locator("#parting .sides p").first.inner_text()
+    press(page, "Mistakes", "A chance node takes its greatest child")
+    named = page.locator("#parting .right p").first.inner_text()
     page.get_by_role("button", name="None: the right working").click()
     expect(page.locator("#sentence")).to_have_text(named)
 
@@ -123,6 +111,7 @@ def test_selection_and_directions(view):
 
 def test_by_keyboard_alone(view):
     page = view("max(5, min(2, 4))", "--prune", "equal", "--practice")
+    page.locator("#check").wait_for()
     page.get_by_role("button", name="α-β, cut on >").focus()
     for text in "-inf", "inf", "", "", "5", "inf", "", " ", "2", "5", "child 1", "":
         page.keyboard.press("Tab")
@@ -135,6 +124,44 @@ def test_by_keyboard_alone(view):
 def test_no_answer_is_in_the_page_while_it_is_hidden(view):
     page = view("max(chance(101, 207), chance(0.25: 10, X: 30))")
     for shown in True, False:
+        page.locator("#next" if shown else "#check").wait_for()
         markup = page.locator("main").inner_html() + page.locator("body").aria_snapshot()
         assert ["154" in markup, "0.75" in markup] == [shown, shown]
         page.get_by_role("button", name="Practise").click()
+
+
+def test_work_is_kept_through_a_reload_another_rule_and_clear(view):
+    page = view(SMALL, "--prune", "equal", "--practice")
+    box = page.get_by_label("The value of 1", exact=True)
+    box.fill("3")
+    page.reload()
+    expect(box).to_have_value("3")
+    press(page, "α-β, cut on >")
+    expect(page.locator(".task")).to_contain_text("strict")
+    expect(box).to_have_value("3")
+    press(page, "Clear")
+    expect(box).to_have_value("")
+    press(page, "Undo")
+    expect(box).to_have_value("3")
+
+
+def test_after_a_look_at_the_working_back_and_the_next_exercise_are_practice(cli, visit, tmp_path):
+    assert cli("generate", "minimax", "--count", "2", "-o", tmp_path).exit_code == 0
+    page = visit(tmp_path / "minimax-1-practice.html")
+    page.locator(".stage input").first.fill("99")
+    press(page, "Check", "See this step")
+    expect(page.locator("#next")).to_be_focused()
+    page.go_back()
+    expect(page.locator(".stage input").first).to_have_value("99")
+    press(page, "Check", "See this step")
+    page.get_by_role("link", name="Exercise 2").click()
+    expect(page.locator("h1")).to_have_text("Exercise 2")
+    expect(page.locator(".stage input").first).to_have_value("")
+
+
+def test_uct_practice_says_what_it_wants_under_each_credit_rule(view):
+    task = (page := view(RECORDS, "--result", "loss", "--practice")).locator(".task")
+    for words in "as the tree stands", "most visited", "root":
+        expect(task).to_contain_text(words)
+    press(page, "Who moved")
+    expect(task).to_contain_text("moved")

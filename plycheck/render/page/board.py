@@ -16,7 +16,7 @@ from plycheck.render.tidy import tidy
 # A card, one of its slots, and what the slot now holds. board.js shows the slots.
 Writing: TypeAlias = tuple[int, str, str]
 
-MARGIN, GAP, PADDING = 14, 9, 8
+MARGIN, GAP, PADDING = 10, 6, 8
 HEAD, LINE, BOX_LINE, FOOT = 16, 20, 32, 2
 NARROWEST, WIDEST, UNTRIED = 32, 220, 20
 LEAST_BAND, MOST_BAND, SLOPE = 36, 120, 0.16
@@ -72,7 +72,7 @@ def _width(card: Card, needs: dict[tuple[int, str], float], boxes: bool) -> int:
         len(row) * max(max(needs[card.id, slot], least.get(slot, 0)) for slot in row)
         for row in card.rows
     ]
-    name = 0.9 * _measure(card.tag or card.name, "small") + PADDING / 2
+    name = 0.86 * _measure(card.tag or card.name, "small") + PADDING / 2
     return 2 * ceil(min(max(card.least, name, *rows), WIDEST) / 2)
 
 

@@ -35,7 +35,7 @@ class Contents {
       html("ul", {}, this.entries.filter(({ problem }) => problem.source === source).map(({ item }) => item))));
     this.found = html("p", { class: "muted", role: "status" });
     const box = html("input", {
-      type: "search", placeholder: "Slide 39, exercise 3, erratum…", "aria-label": "Search the key",
+      type: "search", placeholder: "Search: slide 39, erratum…", "aria-label": "Search the key",
       input: () => this.narrow(box.value),
       keydown: ({ key }) => key === "Enter" && element.querySelector("li:not([hidden]) > a")?.click(),
     });

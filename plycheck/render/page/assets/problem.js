@@ -20,9 +20,10 @@ class ProblemScreen {
           html("div", {},
             html("h1", { tabindex: -1 }, problem.title),
             problem.where && html("p", { class: "cite" }, `${problem.where} · ${problem.id}`),
-            problem.text && html("p", { class: "lead" }, problem.text)),
+            problem.text && html("p", { class: "lead" }, problem.text),
+            this.picker),
           this.verdict),
-        this.picker, this.bench.element),
+        this.bench.element),
       this.bench.below, this.claims);
     this.start = () => (this.bench ? this.openView(where.view ?? claim?.view ?? 0, where) : this.modeChanged());
   }
@@ -64,9 +65,7 @@ class ProblemScreen {
       amendAddress({ view: index, rules: null, slip: null, step: null }, { push: true });
       this.openView(index, { mode: this.bench.modeName });
     }, "chips"));
-    const pressed = this.picker.querySelector("[aria-pressed='true']");
-    reveal(pressed.parentElement, pressed, 60);
-    if (focused) pressed.focus();
+    if (focused) this.picker.querySelector("[aria-pressed='true']").focus();
   }
 
   /** A claim opens at the step that settles it, a key on the finished tree, and a lone tree at its start. */

@@ -1,0 +1,106 @@
+"""The site's folder, with a stand-in for Pyodide. tests/visual/ runs the real one."""
+
+import io
+import socket
+import subprocess
+import sys
+import tarfile
+from base64 import b64encode
+from hashlib import sha512
+from pathlib import Path
+
+import pytest
+
+from plycheck.render.page import runtime
+from plycheck.render.page.folder import LIST, write_site
+from plycheck.render.page.server import HOST, site_server
+from plycheck_spec.errors import InputError
+from tests.page.pages import Data
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    with tarfile.open(path := tmp_path / "pyodide.tgz", "w:gz") as archive:
+        for name in (*runtime.SCRIPTS, *runtime.LOADED):
+            archive.addfile(tarfile.TarInfo(f"package/{name}"), io.BytesIO())
+    digest = b64encode(sha512(path.read_bytes()).digest()).decode()
+    monkeypatch.setattr(runtime, "INTEGRITY", f"sha512-{digest}")
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != LIST}
+
+
+def test_a_site_with_the_teachers_key(cli, package, tmp_path):
+    result = cli("site", "-o", tmp_path / "a" / "b", "fai8-ex4", "--pyodide", package)
+    assert result.exit_code == 0
+    files = contents(tmp_path / "a" / "b")
+    page = Data(files["index.html"].decode()).page
+    assert [problem["id"] for problem in page["problems"]] == ["fai8-ex4"]
+    for name in files.keys() - {"NOTICE.txt", "offline.js"}:
+        assert f'"{name}"' in files["offline.js"].decode()
+
+
+def test_the_packed_python_needs_nothing_else(tmp_path):
+    (archive := tmp_path / "python.zip").write_bytes(runtime.packed_python())
+    program = f"""
+import sys; sys.path.insert(0, {str(archive)!r})
+from plycheck.render.page.requests import respond
+question = respond(dict(ask="exercise", kind="uct", seed=1))["question"]
+print(respond(dict(ask="run", question=question))["command"])
+print(respond(dict(ask="figure", question=question, format="svg", blank=False))["text"][:4])"""
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", program], capture_output=True, text=True
+    )
+    assert (done.stdout.split(), done.stderr) == (["uct", "<svg"], "")
+
+
+def test_without_npm_it_says_what_to_install(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = cli("site", "-o", tmp_path / "site")
+    assert result.exit_code == 2
+    assert "install Node.js" in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_another_package_is_refused(cli, package, tmp_path):
+    package.write_bytes(package.read_bytes() + b"x")
+    assert "checksum differs" in cli("site", "-o", tmp_path / "site", "--pyodide", package).stderr
+
+
+def test_a_new_build_replaces_only_the_old_one(tmp_path):
+    write_site(tmp_path, {"index.html": b"1", "old.zip": b"1", "edited.js": b"1"})
+    (tmp_path / "CNAME").write_bytes(b"mine")
+    (tmp_path / "edited.js").write_bytes(b"mine")
+    write_site(tmp_path, {"index.html": b"2"})
+    assert contents(tmp_path) == {"index.html": b"2", "CNAME": b"mine", "edited.js": b"mine"}
+
+
+@pytest.mark.parametrize("earlier", [{}, {"index.html": b"1"}])
+def test_someones_own_page_is_never_replaced(tmp_path, earlier):
+    write_site(tmp_path, earlier)
+    (tmp_path / "index.html").write_bytes(b"mine")
+    with pytest.raises(InputError, match="is not replaced"):
+        write_site(tmp_path, {"a.js": b"2", "index.html": b"2"})
+    assert contents(tmp_path) == {"index.html": b"mine"}
+
+
+def test_a_failed_write_leaves_the_old_site_whole(tmp_path, monkeypatch):
+    write_site(tmp_path, {"a.js": b"1", "index.html": b"1"})
+    rename = Path.rename
+
+    def failing(source, target):
+        if target == tmp_path / "b.js":
+            raise OSError(28, "No space left on device")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", failing)
+    with pytest.raises(InputError, match="no space left"):
+        write_site(tmp_path, {"a.js": b"2", "b.js": b"2", "index.html": b"2"})
+    assert contents(tmp_path) == {"a.js": b"1", "index.html": b"1"}
+
+
+def test_a_port_that_is_taken_is_named(tmp_path):
+    with socket.create_server((HOST, 0)) as ours, pytest.raises(InputError, match="another --port"):
+        site_server(tmp_path, ours.getsockname()[1])
