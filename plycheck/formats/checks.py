@@ -157,7 +157,7 @@ def _settle_values(tree: Tree, free: set[str]) -> None:
             if tree.solved:
                 tree.values[node] = value = substituted(value, tree.solved)
             if kind is Range:
-                _check_range(tree, node, value)
+                _check_range(node, value)
             free.update(unknowns_of(value))
             _check_free(node, free)
 
@@ -168,9 +168,7 @@ def _check_free(node: int, free: set[str]) -> None:
         raise NodeError(node, f"only {MOST_UNKNOWNS} unknowns may stay free, and {names} do")
 
 
-def _check_range(tree: Tree, node: int, written: Range) -> None:
-    if tree.turns[node] is not END:
-        raise NodeError(node, "an evaluation is a number, and cannot be a range")
+def _check_range(node: int, written: Range) -> None:
     low, high, known = written.low, written.high, not unknowns_of(written)
     if low == math.inf or high == -math.inf or (known and low > high):
         shown = value_text(Range(low, high))

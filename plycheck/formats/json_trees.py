@@ -28,6 +28,7 @@ from plycheck.formats.words import (
 from plycheck.kinds import kind_of
 from plycheck.values.forms import Expression
 from plycheck.values.numbers import plain_number, to_number
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec import limits
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, Turn, Value
@@ -188,7 +189,7 @@ def _build_records(root: object, deepest: int) -> Records:
             raise InputError('a record is an object with "u" and "n", both numbers')
         check_fields(item, _RECORD_FIELDS)
         children: Sequence[Any] = field(item, "children", list, "a list") or ()
-        records.u.append(to_number(item["u"]))
+        records.u.append(WITHHELD if item["u"] == "?" else to_number(item["u"]))
         records.n.append(visits(to_number(item["n"])))
         records.untried.append(_untried(item, bool(children)))
         if (name := field(item, "name", str, "a string")) is not None:
@@ -225,7 +226,8 @@ def _untried_if_open(has_children: bool) -> int:
 def records_to_objects(records: Records) -> dict[str, Any]:
     nodes = []
     for node, (u, n, untried) in enumerate(zip(records.u, records.n, records.untried, strict=True)):
-        fields: dict[str, Any] = {"u": number_to_json(u), "n": n, "open": untried > 0}
+        utility = "?" if u is WITHHELD else number_to_json(u)
+        fields: dict[str, Any] = {"u": utility, "n": n, "open": untried > 0}
         if untried not in (0, _untried_if_open(records.ends[node] > node + 1)):
             fields["untried"] = untried
         nodes.append({**fields, "children": []})

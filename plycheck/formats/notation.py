@@ -92,7 +92,7 @@ def _read_weight(text: str) -> Value:
 
 
 def _read_turn(text: str) -> Turn:
-    if re.fullmatch(r"[-+0-9.\s]++/[0-9\s]++", text):
+    if re.fullmatch(r"[-+0-9.?\s]++/[0-9\s]++", text):
         raise InputError(NOT_A_GAME_TREE)
     if text.lstrip().startswith("{"):
         raise InputError("a comma is missing after this tuple")

@@ -12,6 +12,7 @@ from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NOT_RECORDS, NodeError
 from plycheck.formats.words import kind_named
 from plycheck.values.numbers import number_text, parse_number, quote
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
@@ -75,7 +76,8 @@ def _read_head(text: str) -> _Head | str:
         if not slash:
             found = f"{quote(text)} is not a record" if text else "a record is missing here"
             raise InputError(f"{found}: write utility/visits, as in 3/5")
-        return _Head(name, parse_number(u), visits(parse_number(n)))
+        utility = WITHHELD if u.strip() == "?" else parse_number(u)
+        return _Head(name, utility, visits(parse_number(n)))
     except InputError as error:
         raise PartError(text, error) from None
 
@@ -93,6 +95,9 @@ def visits(n: Number) -> int:
 
 def check_records(records: Records) -> Records:
     check_names(records)
+    if WITHHELD in records.u[1:]:
+        cause = "only the root's utility may be ?, as every other node's score needs it"
+        raise NodeError(records.u.index(WITHHELD, 1), cause)
     n = records.n
     for node, end in enumerate(records.ends):
         if end > node + 1 and (below := sum(n[c] for c in records.children(node))) > n[node]:
@@ -104,7 +109,7 @@ def check_records(records: Records) -> Records:
 def write_notation(records: Records) -> str:
     heads, extras = [], {}
     for node, (u, n, untried) in enumerate(zip(records.u, records.n, records.untried, strict=True)):
-        head = f"{number_text(u)}/{number_text(n)}"
+        head = f"{u if u is WITHHELD else number_text(u)}/{number_text(n)}"
         if records.ends[node] > node + 1:
             extras[node] = f", {UNTRIED}" * untried
         elif untried != UNTRIED_BY_DEFAULT:

@@ -16,7 +16,7 @@ class Unknown:
 
 @dataclass(frozen=True, slots=True)
 class Range:
-    """A leaf that may hold anything between its ends. `?` has both ends infinite."""
+    """A value that may be anything between its ends. `?` has both ends infinite."""
 
     low: Value
     high: Value
@@ -27,7 +27,7 @@ class Tree(Shape):
     turns: list[Turn]
     # A leaf holds a number, an Unknown, a sum that is linear in the unknowns, a Range of these,
     # or a tuple of them.
-    # An inner node holds its evaluation, or None.
+    # An inner node holds its evaluation, or None. One that is a Range bounds the node's true value.
     values: list[Value]
     # The weights of each chance node that has them written; the others are uniform.
     # A weight that names a free unknown is a linear sum, which the caller rewrites for a search.

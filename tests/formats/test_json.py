@@ -2,7 +2,14 @@ from fractions import Fraction as F
 
 import pytest
 
-from plycheck.formats import parse_tree, read_records, read_tree, tree_from_json, tree_to_json
+from plycheck.formats import (
+    parse_tree,
+    read_records,
+    read_tree,
+    tree_from_json,
+    tree_to_json,
+    write_tree,
+)
 from plycheck_spec.errors import InputError
 
 
@@ -90,3 +97,11 @@ def test_untried_is_read_as_visits_are(count):
 def test_spaces_around_a_kind_are_ignored():
     text = '{"kind": "max ", "children": [{"kind": " leaf ", "value": 1}]}'
     assert read_tree(text) == parse_tree("max(1)")
+
+
+@pytest.mark.parametrize("known", ["4..8", "-inf..0.5", "Y..inf", "1 - Y..2", "?"])
+def test_an_evaluation_may_be_a_range(known):
+    tree = read_tree(f"max(min@{known}(7, 8), 1)")
+    assert write_tree(tree) == f"max(min@{known}(7, 8), 1)"
+    assert tree_to_json(tree)["children"][0]["value"] == known
+    assert read_tree(write_tree(tree, "json")) == tree

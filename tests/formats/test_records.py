@@ -58,3 +58,12 @@ def test_without_open_the_notations_defaults_hold():
 def test_a_refusal_has_its_cause_and_place(marked, cause):
     with pytest.raises(InputError, match=f"^line 1, column {marked.index('^') + 1}: .*{cause}"):
         read_records(marked.replace("^", ""))
+
+
+def test_only_the_root_may_withhold_its_utility():
+    records = read_records("? / 20(8/12, 3/6)")
+    assert write_records(records) == "?/20(8/12, 3/6)"
+    assert records_to_json(records)["u"] == "?"
+    assert read_records(write_records(records, "json")) == records
+    with pytest.raises(InputError, match="column 12: only the root's utility"):
+        parse_records("9/20(8/12, ?/6)")

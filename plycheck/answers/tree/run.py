@@ -10,7 +10,7 @@ from plycheck.collector import collector_paused
 from plycheck.crosscheck import CHUNK, Implementation, Only, check
 from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
-from plycheck_spec.game import Found, Number
+from plycheck_spec.game import Found, Number, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
 from plycheck_spec.tree import Tree
@@ -27,7 +27,10 @@ class Run:
         self.values: Any = defaultdict(type(None)) if sparse else [None] * len(game)
         self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
         self.visited = array("I")
+        # The tops of the subtrees that were not searched, whether cut or skipped.
         self.pruned: list[int] = []
+        # By child that was skipped for its range: the value that it counted as.
+        self.skipped: dict[int, Value] = {}
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
         long = len(game) > CHUNK and not sparse
@@ -49,6 +52,10 @@ class Run:
             _, node, self.values[node], self.picks[node] = step
         elif event == "cut":
             self.pruned += self.game.moves(step[1])[step[2] :]
+        elif event == "skip":
+            child = self.game.moves(step[1])[step[2]]
+            self.pruned.append(child)
+            self.skipped[child] = step[3]
         elif event == "weigh":
             self.noise.update(zip(self.game.moves(step[1]), step[2], strict=True))
 

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records
@@ -10,7 +11,7 @@ from plycheck_spec.rules import CreditRule
 
 def check_range(records: Records, low: Number, high: Number) -> None:
     for node, (u, n) in enumerate(zip(records.u, records.n, strict=True)):
-        if not n * low <= u <= n * high:
+        if u is not WITHHELD and not n * low <= u <= n * high:
             raise InputError(
                 f"node {records.address(node)} has utility {u} from {n} visits, but one result "
                 f"lies between {low} and {high}; give the range of a result with --range LOW,HIGH"
@@ -24,7 +25,8 @@ def misfits(records: Records, rule: CreditRule, low: Number, high: Number) -> li
         u, n, parent = records.u[node], records.n[node], records.parents[node]
         own_u[parent] -= u if rule == "root" else (low + high) * n - u
         own_n[parent] -= n
-    return [node for node, n in enumerate(own_n) if not n * low <= own_u[node] <= n * high]
+    own = enumerate(zip(own_u, own_n, strict=True))
+    return [node for node, (u, n) in own if u is not WITHHELD and not n * low <= u <= n * high]
 
 
 def readings(records: Records, low: Number, high: Number) -> tuple[CreditRule, ...]:

@@ -10,6 +10,7 @@ from plycheck.answers.paths import check_path_entries
 from plycheck.answers.uct.scoring import Score
 from plycheck.crosscheck import Only
 from plycheck.options import Address
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records, Tally
 from plycheck_spec.rules import CreditRule, Formula, Lesson
@@ -126,7 +127,8 @@ class UctResult(Answer):
 
     def record(self, records: Records, node: int) -> Record:
         """A node of `before`, `after`, or any figure between them, with its score."""
-        u, n = Fraction(records.u[node]), records.n[node]
+        u = WITHHELD if records.u[node] is WITHHELD else Fraction(records.u[node])
+        n = records.n[node]
         if node == 0:
             return Record(u, n, None)
         tally = Tally(records.u[node], n, self._totals(records)[records.parents[node]])
