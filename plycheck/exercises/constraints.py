@@ -46,6 +46,10 @@ def _of_tree(solution: Solution, recipe: Recipe) -> Constraints:
         options = [child.value for child in solution.children]
         clear = all(len(place.best_moves or ()) < 2 for place in places)
         yield "has no tie", clear and len(set(options)) == len(options)
+        # An answer calls a leaf by what it holds. In the other kinds, no two leaves are alike.
+        if recipe.kind == "players":
+            held = [leaf.value for leaf in solution.leaves]
+            yield "ends its line at a leaf like no other", held.count(solution.value) == 1
 
 
 def _of_records(result: UctResult) -> Constraints:

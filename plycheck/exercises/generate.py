@@ -1,14 +1,19 @@
 """Generate exercises: draw random trees until one meets every constraint."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from hashlib import sha256
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
 
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
+from plycheck.answers.worksheet import Cell
 from plycheck.exercises.constraints import constraints
-from plycheck.exercises.drafts import draft
+from plycheck.exercises.drafts import TreeDraft, UctDraft, draft
 from plycheck.exercises.recipe import Recipe
-from plycheck.exercises.required_slips import Where, required_slips
+from plycheck.exercises.required_slips import CONDITION, PRUNED, VALUE, Where, required_slips
 from plycheck.exercises.rng import StableRandom
 from plycheck.formats import write_records, write_tree
 from plycheck.slips import Slip
@@ -17,6 +22,23 @@ from plycheck_spec.errors import InputError, LimitError
 MOST_EXERCISES = 100
 # The effort allowed for one exercise: in nodes and not seconds, so that every machine agrees.
 MOST_NODES_TRIED = 250_000
+# Once one tree is found, the effort allowed for a better one, and how many are compared.
+NODES_FOR_A_CHOICE = 10_000
+CHOICES_IN_A_SET, CHOICES_FOR_A_MOVE = 6, 40
+# A set's first exercises follow the recipe as it is, and later ones `Recipe.varied`.
+PLAIN_EXERCISES = 5
+HEADLINES = {
+    "solve": (PRUNED, CONDITION, VALUE, Cell(None, "move")),
+    "uct": (Cell(None, "selected"),),
+}
+
+Result: TypeAlias = Solution | UctResult
+Headline: TypeAlias = tuple[Cell, str]
+
+
+class Candidate(NamedTuple):
+    drafted: TreeDraft | UctDraft
+    result: Result
 
 
 @dataclass(frozen=True)
@@ -38,34 +60,83 @@ class Exercise:
 
 def generate(recipe: Recipe, seed: int, count: int) -> list[Exercise]:
     """`count` different exercises. With one seed, a longer set begins with the shorter one."""
-    if not 0 <= seed < 2**64:
-        raise InputError("the seed is a whole number from 0 up, below 2^64")
+    check_seed(seed)
     if not 1 <= count <= MOST_EXERCISES:
-        raise LimitError(f"a set has 1 to {MOST_EXERCISES} exercises, not {count:,}")
-    rng = StableRandom(seed)
+        raise LimitError(
+            f"a set has 1 to {MOST_EXERCISES} exercises, not {count:,}; for a class, see --roster"
+        )
+    rng, used = StableRandom(seed), Counter[Headline]()
     found: list[Exercise] = []
+
+    def repeats(result: Result) -> int:
+        return sum(used[headline] for headline in _headlines(result))
+
     for number in range(1, count + 1):
-        taken = {exercise.notation for exercise in found}
-        found.append(_next(f"{recipe.kind}-{seed}-{number}", recipe, rng, taken))
+        shaped = recipe if number <= PLAIN_EXERCISES else recipe.varied(rng)
+        choices = _candidates(shaped, rng, {exercise.notation for exercise in found})
+        chosen = _least(repeats, islice(choices, CHOICES_IN_A_SET))
+        found.append(_exercise(f"{recipe.kind}-{seed}-{number}", shaped, chosen))
+        used.update(_headlines(found[-1].result))
     return found
 
 
-def _next(name: str, recipe: Recipe, rng: StableRandom, taken: set[str]) -> Exercise:
-    tries, nodes, nearest = 0, 0, (0, "")
-    while nodes < MOST_NODES_TRIED:
+def generate_one(recipe: Recipe, seed: int, name: str) -> Exercise:
+    """An exercise that depends on its seed and its name alone, and so on no other exercise.
+
+    The constraints favour some moves, so the move is drawn first, and a tree is found for it.
+    """
+    check_seed(seed)
+    rng = StableRandom(int.from_bytes(sha256(f"{seed} {name}".encode()).digest()))
+    recipe = recipe.varied(rng)
+    move = rng.pick(range(recipe.levels[0][0]))
+
+    def misses(result: Result) -> bool:
+        return isinstance(result, Solution) and result.move not in (None, move)
+
+    choices = islice(_candidates(recipe, rng, set()), CHOICES_FOR_A_MOVE)
+    return _exercise(name, recipe, _least(misses, choices))
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**64:
+        raise InputError("the seed is a whole number from 0 up, below 2^64")
+
+
+def _headlines(result: Result) -> list[Headline]:
+    """The answers that one student could most easily pass to another."""
+    cells = (cell for cell in HEADLINES[result.command] if result.worksheet[cell] is not None)
+    return [(cell, str(result.worksheet[cell])) for cell in cells]
+
+
+def _least(cost: Callable[[Result], int], candidates: Iterable[Candidate]) -> Candidate:
+    """The first candidate that costs nothing, or else the cheapest."""
+    seen = []
+    for candidate in candidates:
+        if not cost(candidate.result):
+            return candidate
+        seen.append(candidate)
+    return min(seen, key=lambda candidate: cost(candidate.result))
+
+
+def _candidates(recipe: Recipe, rng: StableRandom, taken: set[str]) -> Iterator[Candidate]:
+    """New drafts that meet every constraint. Raises InputError if the effort finds none."""
+    tries, nodes, nearest, any_found = 0, 0, (0, ""), False
+    while nodes < (NODES_FOR_A_CHOICE if any_found else MOST_NODES_TRIED):
         drafted = draft(rng, recipe)
         # The oracle alone sifts the drafts. The one that is kept is answered by both.
         result = drafted.answer("oracle")
         tries += 1
-        nodes += len(result.tree if isinstance(result, Solution) else result.after)
+        nodes += len(result.shape)
         unmet = (
             (n, what) for n, (what, holds) in enumerate(constraints(result, recipe)) if not holds
         )
         if fault := next(unmet, None):
             nearest = max(nearest, fault)
-        elif (notation := _notation(result)) not in taken:
-            aimed = required_slips(recipe, drafted.options.get("result"))
-            return Exercise(name, recipe.kind, notation, drafted.options, drafted.answer(), aimed)
+        elif _notation(result) not in taken:
+            any_found = True
+            yield Candidate(drafted, result)
+    if any_found:
+        return
     if taken:
         raise InputError(
             f"after {len(taken)} of them, {tries:,} more tries gave no new exercise; "
@@ -77,7 +148,13 @@ def _next(name: str, recipe: Recipe, rng: StableRandom, taken: set[str]) -> Exer
     )
 
 
-def _notation(result: Solution | UctResult) -> str:
+def _exercise(name: str, recipe: Recipe, candidate: Candidate) -> Exercise:
+    drafted, notation = candidate.drafted, _notation(candidate.result)
+    aimed = required_slips(recipe, drafted.options.get("result"))
+    return Exercise(name, recipe.kind, notation, drafted.options, drafted.answer(), aimed)
+
+
+def _notation(result: Result) -> str:
     return (
         write_records(result.before)
         if isinstance(result, UctResult)

@@ -1,14 +1,17 @@
 """The options of an exercise, with checks that refuse those that no tree could meet."""
 
 import re
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from math import prod
 
+from plycheck.exercises.rng import StableRandom
 from plycheck.values.numbers import parse_pair, to_number
 from plycheck_spec.errors import InputError, LimitError
 
 MOST_LEAVES, MOST_CHILDREN, LARGEST_VALUE = 64, 8, 999
 ITERATIONS = range(10, 31)
+LOWEST_LEAVES = range(1, 31)
 DEEP = 4  # plies: a cut is deep if its bound comes from three plies above
 
 # The default shape for each kind of exercise.
@@ -65,10 +68,30 @@ class Recipe:
         found = {part.name: getattr(self, part.name) for part in fields(self)[1:]}
         return {name: value for name, value in found.items() if value is not None}
 
+    def varied(self, rng: StableRandom) -> "Recipe":
+        """For one of many exercises, since the defaults allow only a few different answers.
+
+        Alpha-beta's lowest nodes get more leaves, and the numbers start higher where no sums are
+        needed. The cells to fill stay the same, and so do the options that were set.
+        """
+        recipe = self
+        if self.kind == "alphabeta" and self.shape is None:
+            for widest in (3,) if self.deep_cut else (3, 4):
+                with suppress(InputError):  # `values` may not allow so many leaves
+                    recipe = replace(self, shape=f"{self._default_shape}-{widest}")
+        if self.kind in ("minimax", "alphabeta") and self.values is None:
+            low = rng.pick(LOWEST_LEAVES)
+            recipe = replace(recipe, values=f"{low},{low + len(recipe.numbers) - 1}")
+        return recipe
+
+    @property
+    def _default_shape(self) -> str:
+        return "2x2x2x2" if self.deep_cut else SHAPES[self.kind]
+
     @property
     def levels(self) -> list[range]:
         """For each ply, how many children a node may have."""
-        default = "2x2x2x2" if self.deep_cut else SHAPES[self.kind]
+        default = self._default_shape
         shape = default if self.shape is None else self.shape
         levels = [_level(part) for part in re.split("[xX×*,]", shape)]
         least, most = PLIES.get(self.kind, (2, 6))
