@@ -10,6 +10,7 @@ from plycheck_spec.game import CHANCE, END, MAX, MIN, Game
 if TYPE_CHECKING:
     from plycheck.answers.search import search
     from plycheck.api import solve, uct
+    from plycheck.classroom.marks import mark
     from plycheck.crosscheck import Disagreement
     from plycheck.key.verify import verify
     from plycheck.products import draw, generate, view
@@ -26,6 +27,7 @@ __all__ = [
     "__version__",
     "draw",
     "generate",
+    "mark",
     "search",
     "solve",
     "uct",
@@ -37,6 +39,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("solve", "uct"), "api"),
     **dict.fromkeys(("draw", "view", "generate"), "products"),
+    "mark": "classroom.marks",
     "verify": "key.verify",
     "search": "answers.search",
     "Disagreement": "crosscheck",

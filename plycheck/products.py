@@ -27,6 +27,7 @@ from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
 
 if TYPE_CHECKING:
+    from plycheck.classroom.assignment import ClassSet
     from plycheck.exercises.generate import Exercise
 
 
@@ -39,6 +40,17 @@ class Drawing:
 
     def svg(self) -> str:
         return figure_svg(self.subject)
+
+    def png(self) -> bytes:
+        """This and `pdf` need the extra `plycheck[pictures]`."""
+        from plycheck.render.pictures import figure_png
+
+        return figure_png(self.svg())
+
+    def pdf(self) -> bytes:
+        from plycheck.render.pictures import figure_pdf
+
+        return figure_pdf(self.svg())
 
     def latex(self, *, fragment: bool = False) -> str:
         """A whole document, or a fragment to `\\input`."""
@@ -109,13 +121,16 @@ def draw(
     """Draw a tree, solved or as a question, as `plycheck draw` does.
 
     `source` may be a result of `solve` or `uct`, and `options` are theirs.
-    `output` is a `.svg` or `.tex` file to write.
+    `output` is a `.svg`, `.tex`, `.png` or `.pdf` file to write.
     """
     from plycheck.formats.outputs import SVG_FIGURE, TEX_FIGURE, write_output
+    from plycheck.render.pictures import PICTURE
 
     suffix = (".tex" if fragment else ".svg") if output is None else Path(output).suffix.lower()
-    if suffix not in (".svg", ".tex"):
-        raise InputError(f"a figure's name ends in .svg or .tex, unlike {str(output)!r}")
+    if suffix not in (".svg", ".tex", *PICTURE.suffixes):
+        raise InputError(
+            f"a figure's name ends in .svg, .tex, .png or .pdf, unlike {str(output)!r}"
+        )
     if fragment and suffix != ".tex":
         raise InputError("--fragment is for a .tex file")
     options = _checked_options(options)
@@ -123,13 +138,16 @@ def draw(
         subject: Tree | Records | Result = load(source, options.get("layers")).tree
     else:
         subject = answer(source, check_size, **options)
-    if suffix == ".svg":
-        kind, text = SVG_FIGURE, figure_svg(subject)
-    else:
+    if suffix == ".tex":
         kind, text = TEX_FIGURE, figure_latex(subject, standalone=not fragment)
-    if output is not None:
+    else:
+        kind, text = SVG_FIGURE, figure_svg(subject)
+    drawing = Drawing(subject, text)
+    if output is not None and suffix in PICTURE.suffixes:
+        write_output(output, drawing.png() if suffix == ".png" else drawing.pdf(), PICTURE)
+    elif output is not None:
         write_output(output, text, kind)
-    return Drawing(subject, text)
+    return drawing
 
 
 @checked
@@ -180,8 +198,9 @@ def generate(
     kind: str,
     *,
     output: FilePath | None = None,
-    seed: int = 1,
-    count: int = 5,
+    seed: int | None = None,
+    count: int | None = None,
+    roster: FilePath | None = None,
     shape: str | None = None,
     values: Ends | None = None,
     deep_cut: bool | None = None,
@@ -190,8 +209,12 @@ def generate(
     credit: str | None = None,
     result: str | None = None,
     force: bool = False,
-) -> ExerciseSet:
-    """Make new exercises, as `plycheck generate` does. `output` is a folder for their files."""
+    jobs: int = 1,
+) -> "ExerciseSet | ClassSet":
+    """Make new exercises, as `plycheck generate` does. `output` is a folder for their files.
+
+    With a `roster` each student gets one, and they are made in up to `jobs` processes.
+    """
     from plycheck.exercises.folder import files, write_folder
     from plycheck.exercises.generate import generate as find_exercises
     from plycheck.exercises.recipe import Recipe
@@ -207,7 +230,16 @@ def generate(
         credit=credit,
         result=result,
     )
-    exercises = find_exercises(recipe, seed, count)
+    if roster is not None:
+        from plycheck.classroom.assignment import assign
+
+        if count is not None:
+            raise InputError("--roster gives each student one exercise, so it takes no --count")
+        if output is None:
+            raise InputError("a roster needs an output: the folder for the class's files")
+        return assign(recipe, roster, Path(output), seed, force, jobs)
+    seed = 1 if seed is None else seed
+    exercises = find_exercises(recipe, seed, 5 if count is None else count)
     contents = files(recipe, seed, exercises)
     if output is None:
         return ExerciseSet(exercises, contents, paths=[])

@@ -28,6 +28,7 @@ COMMANDS = [
     "site",
     "generate",
     "sheets",
+    "mark",
     "diff",
     "game",
     "completion",

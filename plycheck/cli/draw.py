@@ -8,19 +8,21 @@ EXAMPLES = """\b
 Examples:
   plycheck draw "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]" --prune equal -o cuts.svg
   plycheck draw fai8-ex3 --question -o question.tex
-  plycheck draw fai8-ex5 --result loss --digits 2 -o uct.svg
+  plycheck draw fai8-ex5 --result loss --digits 2 -o uct.png
 """
 
 
 @click.command(cls=TreeCommand, epilog=EXAMPLES)
 @click.argument("source", metavar="INPUT")
 @more_nodes_argument
-@click.option("-o", "--output", metavar="FILE", required=True, help="A .svg or .tex file.")
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, help="A .svg, .tex, .png or .pdf file."
+)
 @click.option("--question", is_flag=True, help="Draw only what is given, with no answer.")
 @click.option("--fragment", is_flag=True, help="Write LaTeX to \\input, not a whole document.")
 @question_options
 def command(source: str, more: tuple[str, ...], can_prune: tuple[str, ...], **options: Any) -> None:
-    """Draw a tree, solved or as a question, in SVG or LaTeX.
+    """Draw a tree, solved or as a question, as SVG, LaTeX, PNG or PDF.
 
     INPUT is a game tree or a tree of records: notation, a file, - for standard input, or a
     problem of a key: ID, FILE.toml or FOLDER:ID, with :NAME for a tree other than its first.

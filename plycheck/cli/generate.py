@@ -3,10 +3,12 @@ from typing import Any
 import click
 
 from plycheck.cli.common import json_option, say, say_json
+from plycheck.cli.status import working
 
 EXAMPLES = """\b
 Examples:
   plycheck generate alphabeta --seed 7 --count 5 -o week3
+  plycheck generate alphabeta --roster students.csv -o week3
   plycheck generate alphabeta --deep-cut --values -9,9 -o week3
   plycheck generate expectiminimax --shape 3x2-3 -o week4
   plycheck generate uct --credit parent --result loss -o week5
@@ -16,8 +18,11 @@ Examples:
 @click.command(epilog=EXAMPLES)
 @click.argument("kind")
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="Where the files go.")
-@click.option("--seed", default=1, metavar="N", show_default=True, help="Picks the set.")
-@click.option("--count", default=5, metavar="N", show_default=True, help="How many exercises.")
+@click.option(
+    "--seed", type=int, metavar="N", help="Picks the set.  [default: 1; a class's is secret]"
+)
+@click.option("--count", type=int, metavar="N", help="How many exercises.  [default: 5]")
+@click.option("--roster", metavar="FILE.csv", help="One exercise for each student in this file.")
 @click.option("--shape", metavar="SHAPE", help="Children at each ply, as in 3x2x2 or 3x2-3.")
 @click.option("--values", metavar="LOW,HIGH", help="The range of the leaves.")
 @click.option("--deep-cut/--no-deep-cut", default=None, help="alphabeta: with a deep cut-off.")
@@ -26,16 +31,26 @@ Examples:
 @click.option("--credit", type=click.Choice(["root", "parent"]), help="uct: whose wins count.")
 @click.option("--result", type=click.Choice(["win", "loss"]), help="uct: the rollout's result.")
 @click.option("--force", is_flag=True, help="Replace files of the same names that differ.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Processes, for a roster.  [default: all cores]",
+)
 @json_option
-def command(kind: str, as_json: bool, **options: Any) -> None:
+def command(kind: str, jobs: int | None, as_json: bool, **options: Any) -> None:
     """Make new exercises: question and solution sheets, a practice page, and fixtures.
 
     KIND is minimax, alphabeta, expectiminimax, players, belief or uct.
     """
     from plycheck.products import generate
+    from plycheck.workers import cores
 
-    made = generate(kind, **options)
+    with working():
+        made = generate(kind, jobs=jobs or cores(), **options)
     if as_json:
         say_json(made.to_json())
+    elif options["roster"] is not None:
+        say(str(made), bold=True)
     else:
         say("\n".join(map(str, made.paths)))

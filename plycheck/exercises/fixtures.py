@@ -15,7 +15,7 @@ from plycheck.render.wording import record_text
 Claims = Iterator[tuple[str, dict[str, Any]]]
 
 
-def fixture(exercise: Exercise, number: int, command: str) -> str:
+def fixture(exercise: Exercise, label: str, command: str) -> str:
     """The text of the exercise's fixture. `command` is cited as its source."""
     result = exercise.result
     function, claims = (
@@ -26,8 +26,8 @@ def fixture(exercise: Exercise, number: int, command: str) -> str:
     return fixture_toml(
         {
             "id": exercise.id,
-            "title": f"{TITLES[exercise.kind]}, exercise {number}",
-            "source": {"document": command, "where": f"exercise {number}"},
+            "title": f"{TITLES[exercise.kind]}, exercise {label}",
+            "source": {"document": command, "where": f"exercise {label}"},
             "question": task(exercise.kind, result).rules,
             "let": {"tree": call_text(function, exercise.notation, **exercise.options)},
             "claims": dict(claims),

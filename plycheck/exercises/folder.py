@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ from plycheck_spec.errors import InputError
 
 def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str, str]:
     """Each file's text. Its name has the kind and the seed, so that sets can share a folder."""
-    kind, command, stem = recipe.kind, _command(recipe, seed), f"{recipe.kind}-{seed}"
+    kind, command, stem = recipe.kind, command_text(recipe, seed), f"{recipe.kind}-{seed}"
     exhibits = [
         Exhibit(
             id=one.id, title=f"Exercise {n}", result=one.result, text=task(kind, one.result).rules
@@ -30,10 +30,10 @@ def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str,
         f"{stem}-questions.tex": sheet_latex(kind, exercises, whole, solved=False),
         f"{stem}-solutions.tex": sheet_latex(kind, exercises, whole, solved=True),
         f"{stem}-practice.html": page_html(exhibits, TITLES[kind], practice=True),
-    } | {f"{one.id}.toml": fixture(one, n, command) for n, one in enumerate(exercises, 1)}
+    } | {f"{one.id}.toml": fixture(one, str(n), command) for n, one in enumerate(exercises, 1)}
 
 
-def _command(recipe: Recipe, seed: int) -> str:
+def command_text(recipe: Recipe, seed: int) -> str:
     """The command that makes this set again."""
     words = ["plycheck", "generate", recipe.kind, "--seed", str(seed)]
     for name, value in recipe.options.items():
@@ -45,16 +45,28 @@ def _command(recipe: Recipe, seed: int) -> str:
     return shlex.join(words)
 
 
-def write_folder(folder: Path, contents: Mapping[str, str], *, force: bool = False) -> None:
-    """Write every file or none. One that holds something else is replaced only by `force`."""
+def write_folder(
+    folder: Path,
+    contents: Mapping[str, str],
+    *,
+    force: bool = False,
+    replacing: Collection[str] = (),
+) -> None:
+    """Write every file or none.
+
+    One that holds something else is replaced only by `force`, or if it is among `replacing`.
+    """
     try:
         data = {name: text.encode() for name, text in contents.items()}
         fresh = {
-            name: new for name, new in data.items() if _needs_writing(folder / name, new, force)
+            name: new
+            for name, new in data.items()
+            if _needs_writing(folder / name, new, force or name in replacing)
         }
+        inner = sorted({(folder / name).parent for name in fresh})
         with ExitStack() as undo:
-            for missing in [p for p in (*reversed(folder.parents), folder) if not p.is_dir()]:
-                if not missing.is_dir():  # a path through `..` may name a folder twice
+            for missing in (*reversed(folder.parents), folder, *inner):
+                if not missing.is_dir():
                     missing.mkdir()
                     undo.callback(missing.rmdir)
             _swap_in(folder, fresh)
@@ -83,6 +95,7 @@ def _swap_in(folder: Path, fresh: Mapping[str, bytes]) -> None:
     """Write the files aside, then rename them into the folder. A failure undoes each rename."""
     with TemporaryDirectory(prefix=".plycheck-", dir=folder) as spare, ExitStack() as undo:
         for name, data in fresh.items():
+            Path(spare, name).parent.mkdir(exist_ok=True)
             Path(spare, name).write_bytes(data)
         for name in fresh:
             target, old = folder / name, Path(spare, f"{name}.old")

@@ -58,26 +58,33 @@ class SheetPage(NamedTuple):
     slips: Sequence[tuple[str, str]] = ()
 
 
-def sheet_latex(kind: str, exercises: Sequence[Exercise], command: str, *, solved: bool) -> str:
+def sheet_latex(
+    kind: str, exercises: Sequence[Exercise], command: str, *, solved: bool, name: str = ""
+) -> str:
     """A sheet of generated exercises. `command` makes the set again."""
     pages = []
     for number, one in enumerate(exercises, 1):
         slips = wrong_answers(one.result, one.slips) if solved else []
         pages.append(SheetPage(str(number), one.id, one.result, task(kind, one.result), "", slips))
-    return pages_latex(TITLES[kind], pages, command, solved=solved)
+    return pages_latex(TITLES[kind], pages, command, solved=solved, name=name)
 
 
-def pages_latex(title: str, pages: Sequence[SheetPage], command: str, *, solved: bool) -> str:
-    """`command` heads the file as a comment."""
+def pages_latex(
+    title: str, pages: Sequence[SheetPage], command: str, *, solved: bool, name: str = ""
+) -> str:
+    """`command` heads the file as a comment. `name` is the student's, if the sheet is for one."""
     figures = [
         figure(page.answer, not solved, windows=False) if page.answer else None for page in pages
     ]
     wide = any(lay_out(drawn).width * POINTS > UPRIGHT for drawn in figures if drawn)
+    corner = "Solutions" if solved else r"Name: \hspace*{6cm}"
+    if name:
+        corner = tex(f"Solution for {name}" if solved else name)
     fields = {
         "ORIENTATION": "landscape" if wide else "portrait",
         "STYLES": STYLES,
         "TITLE": tex(title),
-        "CORNER": "Solutions" if solved else r"Name: \hspace*{6cm}",
+        "CORNER": corner,
     }
     preamble = re.sub("@([A-Z]+)@", lambda name: fields[name[1]], PREAMBLE)
     blocks = [f"% {command}\n{preamble}"]

@@ -65,6 +65,7 @@ WINS = {
     "the root counts those of the player who is not to move there.",
 }
 DASH = "–"
+LEAF_NAMES = "To name a box, write “leaf” and what it holds."
 POSITIONS = "[2.1] is the first child of the root's second child, and so on."
 # By slot, the heading of its row in a table.
 ROWS: dict[Slot, str] = {
@@ -113,6 +114,8 @@ def task(kind: str, answer: Answer) -> Assignment:
     rules = RULES[kind]
     if isinstance(answer, UctResult):
         rules += f" {WINS[answer.credit or 'root']}"
+    elif kind != "expectiminimax":
+        rules += f" {LEAF_NAMES}"
     return assignment(TITLES[kind], rules, answer)
 
 
@@ -146,11 +149,11 @@ def printed(answer: Answer, cell: Cell) -> str:
         return DASH
     match cell.slot:
         case "move" | "selected" | "play":
-            return _called(shape, value)
+            return node_called(shape, value)
         case "line":
             return _way_down(shape, value)
         case "pruned":
-            return ", ".join(_called(shape, path) for path in value) or "nothing"
+            return ", ".join(node_called(shape, path) for path in value) or "nothing"
         case "record":
             return record_value(value)
         case "can_prune":
@@ -161,7 +164,7 @@ def printed(answer: Answer, cell: Cell) -> str:
     return known_text(value)
 
 
-def _called(shape: Shape, path: Path) -> str:
+def node_called(shape: Shape, path: Path) -> str:
     """A leaf with no name is called by its value, if no other has the same."""
     node = shape.find(path)
     if isinstance(shape, Tree) and shape.turns[node] is END and node not in shape.names:
@@ -172,7 +175,7 @@ def _called(shape: Shape, path: Path) -> str:
 
 
 def _way_down(shape: Shape, path: Path) -> str:
-    return " → ".join(_called(shape, path[:depth]) for depth in range(len(path) + 1))
+    return " → ".join(node_called(shape, path[:depth]) for depth in range(len(path) + 1))
 
 
 def _blank(answer: Answer, cell: Cell, label: str = "") -> Blank:

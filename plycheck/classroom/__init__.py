@@ -1,0 +1,1 @@
+"""A whole class: an exercise for each student, their marks, and their programs."""

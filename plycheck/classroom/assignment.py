@@ -1,0 +1,182 @@
+"""Set a class an assignment: an exercise for each student, and an answers file to fill in."""
+
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plycheck.classroom.pool import each
+from plycheck.classroom.roster import Roster, Student, read_roster
+from plycheck.classroom.scripts import NOT_ASKED
+from plycheck.classroom.spreadsheet import read_table, table_csv
+from plycheck.classroom.students import CLASS_FILE, ClassList, read_class_list
+from plycheck.exercises.fixtures import fixture
+from plycheck.exercises.folder import command_text, write_folder
+from plycheck.exercises.generate import Exercise, check_seed, generate_one
+from plycheck.exercises.html_sheets import sheet_html, sheets_html
+from plycheck.exercises.recipe import Recipe
+from plycheck.exercises.sheets import sheet_latex
+from plycheck.exercises.tasks import TITLES, task
+from plycheck.formats.files import FilePath, read_file, write_file
+from plycheck.render.wording import counted, table_text
+from plycheck.values.numbers import quote
+from plycheck_spec.errors import InputError
+
+ANSWERS, TO_PRINT, SEED_FILE = "answers.csv", "print.html", "plycheck-seed.txt"
+
+
+class Column(NamedTuple):
+    """A column of the answers file. Those of one slot stand together, as on the sheet."""
+
+    slot: str
+    heading: str
+
+
+class Handout(NamedTuple):
+    """All that is made for one student."""
+
+    exercise: dict[str, Any]
+    files: dict[str, str]
+    # The question sheet, as a part of a page.
+    sheet: str
+    columns: list[Column]
+
+
+@dataclass(frozen=True, repr=False)
+class ClassSet:
+    """The result of `plycheck.generate` with a roster. Its text says what is in the folder."""
+
+    folder: Path
+    # Each as `--json` gives it, with its `student`.
+    exercises: list[dict[str, Any]]
+    paths: list[Path]
+    # Whether the folder already had an answers file that someone had worked on.
+    answers_kept: bool
+    seed_file: Path | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"exercises": self.exercises, "files": [str(path) for path in self.paths]}
+
+    def __str__(self) -> str:
+        answers = "kept as it is; add a row for each new student" if self.answers_kept else None
+        contents = {
+            self.folder / "questions": "a sheet for each student, as a web page and in LaTeX",
+            self.folder / TO_PRINT: "all those sheets, to print from a browser",
+            self.folder / "solutions": "the solution of each",
+            self.folder / ANSWERS: answers or "to fill in, and then to give to `plycheck mark`",
+        }
+        if self.seed_file:
+            contents[self.seed_file] = "the seed, which is a secret"
+        rows = table_text([("", str(path), what) for path, what in contents.items()])
+        return f"Made an exercise for each of {counted(len(self.exercises), 'student')}.\n{rows}"
+
+    def __repr__(self) -> str:
+        return f"<ClassSet of {len(self.exercises):,}>"
+
+
+def assign(
+    recipe: Recipe, roster_path: FilePath, folder: Path, seed: int | None, force: bool, jobs: int
+) -> ClassSet:
+    roster, earlier = read_roster(roster_path), read_class_list(folder)
+    seed_file = None
+    if seed is None and earlier:
+        seed = earlier.seed
+    elif seed is None:
+        seed = _secret_seed(seed_file := Path(roster_path).with_name(SEED_FILE))
+    check_seed(seed)
+    if earlier and (earlier.kind, earlier.seed) != (recipe.kind, seed) and not force:
+        raise InputError(
+            f"{folder} holds another assignment; choose another folder, or add --force"
+        )
+    handouts = each(partial(_handout, recipe, seed), roster.students, "exercises", jobs)
+    problems = {one.exercise["student"]: one.exercise["id"] for one in handouts}
+    # These change with the roster.
+    lists = {
+        ANSWERS: _answers_csv(roster, handouts),
+        CLASS_FILE: ClassList(recipe.kind, seed, problems).text(),
+        TO_PRINT: sheets_html(TITLES[recipe.kind], (one.sheet for one in handouts)),
+    }
+    if kept := _is_worked_on(folder / ANSWERS, earlier, roster):
+        del lists[ANSWERS]
+    contents = lists | {name: text for one in handouts for name, text in one.files.items()}
+    write_folder(folder, contents, force=force, replacing=lists if earlier else ())
+    exercises = [one.exercise for one in handouts]
+    return ClassSet(folder, exercises, [folder / name for name in contents], kept, seed_file)
+
+
+def _secret_seed(path: Path) -> int:
+    """A seed that no student can guess. It is kept beside the roster, for the next run."""
+    if not os.path.lexists(path):
+        try:
+            write_file(path, f"{secrets.randbits(64)}\n")
+        except InputError as error:
+            raise InputError(f"{error}; give a --seed of your own") from None
+    try:
+        return int(read_file(path))
+    except ValueError:
+        raise InputError(f"{path} holds no seed; delete it, or give a --seed") from None
+
+
+def _handout(recipe: Recipe, seed: int, student: Student) -> Handout:
+    """Nothing that the student gets holds the seed."""
+    exercise = generate_one(recipe, seed, f"{recipe.kind}-{student.slug}")
+    command, name = f"{command_text(recipe, seed)} --roster", student.called
+    title = f"{TITLES[recipe.kind]}: {name}"
+    files, sheets = {f"{exercise.id}.toml": fixture(exercise, student.slug, command)}, {}
+    for part, solved in ("questions", False), ("solutions", True):
+        sheets[part] = sheet_html(exercise, name, solved=solved)
+        files[f"{part}/{exercise.id}.html"] = sheets_html(title, [sheets[part]])
+        files[f"{part}/{exercise.id}.tex"] = sheet_latex(
+            recipe.kind, [exercise], exercise.id, solved=solved, name=name
+        )
+    described = {"student": student.id, **exercise.to_json()}
+    return Handout(described, files, sheets["questions"], [*dict.fromkeys(_columns(exercise))])
+
+
+def _columns(exercise: Exercise) -> Iterator[Column]:
+    """A column for each blank of the sheet, named as `--answer` names its cell."""
+    shape = exercise.result.shape
+    for blank in task(exercise.kind, exercise.result).blanks:
+        path, slot = blank.cell
+        if path is None:
+            heading: str = slot
+        elif slot == "weight":
+            heading = blank.label.removesuffix(" =")
+        elif slot == "value":
+            heading = shape.address(shape.find(path))
+        else:
+            heading = f"{blank.label}.{slot}"
+        yield Column(slot, heading)
+
+
+def _answers_csv(roster: Roster, handouts: Sequence[Handout]) -> str:
+    columns = dict.fromkeys(column for one in handouts for column in one.columns)
+    slots = [column.slot for column in columns]
+    ordered = sorted(columns, key=lambda c: (slots.index(c.slot), len(c.heading), c.heading))
+    own = {"student", "problem", *(column.heading.casefold() for column in columns)}
+    carried = [*roster.students[0].carried]
+    if clash := next((heading for heading in carried if heading.casefold() in own), None):
+        raise InputError(f"the answers file needs a column {quote(clash)}; rename the roster's")
+    rows = [["student", *carried, "problem", *(column.heading for column in ordered)]]
+    for student, one in zip(roster.students, handouts, strict=True):
+        blanks = ["" if column in one.columns else NOT_ASKED for column in ordered]
+        rows.append([student.id, *student.carried.values(), one.exercise["id"], *blanks])
+    text = table_csv(rows, roster.delimiter)
+    # Without a byte-order mark, Excel would misread a name that is not ASCII.
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _is_worked_on(path: Path, earlier: ClassList | None, roster: Roster) -> bool:
+    """Is there an answers file with anything typed in it? Not even `--force` replaces one."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return False
+    try:
+        table = read_table(path, "student")
+    except InputError:
+        return True
+    given = {table.column("student"), table.column("problem"), *roster.students[0].carried}
+    entries = (text for row in table.rows for head, text in row.texts.items() if head not in given)
+    return earlier is None or any(text not in ("", NOT_ASKED) for text in entries)

@@ -1,0 +1,47 @@
+from typing import Any
+
+import click
+
+from plycheck.cli.common import json_option, say, say_json
+from plycheck.cli.status import working
+
+EXAMPLES = """\b
+Examples:
+  plycheck mark week3 week3/answers.csv -o marks.csv
+  plycheck mark fai8-ex3 answers.csv --json
+
+\b
+An answers file:
+  student,problem,B,C,D.alpha,pruned,move
+  s01,alphabeta-7-1,5,<=2,5,"leaf 9, K",B
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("key")
+@click.argument("answers", metavar="ANSWERS.csv")
+@click.option("-o", "--output", metavar="FILE.csv", help="Write the marks, for a gradebook.")
+@click.option(
+    "--accept-conventions",
+    is_flag=True,
+    help="Give the points for working that is right under another course's rule.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="How many processes.  [default: all cores]"
+)
+@json_option
+def command(key: str, answers: str, jobs: int | None, as_json: bool, **options: Any) -> None:
+    """Mark a class's answers: points, the first wrong step, and its likely cause.
+
+    KEY is a fixture, a folder of them, or a problem's id. Each cell is worth one point, and one
+    that follows from the student's own earlier error earns it.
+    """
+    from plycheck.classroom.marks import mark
+    from plycheck.workers import cores
+
+    with working():
+        marks = mark(key, answers, jobs=jobs or cores(), **options)
+    if as_json:
+        say_json(marks.to_json())
+    else:
+        say(str(marks), bold=True)

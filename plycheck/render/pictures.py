@@ -1,0 +1,77 @@
+"""An SVG figure as PNG or PDF.
+
+Typst converts it. That library needs nothing from the system, and has fonts of its own for α, β,
+∞ and ≤, so they show on any machine.
+"""
+
+import re
+import struct
+import zlib
+from math import sqrt
+from pathlib import Path
+from typing import Literal
+
+from plycheck.formats.outputs import FileKind
+from plycheck_spec.errors import InputError
+
+# How many pixels of a PNG stand for one of the SVG's, if that makes no more than MOST_PIXELS.
+SCALE, MOST_PIXELS = 3, 40_000_000
+SVG_PER_INCH, INCHES_PER_METRE = 96, 1 / 0.0254
+# Both kinds of file hold these words, by which `-o` tells that it may replace one.
+STAMP = "figure by plycheck"
+# The signature and the header chunk, which must come first in a PNG.
+PNG_HEAD = 33
+
+# The figure is passed as data, so no text in it is read as markup.
+_DOCUMENT = f"""#set document(keywords: "{STAMP}", date: none)
+#set page(width: auto, height: auto, margin: 0pt)
+#image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.inches) * 1in)
+""".encode()
+
+
+def figure_pdf(svg: str) -> bytes:
+    return _converted(svg, "pdf")
+
+
+def figure_png(svg: str) -> bytes:
+    """It states its resolution, so that a word processor shows it at the SVG's size."""
+    width, height = _size(svg)
+    per_inch = SVG_PER_INCH * min(SCALE, sqrt(MOST_PIXELS / (width * height)))
+    png, per_metre = _converted(svg, "png", per_inch), round(per_inch * INCHES_PER_METRE)
+    added = _chunk(b"tEXt", f"Comment\0{STAMP}".encode())
+    added += _chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
+    return png[:PNG_HEAD] + added + png[PNG_HEAD:]
+
+
+def _size(svg: str) -> tuple[int, int]:
+    found = re.search(r'viewBox="0 0 (\d+) (\d+)"', svg)
+    assert found
+    return int(found[1]), int(found[2])
+
+
+def _converted(svg: str, form: Literal["png", "pdf"], per_inch: float | None = None) -> bytes:
+    try:
+        import typst
+    except ImportError:
+        raise InputError(
+            f'a .{form} figure needs an extra: pip install "plycheck[pictures]". '
+            "An .svg or .tex figure needs none"
+        ) from None
+    inputs = {"svg": svg, "inches": str(_size(svg)[0] / SVG_PER_INCH)}
+    made = typst.compile(_DOCUMENT, format=form, ppi=per_inch, sys_inputs=inputs)
+    assert isinstance(made, bytes)
+    return made
+
+
+def _chunk(name: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
+def _is_stamped(path: Path) -> bool:
+    try:
+        return STAMP.encode() in path.read_bytes()
+    except OSError:
+        return False
+
+
+PICTURE = FileKind("a figure by plycheck", _is_stamped, (".png", ".pdf"))

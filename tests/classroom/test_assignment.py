@@ -1,0 +1,139 @@
+"""An exercise for each student of a roster."""
+
+import csv
+from collections import Counter
+
+import pytest
+
+import plycheck
+from plycheck import InputError
+from plycheck.exercises.generate import generate, generate_one
+from plycheck.exercises.recipe import SHAPES, Recipe
+from plycheck.exercises.tasks import printed
+from plycheck.key.posed import posed_problems
+from plycheck.slips.statements import cell_named
+
+ROSTER = "student,name\n007,Ada Lovelace\ns02,Émile Borel\ns03,Alan Turing\n"
+
+
+@pytest.fixture
+def assign(saved, tmp_path):
+    def run(roster=ROSTER, folder="week", kind="minimax", **options):
+        path = saved(roster, "students.csv")
+        return plycheck.generate(kind, roster=path, output=tmp_path / folder, **options)
+
+    return run
+
+
+def trees(made):
+    return {one["student"]: one["tree"] for one in made.exercises}
+
+
+def rows_of(path):
+    return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize("kind", SHAPES)
+def test_the_solution_sheets_own_answers_earn_every_point(assign, kind):
+    folder = assign(kind=kind, seed=3).folder
+    assert plycheck.verify(folder).ok
+    answers = {one.id: one.answer for one in posed_problems(folder)}
+    header, *rows = rows_of(folder / "answers.csv")
+    asked = [row.count("") for row in rows]
+    for row in rows:
+        answer = answers[row[2]]
+        pairs = zip(header, row, strict=True)
+        row[:] = [text or printed(answer, cell_named(answer, name)) for name, text in pairs]
+    with (folder / "answers.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    marks = plycheck.mark(folder, folder / "answers.csv")
+    assert [(one.points, one.of, one.verdict) for one in marks.students] == [
+        (count, count, "right") for count in asked
+    ]
+    assert [*marks.carried[0]] == ["name"]
+
+
+def test_an_exercise_stays_when_others_join_or_leave(assign):
+    before = trees(assign())
+    changed = "student,name\nnew,Grace Hopper\ns03,Alan Turing\n007,Ada Lovelace\n"
+    for folder in "week", "elsewhere":
+        made = assign(changed, folder)
+        assert [trees(made)[one] for one in ("s03", "007")] == [before["s03"], before["007"]]
+        assert [row[0] for row in rows_of(made.folder / "answers.csv")[1:]] == ["new", "s03", "007"]
+
+
+def test_the_seed_is_secret_and_on_nothing_that_a_student_gets(assign):
+    made = assign()
+    seed = made.seed_file.read_text().strip()
+    handed_out = [*made.folder.glob("*/*"), made.folder / "print.html", made.folder / "answers.csv"]
+    assert len(handed_out) == 14
+    assert not [path for path in handed_out if seed in path.name + path.read_text("utf-8")]
+    made.seed_file.unlink()
+    assert trees(assign()) == trees(made)
+    assert trees(assign(folder="other")) != trees(made)
+
+
+def test_answers_that_were_typed_in_are_never_replaced(assign):
+    path = assign().folder / "answers.csv"
+    path.write_text("student,A\ns02,5\n")
+    assert assign(ROSTER + "s04,Kurt\n", force=True).answers_kept
+    assert path.read_text() == "student,A\ns02,5\n"
+
+
+def test_another_assignment_is_not_replaced_unasked(assign):
+    assign(seed=1)
+    for options in {"seed": 2}, {"kind": "belief"}, {"shape": "2x2"}:
+        with pytest.raises(InputError, match="--force"):
+            assign(**options)
+
+
+def test_marking_goes_by_the_roster(assign, saved):
+    folder = assign().folder
+    marks = plycheck.mark(folder, saved("student,A\n7,0\nS02,0\n"))
+    assert [one.student for one in marks.students] == ["007", "s02"]
+    assert marks.missing == ["s03"]
+    with pytest.raises(InputError, match=r"'zed' is not on the roster\n.*was set minimax-s02"):
+        plycheck.mark(folder, saved("student,problem,A\nzed,,1\ns02,minimax-s03,1\n"))
+
+
+def test_names_stay_text(assign):
+    names = ["../up", r"\input{x} $5 & co", "<b>李</b>", "=1+1", "a b", "a-b", "CON"]
+    made = assign("Name\n" + "\n".join(names))
+    assert len({one["id"] for one in made.exercises}) == len(names)
+    assert {path.parent.name for path in made.paths} == {"week", "questions", "solutions"}
+    sheets = [made.folder / "questions" / one["id"] for one in made.exercises]
+    assert r"\input" not in sheets[1].with_suffix(".tex").read_text()
+    assert "&lt;b&gt;李" in sheets[2].with_suffix(".html").read_text("utf-8")
+    assert rows_of(made.folder / "answers.csv")[4][0] == "'=1+1"
+    marks = plycheck.mark(made.folder, made.folder / "answers.csv")
+    assert [one.student for one in marks.students] == names
+
+
+@pytest.mark.parametrize(
+    ("roster", "options", "cause"),
+    [
+        ("student\nAda\nada\n", {}, "row 3: 'ada' is repeated"),
+        ("student,name\n,Ada\n", {}, "row 2: the column 'student' is empty"),
+        ("Ada\nBo\n", {}, "needs a header row"),
+        ("student,move\nAda,x\n", {}, "rename the roster's"),
+        ("student\n" + "".join(f"{n}\n" for n in range(2001)), {}, "at most 2,000"),
+        (ROSTER, {"count": 2}, "no --count"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_roster_is_refused(assign, tmp_path, roster, options, cause):
+    with pytest.raises(InputError, match=cause):
+        assign(roster, **options)
+    assert not (tmp_path / "week").exists()
+
+
+def test_variants_differ_in_their_answers():
+    recipe = Recipe("alphabeta")
+    a_class = [generate_one(recipe, 1, f"s{number}") for number in range(60)]
+    for exercises in generate(recipe, 1, 30), a_class:
+        results = [one.result for one in exercises]
+        assert len({str(sorted(result.pruned)) for result in results[:30]}) >= 15
+        assert len({result.value for result in results[:30]}) >= 15
+        assert (
+            min(Counter(result.move for result in results)[m] for m in range(3)) > len(results) / 5
+        )

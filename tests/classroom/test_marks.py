@@ -1,0 +1,175 @@
+"""Marking a class. The right answers are worked by hand in conftest.py."""
+
+import csv
+import json
+
+import pytest
+
+import plycheck
+from plycheck import InputError
+
+CLASS = """\
+student,name,A,B,C,D,pruned,move
+right,Ada,4,3,<=2,4,leaf 9,D
+carried,Bo,5,5,<=2,4,leaf 9,B
+gap,Cy,4,3,,4,leaf 9,D
+nothing,Di,,,,,,
+"""
+
+
+@pytest.fixture
+def marked(key, saved):
+    return lambda problem, text, **more: plycheck.mark(key / f"{problem}.toml", saved(text), **more)
+
+
+def brief(marks):
+    return [(one.points, one.of, one.verdict) for one in marks.students]
+
+
+def test_points_verdicts_and_the_tally(marked):
+    marks = marked("cuts", "student,A,B,C,move\na,4,3,<=2,D\nb,5,5,<=2,B\nc,4,3,,D\nd,,,,\n")
+    assert brief(marks) == [(4, 4, "right"), (3, 4, "slip"), (3, 4, "incomplete"), (0, 4, "blank")]
+    assert marks.students[1].first_wrong == "the value of B is 3 (wrote 5)"
+    assert marks.students[1].cause.endswith("(min-taken-for-max), at B")
+    assert marks.slips == {"min-taken-for-max": 1}
+
+
+def test_the_command_writes_a_marks_file_and_json(cli, key, saved, tmp_path):
+    output = tmp_path / "marks.csv"
+    for _ in range(2):  # a marks file may be replaced
+        result = cli("mark", key / "cuts.toml", saved(CLASS), "-o", output, "--json")
+        assert result.exit_code == 0
+    assert json.loads(result.stdout)["students"][0] == {
+        "student": "right",
+        "problem": "cuts",
+        "points": 6,
+        "of": 6,
+        "verdict": "right",
+        "slips": [],
+        "review": [],
+    }
+    header, first, *_ = csv.reader(output.read_text().splitlines())
+    assert header[:6] == ["student", "name", "problem", "points", "of", "verdict"]
+    assert first[:6] == ["right", "Ada", "cuts", "6", "6", "right"]
+
+
+@pytest.mark.parametrize(
+    "resaved",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t"),
+        lambda text: text.replace(",", " , "),
+        lambda text: "sep=;\n" + text.replace(",", ";"),
+        lambda text: "Week 3,,\nStudent\n\n" + text,
+        lambda text: text.replace("\n", ",,\n,,,\n\n"),
+        lambda text: text.swapcase(),
+    ],
+)
+def test_a_file_as_spreadsheets_save_it(marked, resaved):
+    assert brief(marked("cuts", resaved(CLASS))) == brief(marked("cuts", CLASS))
+
+
+def test_decimal_commas(marked):
+    assert brief(marked("dice", "student;B;C\na;6,667;1,5\n")) == [(2, 2, "right")]
+    assert brief(marked("dice", 'student,B,C\na,"6,667","1,5"\n')) == [(1, 2, "review")]
+
+
+def test_a_decimal_comma_among_pruned_nodes(marked):
+    # 2,2 is the node 2.2, or the nodes 2 and 2; but a bare 2 is unclear here, as a leaf holds 2.
+    assert brief(marked("cuts", "student;pruned\na;2,2\n")) == [(1, 1, "right")]
+    assert brief(marked("tie", "student;pruned\na;2,2\n")) == [(0, 1, "review")]
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["3-Feb", "Feb-03", "03. Mrz", "3 févr.", "02/03/2027", "2/3/27", "2027-03-20", "46466"],
+)
+def test_a_date_goes_to_review(marked, date):
+    [mark] = marked("dice", f"student,B,C\na,{date},3/2\n").students
+    assert (mark.points, mark.of, mark.verdict) == (1, 2, "review")
+    assert [(query.cell, query.said) for query in mark.review] == [("B", date)]
+    assert "into a date" in mark.review[0].reason
+
+
+def test_signs_that_a_spreadsheet_takes_for_formulas(marked):
+    marks = marked("cuts", "student,B.alpha,B.beta\na,'-inf,inf\nb,#NAME?,inf\n")
+    assert brief(marks) == [(2, 2, "right"), (1, 2, "review")]
+    assert "formula" in marks.students[1].review[0].reason
+
+
+def test_two_readings_are_never_guessed(marked):
+    marks = marked("cuts", "student,B,pruned\na,3,2\nb,three?,leaf 9\n")
+    assert brief(marks) == [(1, 2, "review")] * 2
+    assert [one.review[0].cell for one in marks.students] == ["pruned", "B"]
+    contradicted = marked("cuts", "student,2.2.cut,pruned\na,yes,none\n")
+    assert brief(contradicted) == [(1, 2, "review")]
+
+
+def test_another_convention_costs_points_unless_it_is_accepted(marked):
+    text = "student,B,pruned\na,3,none\n"
+    assert brief(marked("tie", text)) == [(1, 2, "convention")]
+    assert brief(marked("tie", text, accept_conventions=True)) == [(2, 2, "convention")]
+
+
+def test_dashes(marked):
+    rows = ["a,-,-,-,-,-,-,-", "b,2,2,2,>=7,-,-,-"]
+    marks = marked("deep", "\n".join(["student,A,B,E,F,C,G,H", *rows]))
+    # No search skips the root. Skipping C is one error, and G, H and A follow from it.
+    assert [one.points for one in marks.students] == [0, 6]
+
+
+def test_several_problems_add_up_to_one_row(key, saved):
+    text = "student,problem,B,D,pruned\na,cuts,3,4,leaf 9\nA,dice,20/3,n/a,\nb,dice,20/3,4,\n"
+    marks = plycheck.mark(key, saved(text))
+    assert brief(marks) == [(3, 3, "right"), (1, 1, "right"), (1, 1, "review")]
+    assert marks.students[2].review[0].reason == "dice has no such cell"
+    assert marks.csv().splitlines()[1] == "a,cuts; dice,4,4,right,,,"
+
+
+def test_uct(marked):
+    text = "student,selected,B.record,new.record,C.change\na,B,3/3,1/1,up\nb,B,3-Mar,1/1,same\n"
+    assert brief(marked("walk", text)) == [(4, 4, "right"), (2, 4, "review")]
+
+
+def test_no_text_becomes_a_formula(marked):
+    marks = marked("cuts", "student,@note,late,B\n=1+1,+x,-2,3\n")
+    header, row = marks.csv().splitlines()
+    assert header.startswith("student,'@note,late,")
+    assert row == "'=1+1,'+x,-2,cuts,1,1,right,,,"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("student,problem,B\na,cuts,3\nb,cuts,3\nA,cuts,4\n", "row 4: 'A' is repeated, from row 2"),
+        ("student,problem,B\na,cut,3\n", "no problem 'cut', for 'a'; did you mean 'cuts'"),
+        ("student,problem,B\n,cuts,3\n", "row 2: the student is not given"),
+        ("student,B\na,3\n", "needs a column named 'problem'"),
+        ("pupil,B\na,3\n", "a column named 'student'"),
+        ("student,problem,B\n", "no row below it"),
+        ("student,problem,B,B\na,cuts,3,3\n", "two columns named 'B'"),
+        ("student,problem,A,value\na,cuts,4,4\n", "'A' and 'value' are for one cell"),
+        ("student,problem,B,B.alfa\na,cuts,3,1\n", "'B.alfa' cannot be marked"),
+        ("student,problem,B,pruned\na,dice,3,C\n", "dice does not ask for it"),
+        ("student,problem,Q\na,cuts,3\n", "no column for any cell of cuts"),
+        ("student,problem,pruned\na,cuts,B,C\n", "'C' is in a column with no heading"),
+        ('student,problem,B\na,cuts,"3\nb,cuts,3\n', "not closed"),
+    ],
+)
+def test_a_file_that_cannot_be_marked_is_refused(key, saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        plycheck.mark(key, saved(text))
+
+
+def test_no_answers_file_is_replaced(key, saved):
+    answers, other = saved(CLASS), saved(CLASS, "other.csv")
+    for output, cause in (answers, "is the answers file"), (other, "is not replaced"):
+        with pytest.raises(InputError, match=cause):
+            plycheck.mark(key / "cuts.toml", answers, output=output)
+        assert output.read_text() == CLASS
+
+
+def test_workers_give_the_same_marks(marked):
+    text = "student,B,A\n" + "".join(f"s{n},{n % 7},4\n" for n in range(45))
+    assert marked("cuts", text, jobs=2).to_json() == marked("cuts", text).to_json()
