@@ -114,6 +114,9 @@ def _cited(
         return text, data[0] if found[0][1] and len(data) == 1 else {"claims": data}, False
     citations = [cited for problem, claim in found if (cited := (claim or problem).citation)]
     if not matches:
-        citations = [Citation(digest(problems), digest(problems) == packaged_digest())]
+        documents = "; ".join(dict.fromkeys(problem.document for problem, _ in found))
+        packaged = digest(problems) == packaged_digest()
+        sources = () if packaged else (f"Source: {documents}",)
+        citations = [Citation(digest(problems), packaged, sentences=sources)]
     text = "\n\n".join(getattr(citation, style) for citation in citations)
     return text, {"citation": text, "digest": citations[0].digest}, True

@@ -16,7 +16,7 @@ from plycheck.answers.tree.worksheet import WHOLE
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Cell, Slot
-from plycheck.key.walker import AnyOrder
+from plycheck.key.walker import AnyOrder, Descent
 from plycheck.values.forms import Expression, Piecewise, Span
 from plycheck.values.intervals import Condition
 from plycheck_spec.errors import InputError
@@ -113,9 +113,9 @@ def _nodes_at(answer: Any, paths: Any) -> list[Any]:
     return [answer.at(path) for path in paths]
 
 
-def _line_to(answer: Any, path: Any) -> list[Any]:
+def _line_to(answer: Any, path: Any) -> Descent:
     """The nodes from below the root to this one."""
-    return _nodes_at(answer, (path[:length] for length in range(1, len(path) + 1)))
+    return Descent(answer.at(path[:length]) for length in range(1, len(path) + 1))
 
 
 def _as_searched(solution: Solution, paths: Any) -> AnyOrder:

@@ -1,6 +1,7 @@
 """Whether a printed or expected text says what was computed."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -10,9 +11,9 @@ from plycheck.answers.reals import Real
 from plycheck.answers.tree.solution import SolvedNode
 from plycheck.answers.uct.result import UctNode
 from plycheck.key import prints
-from plycheck.key.fields import NodeRecord
+from plycheck.key.fields import NodeRecord, answer_of
 from plycheck.key.samples import Samples
-from plycheck.key.walker import AnyOrder, is_list, is_rational
+from plycheck.key.walker import AnyOrder, Descent, is_list, is_rational
 from plycheck.values import typed
 from plycheck.values.comparison import Comparison
 from plycheck.values.forms import Expression, Piecewise, Span, unknowns_of
@@ -30,7 +31,7 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
     if is_rational(value) or isinstance(value, Real | float):
         return _number(plain, value, rounded)
     if is_list(value) or isinstance(value, frozenset):
-        return _items(prints.read_list(plain), value, rounded)
+        return _items(items_of(plain, value), value, rounded)
     if unknowns := several_unknowns(value):
         read = typed.read_condition if isinstance(value, Condition) else typed.read_value
         said = read(plain, unknowns)
@@ -55,6 +56,16 @@ def matches(text: str, value: Any, rounded: bool) -> bool:
     return _same_word(plain, str(value))
 
 
+def items_of(text: str, values: Any) -> list[str]:
+    """The items of a printed list, without the root that may open a way down."""
+    items = prints.read_list(text)
+    if isinstance(values, Descent) and values and items:
+        with suppress(InputError):
+            if _names(items[0], answer_of(values[0]).root):
+                return items[1:]
+    return items
+
+
 def several_unknowns(value: Any) -> str | None:
     """Their joint name, if a value has more than one unknown. Its print cannot be a rounding."""
     names = names_in(value.name) if isinstance(value, Condition) else unknowns_of(value)
@@ -65,17 +76,31 @@ def _names(text: str, node: SolvedNode | UctNode) -> bool:
     """A text that names no node, such as "left" in a tree without names, is not simply wrong."""
     tree = node.solution.tree if isinstance(node, SolvedNode) else node.result.after
     if re.fullmatch(r"[0-9]+(\.[0-9]+)*", text):
+        if isinstance(node, SolvedNode):
+            _refuse_leaf_value(text, node)
         return text == ".".join(str(position + 1) for position in node.path)
-    names = {prints.tidy(name): at for at, name in {0: "root", **tree.names}.items()}
+    names = {"root": 0} | {prints.tidy(name): at for at, name in tree.names.items()}
     found = [at for name, at in names.items() if name.casefold() == text.casefold()]
     if not found:
         raise InputError(f"no node is named {quote(text)}")
     return names.get(text, found[0]) == node.node
 
 
+def _refuse_leaf_value(text: str, node: SolvedNode) -> None:
+    """Sources often call a leaf by its value. That is no wrong print, unless it is a position."""
+    if node.children or text.count(".") > 1 or node.written != prints.read_number(text).number:
+        return
+    try:
+        node.solution.at(text)
+    except InputError:
+        raise InputError(f"{quote(text)} is a leaf's value, not its name or position") from None
+
+
 def _same_word(text: str, word: str) -> bool:
     """A word may open a sentence, but a figure's `A` and `a` are two things."""
     word = prints.tidy(word)
+    if word in prints.DIRECTIONS:
+        return prints.DIRECTION_OF.get(text.casefold()) == word
     return text == word or (len(word) > 1 and text.casefold() == word.casefold())
 
 

@@ -24,6 +24,8 @@ from plycheck_spec.game import Number
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _TEENS = "fifteen sixteen seventeen eighteen nineteen twenty"
 WORDS = {word: str(number) for number, word in enumerate(f"{_UNITS} {_TEENS}".split())}
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+WORDS |= {word: f"{tens}0" for tens, word in enumerate(_TENS.split(), 3)}
 WORDS |= {"a": "1", "single": "1", "twice": "2", "half": "1/2"}
 # Words that scale the one before them.
 SCALES: dict[str, Number] = {
@@ -33,6 +35,14 @@ SCALES: dict[str, Number] = {
     "half": Fraction(1, 2),
 }
 SCALES |= {"third": Fraction(1, 3), "quarter": Fraction(1, 4), "tenth": Fraction(1, 10)}
+# The ways in which sources say how a score moves.
+DIRECTIONS = {
+    "up": "up ↑ rise rises rose increase increases increased higher",
+    "down": "down ↓ fall falls fell drop drops decrease decreases decreased lower",
+    "same": "same unchanged stays",
+    "new": "new",
+}
+DIRECTION_OF = {word: way for way, words in DIRECTIONS.items() for word in words.split()}
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "×": "x", "∞": "inf", "\xa0": " ", "\u202f": " "})
 _NAME = r"[^\W\d]\w*"
 _DECIMAL = r"(?:[0-9]*\.[0-9]+|(?:0+|[1-9][0-9]*)\.?)"
@@ -83,7 +93,7 @@ def read_number(text: str) -> Printed:
 
 
 def read_list(text: str) -> list[str]:
-    """The items of `(3, 1)`, `L and G`, `1/3 to 2/3`, `none`, or a sum such as `4 + 8 - 2`."""
+    """The items of `(3, 1)`, `L and G`, `1/3 to 2/3`, `B → E`, `none`, or the sum `4 + 8 - 2`."""
     plain = tidy(text)
     if plain[:1] + plain[-1:] in ("()", "[]", "{}") and len(split(plain, "[,;]")) == 1:
         plain = plain[1:-1].strip()
@@ -91,7 +101,7 @@ def read_list(text: str) -> list[str]:
         raise InputError(f"{quote(text)} closes a bracket that is not open")
     if plain.lower() in ("", "none"):
         return []
-    for separator in (";", ",? and (?![0-9]+/)|,", " to (?!the )", r" \+ | (?=- )"):
+    for separator in (";", "→|->", ",? and (?![0-9]+/)|,", " to (?!the )", r" \+ | (?=- )"):
         if len(items := split(plain, separator)) > 1:
             return items
     return [plain]

@@ -29,6 +29,11 @@ def _numbered(text: str) -> list[tuple[str, int]]:
     ]
 
 
+def place_in_id(problem: Problem) -> str | None:
+    """The numbered place that an id stands for: "Slide 39" for fai8-p39."""
+    return next((f"{kind.capitalize()} {number}" for kind, number in _numbered(problem.id)), None)
+
+
 def _spellings(text: str) -> list[str]:
     return [
         f"{word}{gap}{number}"

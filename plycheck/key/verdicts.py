@@ -16,7 +16,7 @@ from plycheck.key.problems import Claim, Problem
 from plycheck.key.syntax import Malformed
 from plycheck.key.vocabulary import Asker
 from plycheck.key.watchdog import Overdue, time_limit
-from plycheck.key.wrong_prints import is_last_digit_slip, is_match, is_plainly_wrong
+from plycheck.key.wrong_prints import agrees_in_part, is_last_digit_slip, is_match, is_plainly_wrong
 from plycheck_spec.errors import InputError
 
 VERDICTS = ("confirmed", "erratum", "answered", "reported", "failed")
@@ -232,7 +232,10 @@ def _mismatch(claim: Claim, value: Any, words: Collection[str]) -> str | None:
         return None
     if right:
         return None
-    if not claim.rounded and is_match(text, value, rounded=True):
+    nearly = is_match(text, value, True) or (
+        claim.means and agrees_in_part(text, value, True, words)
+    )
+    if nearly and not claim.rounded:
         return "the printed value is right only when rounded, and `rounded = true` is not set"
     return "the printed value is wrong, and is not marked as an erratum"
 
@@ -243,7 +246,7 @@ def _as_read(claim: Claim, value: Any, words: Collection[str]) -> str:
     if not claim.means or is_plainly_wrong(claim.printed, value, claim.rounded, words):
         return claim.printed
     printed, means = (is_match(t, value, claim.rounded) for t in (claim.printed, claim.means))
-    if printed and not means:
+    if not means and (printed or agrees_in_part(claim.printed, value, claim.rounded, words)):
         raise InputError("the printed value is right, but `means` says something else")
     return claim.means
 

@@ -161,7 +161,7 @@ class Asker(Walker):
             basis, found = SEARCHED, self.certified(found)
         if basis != SEARCHED:
             return found
-        return self.computed(found, name, call, value, cell_of(value, name))
+        return self.computed(found, name, call, cell_of(value, name))
 
     def certified(self, real: Real) -> Any:
         """Both implementations enclose the number. A rational one goes on as a fraction."""

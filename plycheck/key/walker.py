@@ -36,8 +36,12 @@ class AnyOrder(list[Any]):
     """A list that a source may print in any order."""
 
 
+class Descent(list[Any]):
+    """The nodes on a way down from the root. A source may print the root before them."""
+
+
 def is_list(value: Any) -> bool:
-    return type(value) in (list, tuple, AnyOrder)
+    return type(value) in (list, tuple, AnyOrder, Descent)
 
 
 def bits(number: Any) -> int:

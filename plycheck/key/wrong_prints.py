@@ -1,7 +1,7 @@
 """Two checks on a print that does not match: is it plainly wrong, and is only its last digit?"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -10,9 +10,9 @@ from typing import Any
 from plycheck.answers.reals import Real
 from plycheck.answers.tree.solution import SolvedNode
 from plycheck.answers.uct.result import UctNode
-from plycheck.key import prints
+from plycheck.key import prints, prose
 from plycheck.key.fields import NodeRecord, answer_of
-from plycheck.key.matching import matches, several_unknowns
+from plycheck.key.matching import items_of, matches, several_unknowns
 from plycheck.key.samples import Samples
 from plycheck.key.walker import AnyOrder, is_list, is_rational
 from plycheck.values.forms import Expression, Piecewise, Span
@@ -20,15 +20,7 @@ from plycheck.values.intervals import Condition
 from plycheck.values.rounding import round_half_up
 from plycheck_spec.errors import InputError
 
-# The ways in which sources say how a score moves.
-DIRECTIONS = {
-    "up": ("up", "↑", "rise", "rises", "increase", "increases", "higher"),
-    "down": ("down", "↓", "fall", "falls", "decrease", "decreases", "lower"),
-    "same": ("same", "unchanged", "stays"),
-    "new": ("new",),
-}
 SIDES = ("left", "middle", "right")
-_DIRECTION_OF = {word: way for way, words in DIRECTIONS.items() for word in words}
 _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
 
 
@@ -37,6 +29,50 @@ def is_plainly_wrong(text: str, value: Any, rounded: bool, words: Collection[str
 
     `words` are other texts that the question could have given.
     """
+    return (
+        _is_wrong(text, value, rounded, words)
+        or agrees_in_part(text, value, rounded, words) is False
+    )
+
+
+def agrees_in_part(text: str, value: Any, rounded: bool, words: Collection[str]) -> bool | None:
+    """Whether the longest parts of a phrase that can be read give the value. None if none can."""
+    if is_list(value) or isinstance(value, frozenset):
+        return None  # each item is a phrase of its own
+    asserted, denied = prose.asserted_and_denied(prose.in_signs(prints.tidy(text)))
+    if not isinstance(value, Condition | Piecewise):
+        denied += " ".join(["", *re.findall(r"(?<!-)[<>](?!=) ?(\S+)", asserted)])  # "< 3" is not 3
+    if any(is_match(part, value, rounded) for parts in _parts(denied, value) for part in parts):
+        return False
+    for parts in _parts(asserted, value):
+        if any(is_match(part, value, rounded) for part in parts):
+            return True
+        if any(_is_wrong(part, value, rounded, words) for part in parts):
+            return False
+    return None
+
+
+def _parts(phrase: str, value: Any) -> Iterator[list[str]]:
+    """The parts that could stand for such a value, from the longest to the shortest."""
+    if not phrase:
+        return
+    if isinstance(value, Expression | Piecewise | Samples):
+        # A piece of a formula says nothing, so only its label goes.
+        yield [re.sub(r"^\w+ ?= ?", "", phrase)]
+        return
+    if isinstance(value, Condition):
+        phrase = re.sub(rf"(?i)\b{re.escape(value.name)}\b", lambda _: value.name, phrase)
+    yield [phrase]
+    for parts in prose.parts(phrase):
+        if isinstance(value, SolvedNode | UctNode):
+            yield parts
+        else:
+            # A number word may be a piece of a longer one, and a numeral is no truth or word.
+            in_words = isinstance(value, bool | str)
+            yield [part for part in parts if bool(re.search(r"[0-9]|\binf", part)) != in_words]
+
+
+def _is_wrong(text: str, value: Any, rounded: bool, words: Collection[str]) -> bool:
     try:
         return _wrong(prints.tidy(text), value, rounded, {word.casefold() for word in words})
     except InputError:
@@ -45,7 +81,7 @@ def is_plainly_wrong(text: str, value: Any, rounded: bool, words: Collection[str
 
 def _wrong(text: str, value: Any, rounded: bool, words: set[str]) -> bool:
     if is_list(value) or isinstance(value, frozenset):
-        return _wrong_items(prints.read_list(text), value, rounded, words)
+        return _wrong_items(items_of(text, value), value, rounded, words)
     if several_unknowns(value):
         return not matches(text, value, rounded)
     match value:
@@ -119,10 +155,9 @@ def _wrong_formula(text: str, value: Expression | Piecewise, rounded: bool) -> b
 
 def _wrong_word(text: str, word: str, words: set[str]) -> bool:
     said = text.casefold()
-    if word in DIRECTIONS and said in _DIRECTION_OF:
-        return _DIRECTION_OF[said] != word
     alike = (
         said in words
+        or (word in prints.DIRECTIONS and said in prints.DIRECTION_OF)
         or {said, word.casefold()} <= {*SIDES}
         or len(text) == len(word) == 1
         or all(re.fullmatch(r"[-0-9./?]+", one) for one in (text, word))

@@ -10,7 +10,9 @@ from plycheck.key.verify import verify_problems
 
 # For each word that the key prints, another that the source might have printed.
 RIVALS = {
-    **{"true": "false", "false": "true", "up": "down", "down": "up", "same": "up"},
+    **{"true": "false", "false": "true", "down": "up"},
+    **{"increase": "decrease", "decrease": "unchanged", "unchanged": "increase"},
+    **{"rose": "fell", "rises": "falls"},
     **{"left": "right", "middle": "left", "right": "left", "left, right": "left, middle"},
     **{"middle-left": "middle", "middle, middle-left": "middle, left", "right-right": "right"},
     **{"bob-node": "1", "highest N": "highest rate", "L and G": "L and I"},
@@ -69,6 +71,58 @@ PAIR = "solve('belief(1, 9)').value"
 def test_means_stands_in_only_for_what_cannot_be_read(judge, ask, means, wrong, restated):
     verdicts = {text: judge(ask, printed=text, means=means).verdict for text in wrong + restated}
     assert verdicts == dict.fromkeys(wrong, "failed") | dict.fromkeys(restated, "confirmed")
+
+
+NAMED = "solve('A=max(B=min(3, 12, 8), C=min(2, 4, 6))', prune='equal')"
+ABOVE_8 = "solve('max(5, chance(2, X))', chooses='2').condition"
+
+
+@pytest.mark.parametrize(
+    ("ask", "means", "wrong", "restated"),
+    [
+        (
+            "t.value",
+            "9.5",
+            ["v = 4", "4 points", "about four", "≈ 4", "$4$", "(4)", "minus 9.5", "9,6", "not 9.5"],
+            ["v=9.5", "9,5", "9 and a half", "9.5, not 4", "child 1 is worth 9.5"],
+        ),
+        (
+            "t.value * 1000",
+            "9500",
+            ["9,600", "9.5 million", "thirty", "below 9500"],
+            ["9,500", "9.5 thousand"],
+        ),
+        (f"{NAMED}.choice", "B", ["node C", "go right", "Right."], ["go left", "a move to B"]),
+        (f"{NAMED}.line", "B, 1.1", ["A → C", "A -> B -> 1.2"], ["node B, then its first leaf"]),
+        (f"{NAMED}.pruned", "2.2, 2.3", ["4, 5", "leaves 2.1 and 2.3"], ["4, 6", "6 and 4"]),
+        (f"{NAMED}.at('C').value", "<= 2", ["at least 2", "v <= 3"], ["no more than 2"]),
+        (f"{NAMED}.at('C').beta", "inf", ["β = 5"], ["β = +∞"]),
+        ("r.at('1').change", "up", ["goes down", "does not rise"], ["goes up", "does not fall"]),
+        ("r.after", "3/6", ["3 of 7", "2 wins in 6 visits"], ["3 wins out of 6"]),
+        (ABOVE_8, "X > 8", ["X is below 8", "x < 8", "if X>=8"], ["x is above 8", "if X>8"]),
+        ("t.value > 9", "true", ["False.", "not true", "No, it is less"], ["True.", "it is"]),
+        (LINEAR, "2/3 + 2U/3", ["C = 2 + U"], ["C = (2 + 2U)/3", "a third of 2 + 2U"]),
+    ],
+)
+def test_means_does_not_overrule_a_part_of_a_phrase(judge, ask, means, wrong, restated):
+    verdicts = {text: judge(ask, printed=text, means=means).verdict for text in wrong + restated}
+    assert verdicts == dict.fromkeys(wrong, "failed") | dict.fromkeys(restated, "confirmed")
+
+
+@pytest.mark.parametrize(
+    ("ask", "claim"),
+    [
+        ("t.value", {"printed": "v = 9.5", "means": "4", "expected": "9.5"}),
+        ("r.at('1').change", {"printed": "increase", "expected": "up"}),
+        (f"{NAMED}.line", {"printed": "A → B → 1.1", "expected": "B, 1.1"}),
+        (f"{NAMED}.line", {"printed": "B -> 1.1", "expected": "root, B, 1.1"}),
+        (f"{NAMED}.pruned", {"printed": "4, 6", "expected": "2.2, 2.3"}),
+    ],
+)
+def test_a_right_print_is_no_erratum(judge, ask, claim):
+    finding = judge(ask, erratum={"weight": "answer", "why": "Oh."}, **claim)
+    assert finding.verdict == "failed"
+    assert re.search("value is right|is a leaf's value", finding.reason)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def short_digest(digest: str) -> str:
 
 @dataclass(frozen=True)
 class Citation:
-    """With only a digest, it cites a whole key. An author is named only for the packaged one."""
+    """With no id, it cites a whole key. An author is named only for the packaged one."""
 
     digest: str
     packaged: bool

@@ -246,6 +246,7 @@ def _citation(
     problem: Problem, cited: str, said: Sequence[str | None], place: str, edition: Edition
 ) -> Citation:
     source = f"Source: {course.title_of(problem.document)}: {place}"
-    sentences = tuple(filter(None, [*said, source]))
+    # A problem with no title has its id for one, and the citation opens with that.
+    sentences = tuple(one for one in [*said, source] if one and one != problem.id)
     kind = "problem" if cited == problem.id else "claim"
     return Citation(*edition, kind, cited, sentences)

@@ -51,7 +51,7 @@ def problem_text(problem: ProblemDescription, key: str = "") -> str:
         ("Source", f"{problem.document}: {problem.place}"),
         ("Note", problem.note),
     ]
-    blocks = [f"{problem.id}: {problem.title}", _fields(opening)]
+    blocks = [": ".join(dict.fromkeys([problem.id, problem.title])), _fields(opening)]
     for number, tree in enumerate(() if failures else problem.trees):
         command = f"plycheck {tree.call.function} {key}{problem.id}:{tree.name}"
         blocks.append(f"{tree.title}  ({command})\n\n{_outline(tree) if number else _solved(tree)}")
@@ -83,7 +83,7 @@ def claim_text(problem: ProblemDescription, claim: ClaimDescription) -> str:
         ("Problem", problem.title),
         ("Answer", claim.answer),
         ("Assumes", "; ".join(claim.assumptions)),
-        ("Checked", f"{claim.statement}."),
+        ("Stated", f"{claim.statement}."),
         ("Verdict", claim.verdict_text),
         ("Expected", finding.claim.expected if finding.reason else None),
         ("Note", " ".join(claim.notes)),

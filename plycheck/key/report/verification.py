@@ -17,6 +17,7 @@ from plycheck.key.report.description import (
     describe_key,
 )
 from plycheck.key.report.verdicts import apart, asides, headline, totals_rows, weight_text
+from plycheck.key.search_words import place_in_id
 from plycheck.key.verify import KeyReport
 from plycheck.render.svg import figure_svg
 from plycheck.version import __version__
@@ -76,7 +77,7 @@ def verification_markdown(report: KeyReport, drawn: dict[str, str], *, packaged:
         "## Problems",
     ]
     for document, members in documents:
-        links = (f"- [{_plain(p.title)}](#{p.id}): {_plain(p.problem.where)}" for p in members)
+        links = (_entry(problem, packaged) for problem in members)
         blocks += [f"{_plain(document)}:", "\n".join(links)]
     blocks += _errata_blocks([claim for claim in claims if claim.verdict == "erratum"])
     if packaged:
@@ -88,6 +89,14 @@ def verification_markdown(report: KeyReport, drawn: dict[str, str], *, packaged:
         blocks.append(f"## {_plain(document)}")
         blocks += [block for p in members for block in _problem_blocks(p, drawn) if block]
     return "\n\n".join(blocks) + "\n"
+
+
+def _entry(problem: ProblemDescription, packaged: bool) -> str:
+    """A line of the contents. Only in the course's ids is "p9" known to mean a slide."""
+    link = f"[{_plain(problem.title)}](#{problem.id}) (`{problem.id}`)"
+    if packaged and (place := place_in_id(problem.problem)):
+        return f"- {place}: {link}"
+    return f"- {link}: {_plain(problem.problem.where)}"
 
 
 def _errata_blocks(errata: Sequence[ClaimDescription]) -> list[str]:
