@@ -127,7 +127,7 @@ class UctResult(Answer):
 
     def record(self, records: Records, node: int) -> Record:
         """A node of `before`, `after`, or any figure between them, with its score."""
-        u = WITHHELD if records.u[node] is WITHHELD else Fraction(records.u[node])
+        u: Any = WITHHELD if records.u[node] is WITHHELD else Fraction(records.u[node])
         n = records.n[node]
         if node == 0:
             return Record(u, n, None)
