@@ -209,12 +209,6 @@ def _split(text: str) -> tuple[str | None, list[str]]:
     return None, []
 
 
-def problem_input(source: FilePath, function: str | None = None) -> "Call | None":
-    """The tree of a key that an input names, or None if it names no key."""
-    picked = pick(source)
-    return picked.call(function) if picked else None
-
-
 def key_trees() -> Iterator["Tree | Records"]:
     """Each tree that the packaged key names, once."""
     calls = (call for problem in load_problems() for call in problem_calls(problem).values())

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plycheck import __version__, solve, uct
-from plycheck.key.lookup import key_folder, key_trees, load_problems, problem_calls, problem_input
+from plycheck.key.lookup import key_folder, key_trees, load_problems, pick, problem_calls
 from plycheck.key.report.citation import YEAR
 from plycheck.key.report.verification import COMMAND, figures, verification_markdown
 from plycheck_spec.errors import InputError
@@ -93,7 +93,7 @@ def test_every_tree_of_the_key_is_an_input():
 
 @pytest.mark.parametrize("text", ["", "max", "fai8", "fai8-*", "../fai8/fai8-p4", "fai8-p4.toml"])
 def test_other_text_is_no_id(text):
-    assert problem_input(text) is None
+    assert pick(text) is None
 
 
 @pytest.mark.parametrize(
@@ -101,4 +101,4 @@ def test_other_text_is_no_id(text):
 )
 def test_an_id_without_that_tree_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        problem_input(text)
+        pick(text).call()

@@ -11,6 +11,7 @@ import plycheck
 from plycheck.answers.worksheet import Cell
 from plycheck.key.posed import posed_problems
 from plycheck.key.report.description import describe_key
+from plycheck.key.report.verification import verification_markdown
 
 CUTS = """\
 id = "q1"
@@ -216,3 +217,20 @@ def test_the_posed_problems_have_their_question_and_answer():
     first, second = pickle.loads(pickle.dumps(posed_problems("exam")))
     assert (first.id, first.question[:9], first.answer.value) == ("q1", "What does", 3)
     assert (second.question, second.answer.selected) == (None, (1,))
+
+
+def test_the_contents_name_slides_and_exercises(report):
+    text = verification_markdown(report, {}, packaged=True)
+    assert "- Slide 39: [One iteration of UCT](#fai8-p39) (`fai8-p39`)" in text
+    assert "- Exercise 3: [" in text
+
+
+def test_a_whole_key_is_cited_with_its_source(cli, tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.toml").write_text(
+            f'id = "{name}"\nsource = {{ document = "Resit", where = "page 1" }}\n'
+            'claims.v = { ask = "solve(\'[1, 2]\').value", printed = "2" }\n'
+        )
+    assert cli("show", str(tmp_path), "--cite").stdout.startswith("Answer key. Source: Resit. ")
+    untitled = cli("show", "a.v", str(tmp_path), "--cite").stdout
+    assert untitled.startswith("Answer key, claim a.v. Tree: ")
