@@ -12,6 +12,7 @@ ROWS = {
     "alphabeta": games.alphabeta,
     "minimax": games.minimax,
     "uct": games.uct,
+    "compiled": games.compiled,
     "bushy": trees.bushy,
     "decimals": trees.decimals,
     "binary": trees.binary,

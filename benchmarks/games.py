@@ -1,88 +1,88 @@
-"""Searches of real games, timed as calls."""
+"""Searches of real games, each timed as the first call in a fresh process."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from math import sqrt
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-import pyspiel
-from numpy.random import RandomState
-from open_spiel.python.algorithms import mcts
 from open_spiel.python.algorithms import minimax as searches
 
-import plycheck
-from benchmarks.measure import Line, call, race
+from benchmarks import sides
+from benchmarks.measure import Line, first_call, race
 
-ITERATIONS = 20_000
-# Our C = √2 is meant for results from 0 to 1, and OpenSpiel's results span twice that.
-THEIR_C = 2 * sqrt(2)
+ITERATIONS, COMPILED_ITERATIONS = 20_000, 500_000
 TITLES = {"tic-tac-toe": "tic-tac-toe", "connect-four": "Connect Four"}
+COMPILED_TARGETS = {"tic-tac-toe": 2, "connect-four": 5}
+# By algorithm: the function of OpenSpiel's that is called once for each node.
+RECURSIONS = {"alphabeta": "_alpha_beta", "minimax": "expectiminimax"}
 
 
 def alphabeta(repeats: int) -> Iterator[Line]:
-    for name, depth, extent in (("tic-tac-toe", None, "solved"), ("connect-four", 8, "to depth 8")):
-        ours = partial(plycheck.search, name, depth=depth, evaluation="zero", only="oracle")
-        theirs = partial(searches.alpha_beta_search, _game(name), None, lambda _: 0, depth or 9)
-        yield _exact(f"Alpha-beta, {TITLES[name]} {extent}", ours, theirs, "_alpha_beta", repeats)
+    yield _exact("Alpha-beta, tic-tac-toe solved", "tic-tac-toe", "alphabeta", None, repeats)
+    yield _exact("Alpha-beta, Connect Four to depth 8", "connect-four", "alphabeta", 8, repeats)
 
 
 def minimax(repeats: int) -> Iterator[Line]:
-    ours = partial(plycheck.search, "tic-tac-toe", algorithm="minimax", only="oracle")
-    start = _game("tic-tac-toe").new_initial_state()
-
-    def theirs() -> Any:
-        return searches.expectiminimax(start, 9, None, 0)
-
-    yield _exact("Full minimax, tic-tac-toe", ours, theirs, "expectiminimax", repeats)
+    yield _exact("Full minimax, tic-tac-toe", "tic-tac-toe", "minimax", None, repeats)
 
 
 def uct(repeats: int) -> Iterator[Line]:
-    for name, title in TITLES.items():
-        bots = (call(partial(bot, name)) for bot in (_our_bot, _python_bot, _cpp_bot))
-        ours, python, cpp = race(repeats, *bots)
-        assert ours.result == python.result == cpp.result == ITERATIONS
-        work = f"UCT, {ITERATIONS:,} iterations, {title}"
-        yield Line(f"{work}: its Python bot", ours.seconds, python.seconds, 6)
-        yield Line(f"{work}: its C++ bot", ours.seconds, cpp.seconds, None)
+    for game, title in TITLES.items():
+        with TemporaryDirectory() as folder:
+            side = partial(first_call, Path(folder), game=game, iterations=ITERATIONS)
+            oracle, both, theirs = race(
+                repeats,
+                side(sides.plain, algorithm="uct", only="oracle"),
+                side(sides.plain, algorithm="uct"),
+                side(sides.python_bot),
+            )
+        assert oracle.result == both.result == theirs.result == ITERATIONS
+        work = f"UCT, {ITERATIONS:,} iterations, {title}, against its Python bot"
+        yield Line(f"{work}: oracle, not compiled", oracle.seconds, theirs.seconds, 5)
+        target = 0.5 if game == "connect-four" else None
+        yield Line(f"{work}: both implementations", both.seconds, theirs.seconds, target)
 
 
-def _game(name: str) -> Any:
-    return pyspiel.load_game(name.replace("-", "_"))
+def compiled(repeats: int) -> Iterator[Line]:
+    for game, title in TITLES.items():
+        with TemporaryDirectory() as folder:
+            side = partial(first_call, Path(folder), game=game, iterations=COMPILED_ITERATIONS)
+            our_side = side(sides.compiled, algorithm="uct", only="oracle")
+            our_side()  # caches the bytecode, as an installation does
+            for file in Path(folder).rglob("*.nbi"):
+                file.unlink()
+            cold = our_side()
+            ours, theirs = race(repeats, our_side, side(sides.cpp_bot))
+        assert cold.result == ours.result == theirs.result == COMPILED_ITERATIONS
+        work = f"UCT, {COMPILED_ITERATIONS:,} iterations, {title}, against its C++ bot"
+        yield Line(f"{work}: compiled", ours.seconds, theirs.seconds, COMPILED_TARGETS[game])
+        yield Line(f"{work}: compiled, with an empty cache", cold.seconds, theirs.seconds, None)
 
 
-def _exact(
-    work: str, ours: Callable[[], Any], theirs: Callable[[], Any], recursion: str, repeats: int
-) -> Line:
-    """Their nodes are the calls of the function named `recursion`, counted in an untimed run."""
-    nodes, search = 0, getattr(searches, recursion)
+def _exact(work: str, game: str, algorithm: str, depth: int | None, repeats: int) -> Line:
+    with TemporaryDirectory() as folder:
+        side = partial(first_call, Path(folder), game=game, algorithm=algorithm)
+        ours, theirs = race(
+            repeats,
+            side(sides.plain, depth=depth, evaluation="zero", table=False, only="oracle"),
+            side(sides.their_search, depth=depth or 9),
+        )
+    nodes = _their_nodes(game, algorithm, depth or 9)
+    assert ours.result == [theirs.result, nodes]
+    return Line(f"{work} ({nodes:,} nodes)", ours.seconds, theirs.seconds, 2, decimals=4)
+
+
+def _their_nodes(game: str, algorithm: str, depth: int) -> int:
+    """Counted in a run that is not timed."""
+    nodes, search = 0, getattr(searches, RECURSIONS[algorithm])
 
     def counted(*args: Any, **options: Any) -> Any:
         nonlocal nodes
         nodes += 1
         return search(*args, **options)
 
-    with patch.object(searches, recursion, counted):
-        value, _ = theirs()
-    our, their = race(repeats, call(ours), call(theirs))
-    assert (our.result.value, our.result.nodes) == (value, nodes)
-    return Line(f"{work} ({nodes:,} nodes)", our.seconds, their.seconds, 2, decimals=4)
-
-
-def _our_bot(name: str) -> int | None:
-    return plycheck.search(name, algorithm="uct", iterations=ITERATIONS, only="oracle").iterations
-
-
-def _python_bot(name: str) -> int:
-    game, stream = _game(name), RandomState(0)
-    rollouts = mcts.RandomRolloutEvaluator(n_rollouts=1, random_state=stream)
-    bot = mcts.MCTSBot(game, THEIR_C, ITERATIONS, rollouts, solve=False, random_state=stream)
-    return bot.mcts_search(game.new_initial_state()).explore_count
-
-
-def _cpp_bot(name: str) -> int:
-    game, rollouts = _game(name), pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=0)
-    bot = pyspiel.MCTSBot(
-        game, rollouts, THEIR_C, ITERATIONS, max_memory_mb=1000, solve=False, seed=0, verbose=False
-    )
-    return bot.mcts_search(game.new_initial_state()).explore_count
+    with patch.object(searches, RECURSIONS[algorithm], counted):
+        sides.their_search(game, algorithm, depth)()
+    return nodes

@@ -1,12 +1,12 @@
 """The cost of a call or of a whole process, and a race between several."""
 
-import gc
+import json
 import os
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any, NamedTuple
 
 # Quick work is repeated for at least this many seconds, since it is the noisiest.
@@ -42,31 +42,41 @@ class Run(NamedTuple):
 Side = Callable[[], Run]
 
 
-def call(work: Callable[[], Any]) -> Side:
+def first_call(folder: Path, maker: Callable[..., Any], **options: Any) -> Side:
+    """The call that a function of `benchmarks.sides` makes, in a new process each time."""
+    command = [sys.executable, "-m", maker.__module__, maker.__name__, json.dumps(options)]
+
     def side() -> Run:
-        gc.collect()
-        began = process_time()
-        result = work()
-        return Run(process_time() - began, result)
+        return Run(*json.loads(subprocess.check_output(command, env=_caching_in(folder))))
 
     return side
 
 
 def process(folder: Path, *command: str | Path) -> Side:
-    """Its result is what it prints. Bytecode is kept in `folder`, as an installation keeps it."""
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+    """Its result is what it prints."""
 
     def side() -> Run:
         launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
-        output = subprocess.check_output(launch, env=environment, encoding="utf-8")
+        output = subprocess.check_output(launch, env=_caching_in(folder), encoding="utf-8")
         *printed, seconds, peak = output.rsplit(maxsplit=2)
         return Run(float(seconds), printed[0], int(peak) / RSS_PER_MIB)
 
     return side
 
 
+def _caching_in(folder: Path) -> dict[str, str]:
+    """An environment that keeps bytecode and compiled code, as an installation keeps them."""
+    caches = dict.fromkeys(["PYTHONPYCACHEPREFIX", "NUMBA_CACHE_DIR"], str(folder))
+    return os.environ | caches | {"PYTHONDONTWRITEBYTECODE": ""}
+
+
 def race(repeats: int, *sides: Side) -> list[Run]:
-    """The quickest run of each side. They take turns, so that a busy spell slows them all."""
+    """The quickest run of each side. They take turns, so that a busy spell slows them all.
+
+    A first round, which caches the bytecode, does not count.
+    """
+    for side in sides:
+        side()
     rounds: list[list[Run]] = []
     deadline = perf_counter() + LEAST_SECONDS
     while len(rounds) < repeats or perf_counter() < deadline:

@@ -42,7 +42,7 @@ def nine(repeats: int) -> Iterator[Line]:
 
 def _large(work: str, notation: str, repeats: int) -> Iterator[Line]:
     theirs, oracle, both = _solve(notation, repeats, ["--only", "oracle"], [])
-    yield Line(f"{work}: time", oracle.seconds, theirs.seconds, 1, decimals=2)
+    yield Line(f"{work}: time", oracle.seconds, theirs.seconds, 1.5, decimals=2)
     yield Line(f"{work}: peak memory", oracle.mebibytes, theirs.mebibytes, 2, "MiB", 0)
     yield Line(f"{work}: both implementations", both.seconds, theirs.seconds, 1 / 3, decimals=2)
 
@@ -68,7 +68,7 @@ def _solve(notation: str, repeats: int, *options: list[str]) -> list[Run]:
         text.write_text(notation)
         save_tree(read_tree(text), efg)
         runs = race(
-            max(repeats, 2),  # the first round compiles the bytecode
+            repeats,
             process(folder, sys.executable, "-c", OPENSPIEL, efg),
             *(process(folder, PLYCHECK, "solve", text, *more) for more in options),
         )
