@@ -29,11 +29,13 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
     move: int | None = None
     held: Any = None  # the best value at MAX, MIN and Player; else a list of the children's values
     stack: list[tuple[Any, ...]] = []
+    plies = 0  # the length of `stack`, which is also the depth of the next child
+    limit = -1 if depth is None else depth
 
     child, chosen, nodes = game.start(), None, 1
     while True:
         # Descend through first children until `child` is a leaf, or is in the table.
-        while len(stack) != depth and (child_turn := turn_of(child)) is not END:
+        while plies != limit and (child_turn := turn_of(child)) is not END:
             if not (
                 child_turn is MAX
                 or child_turn is MIN
@@ -44,14 +46,15 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
                 raise InputError(f"the search does not know the turn {child_turn!r}")
             if (
                 table is not None
-                and stack
-                and (entry := table.entries.get(key_of(child, depth, len(stack))))
+                and plies
+                and (entry := table.entries.get(key_of(child, depth, plies)))
             ):
                 value = entry[0]
                 if emit is not None:
                     emit(("recall", child, value))
                 break
             stack.append((state, turn, moves, position, move, held))
+            plies += 1
             state, turn, position = child, child_turn, 0
             if emit is not None:
                 emit(("enter", state))
@@ -64,7 +67,7 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
                 emit(("leaf", child, value))
 
         # Back that value up, finishing nodes until one has a child left to search.
-        while stack:
+        while plies:
             if turn is MAX:
                 if not position or (
                     value[0] > held[0] if isinstance(value, tuple) else value > held
@@ -93,8 +96,9 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
             value, chosen = held, move
             if emit is not None:
                 emit(("leave", state, value, chosen))
-            if table is not None and len(stack) > 1:
-                store(table, key_of(state, depth, len(stack) - 1), value, value)
+            plies -= 1
+            if table is not None and plies:
+                store(table, key_of(state, depth, plies), value, value)
             state, turn, moves, position, move, held = stack.pop()
         else:
             return Found(value, chosen, nodes)

@@ -1,7 +1,7 @@
 """Monte Carlo tree search on `Node`s (SEMANTICS.md, section 6). UCT's own loop is in `uct`."""
 
 from collections.abc import Sequence
-from math import log, sqrt
+from math import e, log2, nan, sqrt
 from operator import attrgetter
 
 from plycheck_oracle import uct
@@ -33,8 +33,8 @@ class _NodeHost:
 
 def best_child(node: Node, formula: Formula) -> int:
     """The position of the first child with the greatest score."""
-    position = uct.clear_best(node.children, node.n, _weight(formula))
-    return _greatest(node, formula)[0] if position < 0 else position
+    best = uct.clear_best(node.children, node.n, _weight(formula))
+    return _greatest(node, formula)[0] if best is None else node.children.index(best)
 
 
 def most_visited(root: Node) -> int:
@@ -98,8 +98,8 @@ def terms(formula: Formula, credit: Credit) -> uct.Terms:
 
 def _weight(formula: Formula) -> float:
     if isinstance(formula, Lesson) or formula.c_squared > 2**1000:
-        return -1.0
-    return float(formula.c_squared) / (log(formula.base) if formula.base else 1)
+        return nan
+    return float(formula.c_squared) / log2(formula.base or e)
 
 
 def _greatest(node: Node, formula: Formula) -> list[int]:

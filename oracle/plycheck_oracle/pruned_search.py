@@ -44,20 +44,21 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
     known: Known = None
     stack: list[tuple[Any, ...]] = []
     plies = 0  # the length of `stack`, which is also the depth of the next child
+    limit = -1 if depth is None else depth
 
-    chosen, nodes = None, 0
+    chosen, nodes = None, 1  # A node's children are counted when it is left.
     while True:
         # Descend until a child has a value: it is skipped, is a leaf, or is in the table.
         while True:
             if known is not None and (pair := known[position]) is not None:
                 value = _skip(pair, turn, held, alpha, beta, strict)
                 if value is not None:
+                    nodes -= 1
                     if emit is not None:
                         emit(("skip", state, position, value))
                     break
             child = play(state, moves[position]) if plies else game.start()
-            nodes += 1
-            if plies == depth or (child_turn := turn_of(child)) is END:
+            if plies == limit or (child_turn := turn_of(child)) is END:
                 value = value_of(child)
                 if emit is not None:
                     emit(("leaf", child, value))
@@ -97,21 +98,23 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
             if turn is MAX:
                 if value > held:
                     held, move = value, position
-                stops = held > beta if strict else held >= beta
-                if not stops and held > alpha:
+                value = held
+                if stops := held > beta if strict else held >= beta:
+                    value = beta if hard else held
+                elif held > alpha:
                     alpha = held
                 if emit is not None:
                     emit(("narrow", state, held, alpha, beta))
-                value = beta if stops and hard else held
             elif turn is MIN:
                 if value < held:
                     held, move = value, position
-                stops = alpha > held if strict else alpha >= held
-                if not stops and held < beta:
+                value = held
+                if stops := alpha > held if strict else alpha >= held:
+                    value = alpha if hard else held
+                elif held < beta:
                     beta = held
                 if emit is not None:
                     emit(("narrow", state, held, alpha, beta))
-                value = alpha if stops and hard else held
             elif turn is CHANCE or turn is MEDIAN:
                 floor, ceiling = held.add(value)
                 if emit is not None:
@@ -135,6 +138,7 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
                 if emit is not None:
                     emit(("cut", state, position))
             chosen = move
+            nodes += position
             if emit is not None:
                 emit(("leave", state, value, chosen))
             child = state

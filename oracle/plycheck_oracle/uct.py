@@ -5,28 +5,34 @@ So one source grows both a tree of `Node`s and a tree that is packed into an arr
 """
 
 from collections.abc import Sequence
-from math import inf, log, sqrt
+from math import inf, log2, sqrt
 from typing import Any, NamedTuple, Protocol
 
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.steps import Emit
 
-# A score is estimated as rate + bonus, in under ten float operations that each err by 2⁻⁵³ of their
+# A score is estimated as rate + bonus, in about ten float operations. Each errs by 2⁻⁵³ of its
 # result, or by a few times that for a logarithm. As |rate| ≤ |score| + bonus, two estimates that
-# differ by RELATIVE·(|greater| + greatest bonus) are in the true order, with a factor of ten to
-# spare. A radicand that underflows moves its root by far less than ABSOLUTE.
+# differ by RELATIVE·(|greater| + greatest bonus) are in the true order, with a factor of five to
+# spare. A number that underflows moves a score by far less than ABSOLUTE.
 RELATIVE, ABSOLUTE = 2.0**-44, 2.0**-500
 UNDECIDED = -1
+# By count n: 1/√n. Most counts are small, and a look-up is quicker than a root.
+TABLED = 2048
+SCALES = [inf] + [1 / sqrt(n) for n in range(1, TABLED)]
 
 
 class Host(Protocol):
     """The keeper of a tree, who also plays its game."""
 
-    def children(self, node: Any, /) -> Sequence[Any]: ...
+    def children(self, node: Any, /) -> Sequence[Any]:
+        """The children so far, in order."""
 
-    def expand(self, node: Any, /) -> int: ...
+    def expand(self, node: Any, /) -> int:
+        """Add a child or draw an outcome, and return its position."""
 
-    def rollout(self, node: Any, /) -> Number: ...
+    def rollout(self, node: Any, /) -> Number:
+        """The result of one game played on from the node."""
 
     def decide(self, node: Any, /) -> int:
         """The best child's position, by exact comparison; or UNDECIDED, to stop the search."""
@@ -38,7 +44,7 @@ class Host(Protocol):
 class Terms(NamedTuple):
     """A formula and a credit rule, as plain numbers."""
 
-    # The score is about u/n + √(weight · ln N / n). It is negative if floats cannot tell.
+    # The score is about u/n + √(weight · log₂ N / n). NaN leaves every choice to the host.
     weight: float
     # The shares of MAX and MIN together.
     shares: Number
@@ -65,14 +71,15 @@ def grow(root: Any, iterations: int, terms: Terms, host: Host, emit: Emit | None
                 node = host.children(node)[position]
             else:
                 children = host.children(node)
-                position = clear_best(children, node.n, weight)
-                if position < 0:
+                best = clear_best(children, node.n, weight)
+                if best is None:
                     position = host.decide(node)
-                    if position < 0:
+                    if position == UNDECIDED:
                         return done
+                    best = children[position]
                 if emit is not None:
-                    emit(("select", node.state, position))
-                node = children[position]
+                    emit(("select", node.state, children.index(best)))
+                node = best
             path.append(node)
         result = host.rollout(node)
         if emit is not None:
@@ -81,30 +88,23 @@ def grow(root: Any, iterations: int, terms: Terms, host: Host, emit: Emit | None
     return iterations
 
 
-def clear_best(children: Sequence[Any], visits: int, weight: float) -> int:
-    """The position of the first child with the greatest UCB1 score, if floats can prove it."""
-    if weight < 0:
-        return UNDECIDED
-    radicand = weight * log(visits or 1)
+def clear_best(children: Sequence[Any], visits: int, weight: float) -> Any:
+    """The first child with the greatest UCB1 score, or None if floats cannot prove which it is."""
+    bonus = sqrt(weight * log2(visits or 1))  # that of a child with one visit, the greatest
     first = second = -inf
-    best = position = 0
+    best = children[0]
     try:
         for child in children:
             n = child.n
-            if not n:
-                return position
-            score = child.u / n + sqrt(radicand / n)
+            score = child.u / n + bonus * (SCALES[n] if n < TABLED else 1 / sqrt(n))
             if score > second:
                 if score > first:
-                    best, first, second = position, score, first
-                elif score < first or n != children[best].n or child.u != children[best].u:
+                    best, second, first = child, first, score
+                elif score < first or n != best.n or child.u != best.u:
                     second = score  # A copy of the best record is no rival, since it comes later.
-            position += 1
-    except OverflowError:
-        return UNDECIDED
-    if first - second > RELATIVE * (abs(first) + sqrt(radicand)) + ABSOLUTE:
-        return best
-    return UNDECIDED
+    except ArithmeticError:  # a child with no visits, or a number too large for a float
+        return None
+    return best if first - second > RELATIVE * (abs(first) + bonus) + ABSOLUTE else None
 
 
 def record(

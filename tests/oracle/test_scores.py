@@ -1,3 +1,5 @@
+import random
+from decimal import Decimal, localcontext
 from fractions import Fraction as F
 from itertools import product
 
@@ -180,3 +182,20 @@ def test_scores_that_do_not_part_are_refused(monkeypatch):
     assert compare(Tally(0, 1, 10**96 + 1), Tally(0, 1, 10**96), UCB) == 1
     with pytest.raises(LimitError, match=r"limit of 100 digits but are not provably equal$"):
         compare(Tally(0, 1, 10**110 + 1), Tally(0, 1, 10**110), UCB)
+
+
+@pytest.mark.parametrize("digits", [0, 3, 25, 300])
+def test_ln_holds_that_of_long_decimals(digits):
+    draw = random.Random(digits)
+    with localcontext(prec=digits + 150):
+        for _ in range(40):
+            top, bottom = (draw.randint(2, 10 ** draw.choice([1, 3, 60])) for _ in range(2))
+            if top != bottom:
+                assert_tight(ln(F(top, bottom), digits), F((Decimal(top) / bottom).ln()), digits)
+
+
+def test_a_logarithm_to_a_base_is_as_tight_for_a_huge_count():
+    low, high = enclose(Tally(0, 3000, HUGE), Ucb1(1, 2), 10)
+    assert low**2 < 999 * LN_10 / LN_2 / 3000 < high**2
+    assert high - low <= F(2, 10**10)
+    assert enclose(Tally(0, 999, HUGE), Ucb1(1, 10), 0) == (1, 1)

@@ -87,7 +87,7 @@ class Translation:
         self.files.add(scope["__file__"])
         names = {name: self.of(scope[name]) for name in code.co_names if name in scope}
         # numba catches only `Exception`.
-        names |= {"__name__": scope["__name__"], "OverflowError": Exception}
+        names |= {"__name__": scope["__name__"], "ArithmeticError": Exception}
         cells = tuple(CellType(self.of(cell.cell_contents)) for cell in function.__closure__ or ())
         copy = FunctionType(code, names, closure=cells)
         copy.__qualname__ = f"{self.label}_{len(self.known)}_{code.co_name.strip('<>')}"
@@ -103,7 +103,7 @@ class Translation:
         if isinstance(thing, Kind):
             return np.int64(KINDS.index(thing))
         if isinstance(thing, list):
-            table = np.array(thing, np.int64)
+            table = np.array(thing)
             self.tables.append(table.tobytes())
             return table
         if isinstance(thing, itemgetter):

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import cycle, islice
 from math import floor
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, TypeAlias
 
 from plycheck import progress
@@ -170,11 +170,11 @@ class MctsTree:
                 if found:
                     self.root, self._size = found
                     return
-            began = perf_counter()
+            began = process_time()
             with collector_paused():
                 self._iterate(count, formula, rollout, emit)
             if ledger:
-                ledger.charge(perf_counter() - began, count)
+                ledger.charge(process_time() - began, count)
 
     def _iterate(self, times: int, formula: Ucb1, rollout: Rollout, emit: Emit | None) -> None:
         arguments = self.root, formula, self.credit, self._expand, rollout, emit
