@@ -28,7 +28,7 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
     position = 0
     move: int | None = None
     held: Any = None  # the best value at MAX, MIN and Player; else a list of the children's values
-    stack: list[tuple[Any, ...]] = []
+    stack: Any = ()  # a chain of tuples, which is quicker than a list
     plies = 0  # the length of `stack`, which is also the depth of the next child
     limit = -1 if depth is None else depth
 
@@ -53,7 +53,7 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
                 if emit is not None:
                     emit(("recall", child, value))
                 break
-            stack.append((state, turn, moves, position, move, held))
+            stack = (state, turn, moves, position, move, held, stack)
             plies += 1
             state, turn, position = child, child_turn, 0
             if emit is not None:
@@ -99,7 +99,7 @@ def evaluate(  # noqa: C901 (one long loop, because a function call per node is 
             plies -= 1
             if table is not None and plies:
                 store(table, key_of(state, depth, plies), value, value)
-            state, turn, moves, position, move, held = stack.pop()
+            state, turn, moves, position, move, held, stack = stack
         else:
             return Found(value, chosen, nodes)
         child = play(state, moves[position])

@@ -42,7 +42,7 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
     alpha: Value = -inf
     beta: Value = inf
     known: Known = None
-    stack: list[tuple[Any, ...]] = []
+    stack: Any = ()  # a chain of tuples, which is quicker than a list
     plies = 0  # the length of `stack`, which is also the depth of the next child
     limit = -1 if depth is None else depth
 
@@ -74,7 +74,7 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
                         emit(("recall", child, value))
                     break
 
-            stack.append((state, turn, moves, position, move, held, alpha, beta, known))
+            stack = (state, turn, moves, position, move, held, alpha, beta, known, stack)
             plies += 1
             if turn is not MAX and turn is not MIN:
                 alpha, beta = _window(turn, held, alpha, beta)
@@ -142,7 +142,7 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
             if emit is not None:
                 emit(("leave", state, value, chosen))
             child = state
-            state, turn, moves, position, move, held, alpha, beta, known = stack.pop()
+            state, turn, moves, position, move, held, alpha, beta, known, stack = stack
             plies -= 1
             if table is not None and plies:
                 tighten(
