@@ -26,8 +26,9 @@ from plycheck.answers.search.planning import (
     plan,
     with_table,
 )
-from plycheck.answers.search.playouts import LONGEST_PLAYOUT, MctsTree, draw_outcome, endless, pick
+from plycheck.answers.search.playouts import MctsTree, draw_outcome, endless, pick
 from plycheck.answers.search.quickest import quickest_win
+from plycheck.answers.search.rollouts import LONGEST_PLAYOUT
 from plycheck.answers.search.sampled import iteration_count, sampling
 from plycheck.crosscheck import IMPLEMENTATIONS, ORACLE, Checked
 from plycheck.games.rules import AnyGame, choose

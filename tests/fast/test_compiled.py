@@ -9,17 +9,13 @@ from random import Random
 import pytest
 
 from plycheck import search
-from plycheck.answers.search import compiling
+from plycheck.answers.search import compiling, packed
 from plycheck.answers.search.playouts import MctsTree, Sampling
 from plycheck.arena.matches import match
 from plycheck.crosscheck import ORACLE, REFERENCE
 from plycheck.games import load_game
 from plycheck_spec.game import END
 from plycheck_spec.rules import Ucb1
-
-pytest.importorskip("numba")
-
-from plycheck.answers.search import packed
 
 GAMES = ["nim", "tic-tac-toe", "connect-four"]
 POSITIONS = [

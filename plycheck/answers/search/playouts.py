@@ -13,8 +13,7 @@ from typing import Any, TypeAlias
 from plycheck import progress
 from plycheck.answers.search.compiling import ledger_for
 from plycheck.answers.search.lookahead import USUAL_SECONDS
-from plycheck.answers.search.rollouts import LONGEST_PLAYOUT as LONGEST_PLAYOUT
-from plycheck.answers.search.rollouts import play_out
+from plycheck.answers.search.rollouts import LONGEST_PLAYOUT, play_out
 from plycheck.collector import collector_paused
 from plycheck.crosscheck import ORACLE, Implementation
 from plycheck.games.loading import FAULTS, explain, is_object_spec, load_object
