@@ -63,7 +63,14 @@ class Real:
 
         return check(look, only=self.only).result
 
+    @property
+    def infinite(self) -> bool:
+        """Only the score of an unvisited node is."""
+        return False
+
     def compare(self, other: Operand) -> int:
+        if isinstance(other, Real) and other.infinite:
+            return -1
         return (self - other).certain(lambda end: (end > 0) - (end < 0))
 
     def __str__(self) -> str:

@@ -121,3 +121,9 @@ def test_irrational_arithmetic_is_certified():
 def test_a_tie_that_numerics_cannot_prove_is_refused():
     with pytest.raises(LimitError):
         (Real.of(2).sqrt() * Real.of(2).sqrt()).compare(2)
+
+
+def test_a_direction_follows_from_a_label_that_replaces_an_infinite_one():
+    said = "3=1.50 3=down"
+    marking = uct("1/1(1/1, 0/0, 0/0)", result=1, credit="root", answer=said).marking
+    assert [part.follows for part in marking.parts] == [False, True]
