@@ -30,12 +30,16 @@ class Event:
 
 @dataclass(frozen=True)
 class SolveWeight(Event):
-    """Sum-to-one at this chance node gives the unknown `name`, which stands on `arcs` of them."""
+    """Sum-to-one at this chance node gives the unknown `name`, which stands on `arcs` of them.
+
+    Where it is part of a sum, as in `2p`, all the weights are in `terms` instead, as written.
+    """
 
     name: str
     weight: Number
     others: tuple[Number, ...]
     arcs: int
+    terms: tuple[Value, ...] = ()
 
 
 @dataclass(frozen=True)

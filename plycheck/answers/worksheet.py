@@ -11,7 +11,7 @@ from itertools import zip_longest
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.events import Event, SolveWeight
-from plycheck.values.typed import Fit, Typed
+from plycheck.values.typed import Fit
 from plycheck_spec.game import Value
 from plycheck_spec.shape import Path, Shape
 
@@ -204,8 +204,6 @@ class Worksheet(ABC):
         """The cells whose final value this event gives."""
 
     def _fit(self, said: Value, right: Value) -> Fit:
-        if isinstance(said, Typed):
-            return said.fit(right)
         return Fit.EXACT if said == right else Fit.WRONG
 
     def _comparable(self, value: Value) -> Any:

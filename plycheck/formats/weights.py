@@ -91,6 +91,8 @@ def _substitute(tree: Tree) -> None:
             for child, weight in zip(tree.children(node), written, strict=True):
                 if isinstance(weight, Unknown) and weight.name in tree.solved:
                     tree.arc_names[child] = weight.name
+                elif not tree.solved.keys().isdisjoint(unknowns_of(weight)):
+                    tree.arc_sums[child] = weight
             weights = (substituted(weight, tree.solved) for weight in written)
             tree.arcs[node] = tuple(
                 weighted_sum([(1, w)]) if isinstance(w, Unknown) else w for w in weights

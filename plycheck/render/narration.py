@@ -97,7 +97,7 @@ def _plain_clause(answer: Answer, event: Event) -> str | None:
     shape = answer.shape
     name = node_name(shape, event.node)
     match event:
-        case SolveWeight() if sum(event.others) + event.arcs * event.weight != 1:
+        case SolveWeight(terms=()) if sum(event.others) + event.arcs * event.weight != 1:
             return f"{event.name} is left out, as if it were 0"
         case Narrow():
             return f"{name}: v is now {value_text(event.best)}{_window('; ', event.window)}"
@@ -197,6 +197,9 @@ def _bracket(event: Bracket, lies: str) -> str:
 
 def _solve_weight(event: SolveWeight) -> str:
     *others, weight = weights_text([*event.others, event.weight])
+    if event.terms:
+        total = listed(event.terms, lambda term: _bracketed(value_text(term)), " + ")
+        return f"The weights sum to 1: {total} = 1, so {event.name} = {weight}"
     rest = f"1 - ({listed(others, sep=' + ')})" if others else "1"
     share = rest if event.arcs == 1 else f"({rest})/{event.arcs}"
     return f"{event.name} = {share} = {weight}, as the weights sum to 1"
@@ -275,14 +278,16 @@ def _factor(value: Value) -> str:
 
 
 def _skip_where(solution: Solution, event: SkipWhere) -> str:
-    unknown, case = solution.search.name, _case(solution, event)
-    if unknown and event.where.always:
-        case = f"Whatever {unknown} {'are' if is_several(unknown) else 'is'}"
-    return f"{case}, alpha-beta skips {_names(solution, event.skipped) or 'nothing'}"
+    skipped = _names(solution, event.skipped) or "nothing"
+    return f"{_case(solution, event)}, alpha-beta skips {skipped}"
 
 
 def _case(solution: Solution, event: SkipWhere) -> str:
-    return f"If {event.where}" if solution.search.name else "As far as the leaves are given"
+    if not (unknown := solution.search.name):
+        return "As far as the leaves are given"
+    if event.where.always:
+        return f"Whatever {unknown} {'are' if is_several(unknown) else 'is'}"
+    return f"If {event.where}"
 
 
 def _compare(solution: Solution, event: Compare) -> str:

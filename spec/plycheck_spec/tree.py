@@ -36,6 +36,8 @@ class Tree(Shape):
     actions: dict[int, str] = field(default_factory=dict)
     # By child: the unknown written as its weight. `arcs` holds the number all the same.
     arc_names: dict[int, str] = field(default_factory=dict)
+    # The same for a weight written as a sum, such as `2p`. Only the working needs it.
+    arc_sums: dict[int, Value] = field(default_factory=dict, compare=False)
     # The unknowns that sum-to-one settles. A leaf that named one holds its number.
     solved: dict[str, Number] = field(default_factory=dict)
     # The unknowns that are left in `values` and `arcs`, in alphabetical order: `Y`, `x, y`.

@@ -174,3 +174,20 @@ def test_blocks_change_no_answer(tree):
         return [(found.at(path).value, found.at(path).move) for path, _ in nodes(tree)]
 
     assert answers(2) == answers(1_000)
+
+
+@pytest.mark.parametrize(
+    ("tree", "line"),
+    [
+        ("chance(p: 1, 2p: 3, 0.4: 0)", "p + 2p + 0.4 = 1, so p = 0.2"),
+        ("chance(2p: 1, 3p: 3)", "2p + 3p = 1, so p = 0.2"),
+        ("max(chance(p: 1, 1 - p: 2), chance(p: 1, 0.7: 2))", "p = 1 - (0.7) = 0.3"),
+    ],
+)
+def test_the_working_of_a_weight_does_not_use_its_own_result(tree, line):
+    assert line in solve(tree).text(steps=True)
+
+
+def test_cuts_that_never_change_are_not_told_as_a_case():
+    text = solve("max(Y, min(Y - 1, 5))", prune="equal").text(steps=True)
+    assert "Whatever Y is: 2.2 pruned" in text

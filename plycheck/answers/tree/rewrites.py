@@ -47,6 +47,7 @@ def cut_off(tree: Tree, depth: int) -> Tree:
         names=of_kept(tree.names),
         actions=of_kept(tree.actions),
         arc_names=of_kept(tree.arc_names),
+        arc_sums=of_kept(tree.arc_sums),
     )
 
 

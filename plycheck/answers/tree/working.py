@@ -21,8 +21,9 @@ from plycheck.answers.events import (
     Window,
 )
 from plycheck.answers.tree.pruned import PrunedAnalysis
-from plycheck.values.forms import Span, settled
+from plycheck.values.forms import Span, settled, substituted, unknowns_of, weighted_sum
 from plycheck_spec.game import END, MAX, MIN, Value
+from plycheck_spec.tree import Unknown
 
 if TYPE_CHECKING:
     from plycheck.answers.tree.solution import Solution
@@ -57,21 +58,34 @@ class Working:
     def _missing_weights(self) -> Iterator[SolveWeight]:
         """Each unknown weight, at the first node where it is the only one left."""
         tree, found = self.tree, set[str]()
-        parents = list(dict.fromkeys(tree.parents[child] for child in tree.arc_names))
+        written = {child: Unknown(name) for child, name in tree.arc_names.items()} | tree.arc_sums
+        parents = sorted({tree.parents[child] for child in written} & tree.arcs.keys())
         while parents:
             waiting = []
             for parent in parents:
-                names = [tree.arc_names.get(child) for child in tree.children(parent)]
-                missing = {name for name in names if name} - found
+                arcs = zip(tree.children(parent), tree.arcs[parent], strict=True)
+                terms = tuple(written.get(child, weight) for child, weight in arcs)
+                total = weighted_sum([(1, term) for term in terms])
+                missing = (set(unknowns_of(total)) & tree.solved.keys()) - found
                 if len(missing) > 1:
                     waiting.append(parent)
                 elif missing:
                     found.add(name := missing.pop())
-                    weights = tree.arcs[parent]
-                    others = tuple(w for w, on in zip(weights, names, strict=True) if on != name)
-                    weight = weights[names.index(name)]
-                    yield SolveWeight(parent, name, weight, others, names.count(name))
+                    yield self._solved(parent, name, terms)
             parents = waiting if len(waiting) < len(parents) else []
+
+    def _solved(self, node: int, name: str, terms: tuple[Value, ...]) -> SolveWeight:
+        """`terms` are the node's weights as they were written."""
+        weights, bare = self.tree.arcs[node], Unknown(name)
+        weight = weights[terms.index(bare)] if bare in terms else self.tree.solved[name]
+        pairs = list(zip(terms, weights, strict=True))
+        if all(term == bare or name not in unknowns_of(term) for term in terms) and not unknowns_of(
+            weights
+        ):
+            others = tuple(w for term, w in pairs if term != bare)
+            return SolveWeight(node, name, weight, others, terms.count(bare))
+        earlier = {other: value for other, value in self.tree.solved.items() if other != name}
+        return SolveWeight(node, name, weight, (), 0, substituted(terms, earlier))
 
     def _bottom_up(self) -> Iterator[int]:
         tree, waiting = self.tree, list[int]()
