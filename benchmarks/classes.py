@@ -1,10 +1,17 @@
-"""Marking a class: each student has their own alpha-beta sheet, and most have made a slip."""
+"""Marking a class: each student has their own alpha-beta sheet, and most have made a slip.
+
+It has no rival to race, so it runs alone: `python -m benchmarks.classes`.
+"""
 
 import csv
+import json
+import sys
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import plycheck
+from benchmarks.measure import process
 from plycheck.exercises.tasks import printed
 from plycheck.key.posed import posed_problems
 from plycheck.slips import CATALOGUE, replay
@@ -33,3 +40,23 @@ def answered_class(folder: Path, students: int) -> Path:
     with answers.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *rows])
     return answers
+
+
+def marking() -> str:
+    """The CPU time of the whole command in one process, against its target."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        answers = answered_class(folder, STUDENTS)
+        command = [sys.executable, "-m", "plycheck", "mark", folder, answers]
+        run = process(folder, *command, "--jobs", "1", "--json")()
+    verdicts = [student["verdict"] for student in json.loads(run.result)["students"]]
+    assert (len(verdicts), verdicts.count("right")) == (STUDENTS, STUDENTS // 5)
+    met = "met" if run.seconds < MOST_SECONDS else "**missed**"
+    return (
+        f"Marking {STUDENTS} students' alpha-beta sheets: {run.seconds:.1f} s on one core. "
+        f"Target {MOST_SECONDS} s: {met}."
+    )
+
+
+if __name__ == "__main__":
+    print(marking())

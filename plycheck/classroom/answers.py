@@ -36,7 +36,7 @@ class _Key:
 
     def student(self, written: str) -> str:
         """The student, as the roster spells them."""
-        if not written:
+        if not any(map(str.isalnum, written)):
             raise InputError("the student is not given")
         if self.students and identity(written) not in self.students:
             raise InputError(f"{quote(written)} is not on the roster")

@@ -28,6 +28,7 @@ SERIALS = range(10_959, 73_051)
 # No slip on a tree of smaller numbers than this gives one of those.
 SMALL = 1_000
 _FAILED_FORMULA = re.compile(r"#[^\W\d][\w/ ]*[?!]|#N/A|#+|Err:\d+")
+_BRACKETED = re.compile(r"\(([0-9.,]*[1-9][0-9.,]*)\)")
 _DECIMAL_COMMA = re.compile(r"([<>=≤≥\s]*[-−+]?[0-9]+),([0-9]+)")
 
 AS_TEXT = "type it again with ' in front, or format the cells as text"
@@ -41,6 +42,10 @@ def read_entry(answer: Answer, cell: Cell, text: str, *, decimal_comma: bool) ->
         raise InputError(FORMULA)
     if _is_date(answer, cell, text):
         raise InputError(DATE)
+    if bracketed := _BRACKETED.fullmatch(text):
+        negative = f"-{bracketed[1]}".replace(",", ".")
+        if _is_right(answer, cell, negative):
+            raise InputError(f"this may be a spreadsheet's way to show {negative}; write the sign")
     if decimal_comma and (parts := _DECIMAL_COMMA.fullmatch(text)):
         text = _with_point(answer, cell, text, f"{parts[1]}.{parts[2]}")
     statement = read_cell(answer, cell, text)

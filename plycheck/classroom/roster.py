@@ -50,8 +50,8 @@ def read_roster(path: FilePath) -> Roster:
     students, first_rows = [], dict[str, int]()
     for number, texts in table.rows:
         student, place = _student(table, texts), f"{path}, row {number}"
-        if not student.id:
-            raise InputError(f"{place}: the column {table.column(*ID_COLUMNS)!r} is empty")
+        if not any(map(str.isalnum, student.id)):
+            raise InputError(f"{place}: the column {table.column(*ID_COLUMNS)!r} names no one")
         if len(student.called) > LONGEST_NAME:
             raise LimitError(f"{place}: a name is past the limit of {LONGEST_NAME} characters")
         if (first := first_rows.setdefault(student.slug, number)) != number:

@@ -21,7 +21,11 @@ def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str,
     kind, command, stem = recipe.kind, command_text(recipe, seed), f"{recipe.kind}-{seed}"
     exhibits = [
         Exhibit(
-            id=one.id, title=f"Exercise {n}", result=one.result, text=task(kind, one.result).rules
+            id=one.id,
+            title=f"Exercise {n}",
+            result=one.result,
+            text=task(kind, one.result).rules,
+            switches=False,
         )
         for n, one in enumerate(exercises, 1)
     ]

@@ -18,6 +18,9 @@ PROBLEMS = {
         "value",
         4,
     ),
+    "loss": ("solve('A=max(-3, -5)')", "value", -3),
+    "near": ("solve('A=max(B=chance(0.55: 1.5, 0.45: 1.6), 7)')", "value", 7),
+    "wide": ("uct('A=7/8(B=7/7, C=0/1)')", "selected", "C"),
     "walk": ("uct('A=2/3(B=2/2(D=1/1, ...), C=0/1)', result='win')", "selected", "B"),
 }
 

@@ -113,7 +113,7 @@ def test_names_stay_text(assign):
     ("roster", "options", "cause"),
     [
         ("student\nAda\nada\n", {}, "row 3: 'ada' is repeated"),
-        ("student,name\n,Ada\n", {}, "row 2: the column 'student' is empty"),
+        ("student,name\n,Ada\n", {}, "row 2: the column 'student' names no one"),
         ("Ada\nBo\n", {}, "needs a header row"),
         ("student,move\nAda,x\n", {}, "rename the roster's"),
         ("student\n" + "".join(f"{n}\n" for n in range(2001)), {}, "at most 2,000"),

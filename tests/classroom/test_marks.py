@@ -98,6 +98,17 @@ def test_signs_that_a_spreadsheet_takes_for_formulas(marked):
     assert "formula" in marks.students[1].review[0].reason
 
 
+def test_numbers_that_a_spreadsheet_has_reformatted(marked):
+    assert brief(marked("loss", "student,A\na,(3)\nb,-3\n")) == [(0, 1, "review"), (1, 1, "right")]
+    # C's score is 0 + √2·√(ln 8 / 1) = 2.04, which is 2.0 to one decimal.
+    assert brief(marked("wide", "student,C.before\na,2\n")) == [(0, 1, "review")]
+
+
+def test_a_rounding_that_a_slip_also_gives_goes_to_review(marked):
+    # B is 0.55 · 1.5 + 0.45 · 1.6 = 1.545; and 1.5 is also its least child.
+    assert brief(marked("near", "student,B,A\na,1.5,7\n")) == [(1, 2, "review")]
+
+
 def test_two_readings_are_never_guessed(marked):
     marks = marked("cuts", "student,B,pruned\na,3,2\nb,three?,leaf 9\n")
     assert brief(marks) == [(1, 2, "review")] * 2
