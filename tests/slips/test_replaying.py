@@ -50,6 +50,10 @@ def test_the_pinned_node_is_selected_and_expanded(node, after):
     assert (result.selected, visits(result)) == (node, after)
 
 
+def test_the_way_to_the_pinned_node_is_in_the_working():
+    assert pinned({(None, "selected"): FIRST}).iterations[0].steps[0] == ("select", 0, 0)
+
+
 def test_a_pinned_score_counts_at_its_own_depth():
     deep = "3/6(2/5(3/4, 0/1))"
     assert pinned({((0, 0), "score_before"): Fraction(9)}, deep).selected == (0, 0)

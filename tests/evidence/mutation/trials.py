@@ -7,7 +7,7 @@ import resource
 import signal
 import sys
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from ctypes import c_int
 from functools import partial
@@ -33,16 +33,14 @@ IDLE_SECONDS = 8
 
 
 def in_forks(jobs):
-    """The outcome of each job, with one process to a core."""
-    outcomes, running = [None] * len(jobs), {}
+    """The index and the outcome of each job as it ends, with one process to a core."""
+    running = {}
 
     def reap():
         pid, status = os.wait()
-        outcomes[running.pop(pid)] = OUTCOMES.get(os.waitstatus_to_exitcode(status), BROKEN)
+        return running.pop(pid), OUTCOMES.get(os.waitstatus_to_exitcode(status), BROKEN)
 
     for index, job in enumerate(jobs):
-        if len(running) == os.cpu_count():
-            reap()
         if not (pid := os.fork()):
             try:
                 resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
@@ -51,9 +49,10 @@ def in_forks(jobs):
             finally:
                 os._exit(1)
         running[pid] = index
+        if len(running) == os.cpu_count():
+            yield reap()
     while running:
-        reap()
-    return outcomes
+        yield reap()
 
 
 class Referee:
@@ -113,6 +112,8 @@ class Trials:
 
     def __init__(self, tests, mutants):
         self.arguments, self.mutants = [*OPTIONS, *tests], mutants
+        # By function, the tests that have killed its mutants, and how lately.
+        self.killers = defaultdict(Counter)
         self.outcomes = None
 
     def pytest_sessionstart(self):
@@ -123,9 +124,19 @@ class Trials:
         if session.testsfailed:
             pytest.exit("the tests cannot be collected")
         self.prepare()
-        trials = [Trial(mutant, self.tests_of(mutant), RawValue("i")) for mutant in self.mutants]
-        found = in_forks([partial(self.hold, trial) for trial in trials])
-        kills = [trial for trial, end in zip(trials, found, strict=True) if end != SURVIVED]
+        trials, kills, found = [], [], [None] * len(self.mutants)
+
+        def job(mutant):
+            trials.append(Trial(mutant, self.tests_of(mutant), RawValue("i")))
+            return partial(self.hold, trials[-1])
+
+        for index, outcome in in_forks(map(job, self.mutants)):
+            found[index] = outcome
+            if outcome != SURVIVED:
+                kills.append(trials[index])
+                mutant, tests, begun = trials[index]
+                for killer in tests[: begun.value][-1:]:
+                    self.killers[mutant.path, mutant.function][killer] = len(kills)
         _insist([partial(self.hold, control) for control in self.controls(kills)])
         self.outcomes = found
         return True
@@ -175,12 +186,12 @@ class Trials:
         return (mutant.path, mutant.function) in self.survey.called
 
     def tests_of(self, mutant):
-        """Those that reach the changed statement, the quickest first."""
-        tests = self.items
+        """Those that reach the changed statement: the latest killers first, then the quickest."""
+        tests, lately = self.items, self.killers[mutant.path, mutant.function]
         if self.is_replaceable(mutant):
             visitors = (self.survey.visitors.get((mutant.path, n), ()) for n in mutant.lines)
             tests = set().union(*visitors)
-        return tuple(sorted(tests, key=lambda test: (self.survey.seconds[test], test)))
+        return tuple(sorted(tests, key=lambda one: (-lately[one], self.survey.seconds[one], one)))
 
     def controls(self, kills):
         """A kill counts only if the unchanged code passes the same tests in the same order."""
@@ -227,7 +238,7 @@ def _do_not_shrink():
 
 
 def _insist(jobs):
-    if set(in_forks(jobs)) - {SURVIVED}:
+    if {outcome for _, outcome in in_forks(jobs)} - {SURVIVED}:
         pytest.exit("the tests fail with no mutant in place")
 
 
