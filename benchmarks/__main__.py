@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import games, trees
+from benchmarks import classes, games, trees
 from benchmarks.measure import Line
 
 ROWS = {
@@ -18,6 +18,8 @@ ROWS = {
     "binary": trees.binary,
     "nine": trees.nine,
 }
+# This row has no side of OpenSpiel's, so it is a sentence below the table.
+CLASS = "class"
 
 
 def cells(line: Line) -> list[str]:
@@ -30,7 +32,7 @@ def cells(line: Line) -> list[str]:
 
 
 @click.command()
-@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.argument("rows", nargs=-1, type=click.Choice([*ROWS, CLASS]))
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
 def main(rows: tuple[str, ...], repeats: int) -> None:
     """Run plycheck beside OpenSpiel: the rows named, or all of them."""
@@ -40,8 +42,10 @@ def main(rows: tuple[str, ...], repeats: int) -> None:
     )
     print("| Work | plycheck | OpenSpiel | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
     for row in rows or ROWS:
-        for line in ROWS[row](repeats):
+        for line in ROWS[row](repeats) if row != CLASS else ():
             print(f"| {' | '.join(cells(line))} |", flush=True)
+    if CLASS in rows or not rows:
+        print(f"\n{classes.marking()}")
 
 
 main(prog_name="python -m benchmarks")

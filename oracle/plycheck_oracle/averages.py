@@ -89,6 +89,13 @@ def _believe(p: Number, pairs: Sequence[Value]) -> tuple[Value, int]:
 
 
 def _weighted_sum(weights: Sequence[Number], numbers: Sequence[Value]) -> Value:
+    total = 0
+    for weight, number in zip(weights, numbers):  # noqa: B905 (`strict` is slow)
+        if type(weight) is not int or type(number) is not int:
+            break
+        total += weight * number
+    else:  # Whole numbers need no denominator.
+        return total if abs(total) < TOO_LONG else bounded(total)
     running = Sum()
     for position, number in enumerate(numbers):
         running.add(weights[position], number)

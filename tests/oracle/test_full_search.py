@@ -150,3 +150,11 @@ def test_a_running_total_is_held_to_the_limit():
 def test_the_limit_counts_lowest_terms():
     a, b = F(1, 3**6000), F(1, 7**3000)
     assert evaluate(Drawn(chance(a, -a, b, 1))).value == (b + 1) / 4
+
+
+def test_whole_weights_and_values():
+    assert evaluate(Drawn(chance(5, 7, 9, weights=[0, 1, 0]))).value == 7
+    assert evaluate(Drawn(chance(5, HALF, weights=[0, 1]))).value == HALF
+    assert evaluate(Drawn(chance(10**4000 - 1, weights=[1]))).value == 10**4000 - 1
+    with pytest.raises(LimitError):
+        evaluate(Drawn(chance(-(10**4000), weights=[1])))
