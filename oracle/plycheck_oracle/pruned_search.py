@@ -121,10 +121,11 @@ def alphabeta(  # noqa: C901 (one long loop, because a function call per node is
                     emit(("bracket", state, floor, ceiling))
                 if stops := alpha > ceiling if strict else alpha >= ceiling:
                     value = alpha if hard else ceiling
+                elif stops := floor > beta if strict else floor >= beta:
+                    value = beta if hard else floor
                 else:
-                    stops = floor > beta if strict else floor >= beta
-                    # After the last child the floor is the node's value, as nothing is left.
-                    value = beta if stops and hard else floor
+                    # After the last child the floor is the node's value. A median may settle early.
+                    value, stops = floor, turn is MEDIAN and floor >= ceiling
             else:
                 held.append(value)
                 stops = False

@@ -142,3 +142,13 @@ def test_a_sum_of_ends_is_held_to_the_limit():
     pairs = [None, (0, F(1, 3**6000)), (0, F(1, 7**3000))]
     with pytest.raises(LimitError):
         alphabeta(Drawn(chance(0, 0, 0)), Pruning(ranges={"r": pairs}.get))
+
+
+@pytest.mark.parametrize("pruning", [Pruning(), Pruning(strict=True), Pruning(hard=True)])
+def test_a_settled_median_stops_early(pruning):
+    assert steps(alphabeta, median(4, 4, 9), pruning)[-3:] == [
+        ("bracket", "r", 4, 4),
+        ("cut", "r", 2),
+        ("leave", "r", 4, None),
+    ]
+    assert only("cut", chance(4, 9, weights=[1, 0]), pruning) == []
