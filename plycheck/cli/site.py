@@ -39,7 +39,7 @@ def command(
     runtime = pyodide_files(Path(pyodide) if pyodide else None)
     report = verify(*keys)
     write_site(Path(output), site_files(report, title, runtime))
-    if not report.ok:
+    if report.failures:
         say("Some claims fail, and the site shows that they do; see `plycheck verify`.", err=True)
     if serve:
         _serve(Path(output), port)

@@ -35,18 +35,28 @@ SORTS = {
     "belief": (["max", "belief"], [{}]),
     "players": (["p1", "p2", "chance"], [{}]),
     "unknown": (["max", "min", "chance"], [{}, {"chooses": "1"}, {"prune": "equal"}]),
+    "optimum": (["max", "min", "chance"], [{"optimise": "max"}, {"optimise": "min"}]),
+    "several": (["max", "min"], [{}, {"chooses": "1"}]),
+    "median": (["max", "median"], [{}]),
     "range": (["max", "min"], [{}]),
     "uct": ([], [{"digits": digits} for digits in (0, 2, 4)]),
+}
+SPECIAL_LEAVES = {
+    "unknown": ["Y"],
+    "range": ["2..6"],
+    "several": ["x", "y"],
+    "optimum": ["Y", "4 - Y"],
 }
 
 
 def random_answer(sort, rng):
     kinds, options = SORTS[sort]
-    special = {"unknown": ["Y"], "range": ["2..6"]}.get(sort, [])
+    special = list(SPECIAL_LEAVES.get(sort, []))
 
     def tree(depth, kind=None):
         if depth and (kind or rng.random() < 0.8):
-            children = ", ".join(tree(depth - 1) for _ in range(rng.choice([2, 2, 3])))
+            count = 3 if sort == "median" else rng.choice([2, 2, 3])
+            children = ", ".join(tree(depth - 1) for _ in range(count))
             return f"{kind or rng.choice(kinds)}({children})"
         if sort == "players":
             return f"({rng.randrange(5)}, {rng.randrange(5)})"
@@ -56,7 +66,10 @@ def random_answer(sort, rng):
         source = rng.choice([RECORDS, "4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)", "1/2(1/1, 0/1, 0/0)"])
         results = rng.choices(["win", "loss"], k=rng.choice([1, 1, 2]))
         return answer(source, result=results, credit="root", **rng.choice(options))
-    return answer(tree(rng.choice([2, 3]), kinds[0]), **rng.choice(options))
+    source = tree(rng.choice([2, 3]), kinds[0])
+    if sort == "optimum" and "Y" not in source:
+        return random_answer(sort, rng)
+    return answer(source, **rng.choice(options))
 
 
 def printed(result):

@@ -88,7 +88,7 @@ def test_a_claim_points_at_its_own_tree_and_cell():
     problems = {one["id"]: one for one in Data(key_html(report)).page["problems"]}
     claims = {claim["id"]: claim for one in problems.values() for claim in one["claims"]}
     assert claims.keys() == {finding.id for finding in report.claims}
-    assert claims["fai8-p39.before.left"]["cell"] == "score_before 0"
+    assert claims["fai8-p39.before.left"]["cells"] == ["score_before 0"]
     views = problems["fai8-p39"]["views"]
     settings = {views[one["view"]]["setting"] for one in claims.values() if "view" in one}
     assert {"win root", "loss root"} <= settings

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -19,21 +21,25 @@ FLAGS = [
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as driver:
-        yield driver
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    """A web host's folder, with the site in a subfolder, as on a course's page."""
+    root = tmp_path_factory.mktemp("host")
+    arguments = ["site", "-o", root / "games", "fai8-ex3", "fai8-ex4"]
+    subprocess.run([sys.executable, "-m", "plycheck", *arguments], check=True)
+    return root
 
 
-@pytest.fixture(scope="module")
-def browser(playwright):
+@pytest.fixture(scope="session")
+def browser():
     wanted = [os.environ["PLYCHECK_CHROMIUM"]] if "PLYCHECK_CHROMIUM" in os.environ else NAMES
     path = next(filter(None, map(shutil.which, wanted)), None)
     if path is None:
         pytest.fail(f"no {' or '.join(wanted)}: install Chromium, or name it in PLYCHECK_CHROMIUM")
-    launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
-    yield launched
-    launched.close()
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture

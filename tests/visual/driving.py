@@ -1,8 +1,24 @@
 """What the browser tests do to a page."""
 
+from contextlib import contextmanager
+from threading import Thread
+
 from playwright.sync_api import expect
 
+from plycheck.render.page.server import HOST, site_server
+
 SIXTEEN = "[[[[3,4],[8,7]],[[1,9],[2,5]]],[[[6,12],[10,7]],[[4,4],[12,3]]]]"
+
+
+@contextmanager
+def served(host):
+    """The address of the site, until the block ends."""
+    with site_server(host, 0) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://{HOST}:{server.server_port}/games/"
+        finally:
+            server.shutdown()
 
 
 def press(page, *names):

@@ -18,9 +18,12 @@ Writing: TypeAlias = tuple[int, str, str]
 
 MARGIN, GAP, PADDING = 10, 6, 8
 HEAD, LINE, BOX_LINE, FOOT = 16, 20, 32, 2
-NARROWEST, WIDEST, UNTRIED = 32, 220, 20
+NARROWEST, WIDEST, UNTRIED = 32, 640, 20
+WIDEST_NAME = 220
 LEAST_BAND, MOST_BAND, SLOPE = 36, 120, 0.16
 LONGEST_POSITIONS = 9
+# The slots that take no room: how a node or its edge looks, and its badges.
+MARKS = ("state", "edge", "pill", "off")
 # The least width of a slot: as text, and as a box to fill in.
 SLOTS = {"alpha": 46, "beta": 46, "change": 62}
 BOXES = {"alpha": 54, "beta": 54, "value": 68, "score": 76, "change": 76}
@@ -51,17 +54,30 @@ class Card:
 
 @lru_cache(maxsize=4096)
 def _measure(text: str, style: Style) -> float:
-    return text_width([Label(text[:60], style)])
+    return text_width([Label(text[:100], style)])
 
 
 def _needs(writings: Iterable[Writing]) -> dict[tuple[int, str], float]:
     """The width of the widest text that each slot ever holds."""
     needs: dict[tuple[int, str], float] = defaultdict(float)
-    for node, slot, text in set(writings):
+    for node, slot, text in writings:
+        if slot in MARKS:
+            continue
         shown = f"α {text}" if slot in ("alpha", "beta") else text
         style: Style = "strong" if slot in ("value", "record") else "small"
         needs[node, slot] = max(needs[node, slot], _measure(shown, style) + PADDING)
     return needs
+
+
+def has_room(figure: Json, writings: Iterable[Writing]) -> bool:
+    """Can a figure that was laid out for other writings show these too?"""
+    nodes = {node["id"]: node for node in figure["nodes"]}
+    for (card, slot), need in _needs(writings).items():
+        if node := nodes.get(card):
+            row = next((row for row in node["rows"] if slot in row), None)
+            if row is None or need * len(row) > node["width"]:
+                return False
+    return True
 
 
 def _width(card: Card, needs: dict[tuple[int, str], float], boxes: bool) -> int:
@@ -73,7 +89,7 @@ def _width(card: Card, needs: dict[tuple[int, str], float], boxes: bool) -> int:
         for row in card.rows
     ]
     name = 0.86 * _measure(card.tag or card.name, "small") + PADDING / 2
-    return 2 * ceil(min(max(card.least, name, *rows), WIDEST) / 2)
+    return 2 * ceil(min(max(card.least, min(name, WIDEST_NAME), *rows), WIDEST) / 2)
 
 
 @lru_cache(maxsize=64)
@@ -93,7 +109,7 @@ def board(
     arcs, strikes = (0.45, 0.82) if labelled and cuts else (0.62, 0.66)
     widths = [_width(card, needs, boxes) for card in cards]
     halves = [
-        max(width, min(needs[card.id, "arc"], WIDEST) / arcs - GAP) / 2
+        max(width, min(needs[card.id, "arc"], WIDEST_NAME) / arcs - GAP) / 2
         for card, width in zip(cards, widths, strict=True)
     ]
     xs = _across(tuple(parents), tuple(halves))

@@ -24,7 +24,7 @@ from plycheck.values.typed import Typed
 from plycheck_spec.game import END, Value
 
 # The slots of a game tree whose text the script reads.
-READ = ("weight", "alpha", "beta", "value", "condition")
+READ = ("weight", "alpha", "beta", "value", "condition", "optimum", "optimal_value")
 # A fraction or a long decimal. Any other number is never rounded.
 ROUNDABLE = re.compile(r"/(?!(?:2|4|5|10|20|25|50|100)\b)|\.[0-9]{3}")
 # On a larger tree, slips are not tried node by node, and the script asks for exact numbers.
@@ -59,7 +59,7 @@ def _slips(practice: Practice, right: list[Json]) -> Iterator[Json]:
         with suppress(*DEAD_ENDS):
             found = enumerate(_accepted(wrong, cell) for cell in practice.cells)
             others = {index: forms for index, forms in found if forms != right[index]}
-            if others and not slip.tolerated:
+            if others and slip.marked and not slip.tolerated:
                 breadth = sum(cell.slot not in SUMMARIES for cell in changed)
                 yield {"name": slip.name, "answers": others, "breadth": breadth}
 
@@ -118,9 +118,14 @@ def _form(answer: Answer, cell: Cell, form: Form) -> Json:
     if cell.slot != "weight" and is_several(unknown_of(answer) or ""):
         return None
     if isinstance(value, Condition):
-        domain = answer.domain
-        return present(condition=str(value), name=value.name or "x", domain=domain and str(domain))
-    found = {"number": str(value)} if cell.slot == "weight" else _number(answer, value)
+        return present(
+            condition=str(value),
+            name=value.name or "x",
+            domain=answer.domain and str(answer.domain),
+            optimum=cell.slot == "optimum" or None,
+        )
+    bare = cell.slot in ("weight", "optimal_value")
+    found = {"number": str(value)} if bare else _number(answer, value)
     return found and found | present(remark=form.remark)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
-from plycheck.answers.worksheet import Cell
 from plycheck.crosscheck import Disagreement
 from plycheck.key.calls import Call
 from plycheck.key.report.description import (
@@ -55,7 +54,7 @@ def key_data(report: KeyReport, questions: Questions) -> Json:
 
 def _problem(problem: ProblemDescription, questions: Questions) -> Json:
     claims = sorted(problem.claims, key=lambda claim: not claim.main)
-    trees = dict.fromkeys([*problem.trees, *(claim.tree for claim in claims if claim.tree)])
+    trees = dict.fromkeys([*problem.trees, *filter(None, map(_own_tree, claims))])
     views = {tree: shown for tree in trees if (shown := _view(tree, questions))}
     return present(
         id=problem.id,
@@ -90,8 +89,13 @@ def _asking(tree: str, call: Call, options: dict[str, Any]) -> str:
     return write_question(tree, call.options | options | {"layers": None})
 
 
+def _own_tree(claim: ClaimDescription) -> KeyTree | None:
+    """A tree that the claim builds is what it is about, even if it reads another to build it."""
+    return next((tree for tree in claim.trees if tree.name is None), claim.tree)
+
+
 def _claim(claim: ClaimDescription, trees: list[KeyTree]) -> Json:
-    cell: Cell | None = claim.cells[-1] if claim.cells else None
+    tree = _own_tree(claim)
     return present(
         id=claim.id,
         what=claim.what,
@@ -104,6 +108,6 @@ def _claim(claim: ClaimDescription, trees: list[KeyTree]) -> Json:
         main=claim.main or None,
         citation=claim.citation and claim.citation.text,
         words=claim.search_words,
-        view=trees.index(claim.tree) if claim.tree in trees else None,
-        cell=cell and cell_id(cell),
+        view=trees.index(tree) if tree in trees else None,
+        cells=list(map(cell_id, claim.cells)) if claim.cells and tree == claim.tree else None,
     )

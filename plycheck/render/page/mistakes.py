@@ -40,7 +40,8 @@ def catalogue() -> Json:
 
 def slipped(right: Playback, names: Collection[str] | None = None) -> Iterator[SlippedAnswer]:
     """Each slip on paper that can be made here, or each of those named."""
-    slips = (slip for slip in ON_PAPER if names is None or slip.name in names)
+    slips = (slip for slip in ON_PAPER if slip.command == right.answer.command)
+    slips = (slip for slip in slips if names is None or slip.name in names)
     return filter(None, (_slipped(right, slip) for slip in slips))
 
 

@@ -16,7 +16,7 @@ from plycheck.answers.worksheet import Cell, Line, Parting
 from plycheck.kinds import KINDS, kind_of
 from plycheck.render.figure import signs, value_lines
 from plycheck.render.narration import formula_text, sentence
-from plycheck.render.page.board import Writing, board
+from plycheck.render.page.board import Writing, board, has_room
 from plycheck.render.page.cards import arc_text, card_ids, cards, givens
 from plycheck.render.page.changes import change_rows, score_label, why_changed
 from plycheck.render.page.data import Json, present, shared
@@ -38,7 +38,7 @@ PHASES = {
     events.Rescored: "New scores",
 }
 # Events that are about no one node.
-UNPLACED = (events.SkipWhere, events.Compare, events.Conclude, events.Play)
+UNPLACED = (events.SkipWhere, events.Compare, events.Optimise, events.Conclude, events.Play)
 
 
 @dataclass
@@ -130,8 +130,27 @@ class Playback:
 
     @cached_property
     def _figures(self) -> list[Json]:
-        writings = [writing for frame in self.frames for writing in frame.set]
-        return [self._figure(one.grown, writings) for one in self.frames if one.grown is not None]
+        right = self.mistake and self.mistake.right
+        if right and self._outline == right._outline:
+            # The tree then stays still as the slip is switched on.
+            new = self._writings - right._writings
+            if all(has_room(figure, new) for figure in right._figures):
+                return right._figures
+        return [self._figure(one.grown) for one in self.frames if one.grown is not None]
+
+    @cached_property
+    def _writings(self) -> set[Writing]:
+        return {writing for frame in self.frames for writing in frame.set}
+
+    @cached_property
+    def _outline(self) -> object:
+        """All that decides which cards are drawn."""
+        grown = [frame.grown for frame in self.frames if frame.grown is not None]
+        if isinstance(self.answer, UctResult):
+            after = self.answer.after
+            return grown, self.ids, after.ends, after.untried
+        solution = cast(Solution, self.answer)
+        return solution.tree.turns, solution.worksheet.has_windows
 
     @cached_property
     def _changes(self) -> list[Json]:
@@ -142,11 +161,12 @@ class Playback:
         """By cell, the line that gives it its value."""
         return {cell: index for index, line in enumerate(self.sheet.lines) for cell in line.writes}
 
-    def _figure(self, grown: frozenset[int], writings: list[Writing]) -> Json:
+    def _figure(self, grown: frozenset[int]) -> Json:
         drawn = cards(self.answer, grown)
-        for node, slot in dict.fromkeys(one[:2] for one in writings if one[1].startswith("case")):
+        cases = {(node, slot) for node, slot, _ in self._writings if slot.startswith("case")}
+        for node, slot in sorted(cases, key=lambda case: int(case[1].removeprefix("case"))):
             drawn[node].rows.append([slot])
-        return board(drawn, writings, cuts=bool(getattr(self.answer, "pruning", None)))
+        return board(drawn, self._writings, cuts=bool(getattr(self.answer, "pruning", None)))
 
     # What is said
 

@@ -32,6 +32,8 @@ CONTROLS = {
     "beta": ("text", "β on entering {name}", "beta", "β"),
     "value": ("text", "The value of {name}", "value", "value"),
     "condition": ("text", "The condition under which {name}", None, None),
+    "optimum": ("text", "The best value of {name}", None, None),
+    "optimal_value": ("text", "The root's value there", None, None),
     "can_prune": ("choice", "Can they be cut together?", None, None),
     "move": ("choice", "The move", None, None),
     "score_before": ("text", "The score of {name}", "score", "score"),
@@ -110,6 +112,8 @@ class Practice:
                 return cast(Solution, self.answer).tree.arc_names[self._node(cell)]
             case "condition":
                 return asked_text(self.answer) if isinstance(self.answer, Solution) else "it holds"
+            case "optimum":
+                return cast(Solution, self.answer).search.name
             case "play":
                 return " afterwards" if cast(UctResult, self.answer).iterations else ""
         return address(self.sheet.shape, self._node(cell))
@@ -178,6 +182,11 @@ class Practice:
             parts.append(f"Write a value in each box{terms}.")
         if any(map(self.is_optional, self.cells)):
             parts.append("You may leave out a value that is a range, or falls into cases.")
+        if "optimum" in slots:
+            most = "great" if answer.question.optimise == "max" else "small"
+            parts.append(
+                f"Find the {unknown_of(answer)} that makes the root as {most} as it can be."
+            )
         if "cut" in slots:
             parts.append("Tick each edge that is cut.")
         return " ".join(parts if slots else [*parts, "There is nothing to fill in for this tree."])

@@ -1,5 +1,6 @@
 """Replies to the page's requests, worked out beforehand so that a file can hold them."""
 
+import gc
 import sys
 import threading
 import zlib
@@ -61,6 +62,7 @@ def _each(questions: Questions, asks: Sequence[str]) -> Iterator[tuple[int, str]
 def _inherit(questions: Questions, asks: Sequence[str]) -> None:
     global _inherited
     _inherited = questions, asks
+    gc.freeze()  # what it inherits is never garbage
     follow_parent()
 
 

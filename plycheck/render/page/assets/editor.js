@@ -70,7 +70,7 @@ class Editor {
       this.complain(outline);
       return this.bench.outdate();
     }
-    this.options.offer(outline.command);
+    this.options.offer(outline.command, question);
     this.bench.open(question, where);
   }
 
@@ -100,6 +100,8 @@ class Editor {
     const reply = await ask({ ask: "edit", question: this.bench.question, node, change });
     if (reply.refused) return reply;
     this.text.value = reply.tree;
+    // The new text names each node's kind.
+    this.options.unset("layers");
     this.changed(false);
   }
 

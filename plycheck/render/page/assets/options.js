@@ -30,10 +30,15 @@ class Options {
     return this.rows.filter(applies).map(({ name }) => [name, this.values.get(name)]);
   }
 
-  offer(command) {
+  /** Show the controls of the command that answers this question. */
+  offer(command, question) {
     if (command === this.command) return;
     this.command = command;
-    this.build();
+    this.read(question);
+  }
+
+  unset(name) {
+    if (this.values.delete(name)) this.build();
   }
 
   build() {
@@ -42,7 +47,7 @@ class Options {
     show(this.chief, those(true));
     show(this.rest, those(false));
     this.refresh();
-    if (this.pairs().length > this.chiefCount()) this.more.open = true;
+    this.more.open = this.pairs().length > this.chiefCount();
   }
 
   chiefCount() {

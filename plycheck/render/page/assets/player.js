@@ -2,6 +2,8 @@
 "use strict";
 
 const PACE = 1400;
+// An answer of fewer characters than this is set large.
+const SHORT = 24;
 const ICONS = {
   first: "M5 4v12M15 4l-7 6 7 6",
   back: "M13 4l-7 6 7 6",
@@ -113,6 +115,7 @@ class Player {
       html("li", { class: index === working.parts ? "parts" : null, click: () => this.jump(index) },
         html("span", { class: "number" }, String(index)), html("span", {}, say))));
     show(this.panes.answer, slip && html("p", { class: "eyebrow" }, withIt(slip)), facts(working.summary));
+    this.panes.answer.classList.toggle("short", working.summary[0]?.[1].length < SHORT);
     show(this.bench.below, working.changes.length > 0 && changeTable(working.changes));
     this.stop();
     this.go(step);

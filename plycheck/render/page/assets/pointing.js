@@ -1,8 +1,12 @@
 // Editing a tree by pointing at its nodes. Python makes each change, and returns the new text.
 "use strict";
 
-const FIELDS = { kind: "Kind", value: "Value", weights: "Weights of its children", untried: "Untried moves", name: "Name" };
-const HINTS = { weights: "equal", name: "none" };
+const FIELDS = { kind: "Kind", value: "Value", weights: "Weights", untried: "Untried moves", name: "Name" };
+
+function fieldLabel(name, { kind, untried }) {
+  if (name === "value" && kind) return "Evaluation";
+  return name === "value" && untried ? "Wins/visits" : FIELDS[name];
+}
 
 class Pointing {
   /** `edit` takes a node and a change. It resolves to a refusal, or to nothing if all went well. */
@@ -46,7 +50,6 @@ class Pointing {
       this.edited = action === "remove" ? index - 1 : index;
       this.dialog.close();
     };
-    const label = (name) => (name === "value" && fields.kind ? "Evaluation" : FIELDS[name] ?? name);
     const submit = (event) => {
       event.preventDefault();
       send();
@@ -54,7 +57,7 @@ class Pointing {
     this.dialog.setAttribute("aria-label", `Node ${address}`);
     show(this.dialog, html("form", { submit },
       html("h2", {}, `Node ${address}`),
-      html("div", { class: "options pairs" }, inputs.map(([name, input]) => labelled(label(name), input))),
+      html("div", { class: "options pairs" }, inputs.map(([name, input]) => labelled(fieldLabel(name, fields), input))),
       message,
       html("div", { class: "buttons" },
         html("button", { class: "primary" }, "Set"),
@@ -66,10 +69,10 @@ class Pointing {
   }
 
   input(name, text) {
-    const kinds = [...new Set([text, ...DATA.live.kinds])].sort((a, b) => DATA.live.kinds.indexOf(a) - DATA.live.kinds.indexOf(b));
+    const kinds = [...new Set([...DATA.live.kinds, text])];
     const input = name === "kind"
       ? menu(kinds.map((kind) => [kind, kind]))
-      : html("input", { ...PLAIN_TEXT, placeholder: HINTS[name] ?? "none" });
+      : html("input", { ...PLAIN_TEXT, placeholder: name === "weights" ? "equal" : "none" });
     input.value = text;
     return input;
   }

@@ -68,9 +68,10 @@ class ProblemScreen {
     if (focused) this.picker.querySelector("[aria-pressed='true']").focus();
   }
 
-  /** A claim opens at the step that settles it, a key on the finished tree, and a lone tree at its start. */
+  /** A claim opens once its cells are settled, a key on the finished tree, and a lone tree at its start. */
   firstStep({ settled }) {
-    return (this.onClaim ? settled[this.claim.cell] : undefined) ?? (DATA.key ? Infinity : 0);
+    if (this.onClaim && this.claim.cells) return Math.max(...this.claim.cells.map((cell) => settled[cell] ?? 0));
+    return DATA.key ? Infinity : 0;
   }
 
   modeChanged() {
