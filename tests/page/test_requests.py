@@ -31,7 +31,7 @@ def test_each_tree_of_the_key_has_an_address_that_asks_the_same():
     assert len(calls) > 50
     for call in calls:
         posed = read_question(
-            write_question(laid_out(notation(call.tree())), call.options | {"layers": None})
+            write_question(laid_out(call.tree()), call.options | {"layers": None})
         )
         assert posed.answer().to_json() == call.result().to_json(), call
 
@@ -90,6 +90,8 @@ def test_a_tree_without_an_answer_still_has_its_outline():
         ("median(1, 2, 3)", 0, {"action": "add"}, "median(1, 2, 3, 3, 3)"),
         ("p1((1, 2), (3, 4))", 1, {"action": "add"}, "p1(p2((1, 2), (1, 2)), (3, 4))"),
         ("min@6(2..8, ?)", 0, {"fields": {"value": "5"}}, "min@5(2..8, ?)"),
+        ("?/5(1/2, 2/2)", 1, {"fields": {"value": "0/2"}}, "?/5(0/2, 2/2)"),
+        ("chance(p: 1, 1 - p: 6 - c)", 1, {"fields": {"value": "2"}}, "chance(p: 2, 1 - p: 6 - c)"),
         ("3/5(1/2, ...)", 0, {"action": "add"}, "3/5(1/2, 0/0)"),
         ("3/5(1/2, 2/2)", 1, {"fields": {"untried": "0"}}, "3/5(1/2(end), 2/2)"),
         ("3/5(1/2, 2/2)", 2, {"action": "remove"}, "3/5(1/2, ...)"),

@@ -1,16 +1,19 @@
 """The site's folder, with a stand-in for Pyodide. tests/visual/ runs the real one."""
 
 import io
+import pkgutil
 import socket
 import subprocess
 import sys
 import tarfile
 from base64 import b64encode
 from hashlib import sha512
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+import plycheck.cli
 from plycheck.render.page import runtime
 from plycheck.render.page.folder import LIST, write_site
 from plycheck.render.page.server import HOST, site_server
@@ -104,3 +107,9 @@ def test_a_failed_write_leaves_the_old_site_whole(tmp_path, monkeypatch):
 def test_a_port_that_is_taken_is_named(tmp_path):
     with socket.create_server((HOST, 0)) as ours, pytest.raises(InputError, match="another --port"):
         site_server(tmp_path, ours.getsockname()[1])
+
+
+def test_every_command_module_is_a_command():
+    modules = [module.name for module in pkgutil.iter_modules(plycheck.cli.__path__)]
+    commands = [m for m in modules if hasattr(import_module(f"plycheck.cli.{m}"), "command")]
+    assert sorted(commands) == sorted(plycheck.cli.COMMANDS)

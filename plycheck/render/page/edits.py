@@ -15,8 +15,9 @@ from plycheck.formats.records import FINISHED, UNTRIED
 from plycheck.formats.words import is_word, quoted, value_text
 from plycheck.kinds import KINDS, NodeKind, kind_of
 from plycheck.render.page.data import Json, present
-from plycheck.render.page.questions import check_size, notation, read_question, write_question
+from plycheck.render.page.questions import check_size, read_question, write_question
 from plycheck.values.numbers import number_text
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
@@ -65,7 +66,8 @@ def _drafts(tree: Tree | Records) -> list[DraftNode]:
     for node, draft in enumerate(nodes):
         draft.children = [nodes[child] for child in tree.children(node)]
         if isinstance(tree, Records):
-            draft.value = f"{number_text(tree.u[node])}/{tree.n[node]}"
+            utility = tree.u[node]
+            draft.value = f"{'?' if utility is WITHHELD else number_text(utility)}/{tree.n[node]}"
             draft.untried = tree.untried[node]
             continue
         if (turn := tree.turns[node]) is not END:
@@ -73,7 +75,8 @@ def _drafts(tree: Tree | Records) -> list[DraftNode]:
         if tree.values[node] is not None:
             draft.value = value_text(tree.values[node])
         for child, weight in zip(tree.children(node), tree.arcs.get(node, ()), strict=False):
-            nodes[child].weight = tree.arc_names.get(child) or value_text(weight)
+            written = tree.arc_sums.get(child, weight)
+            nodes[child].weight = tree.arc_names.get(child) or value_text(written)
     return nodes
 
 
@@ -208,9 +211,11 @@ def shaped(kinds: Sequence[str], widths: Sequence[int]) -> str:
     return _laid_out(grown(0))
 
 
-def laid_out(text: str) -> str:
-    """Notation, in lines that suit the page's text box."""
-    return _laid_out(_drafts(read_question(write_question(text, {})).tree)[0])
+def laid_out(tree: Tree | Records | str) -> str:
+    """Its notation, in lines that suit the page's text box."""
+    if isinstance(tree, str):
+        tree = read_question(write_question(tree, {})).tree
+    return _laid_out(_drafts(tree)[0])
 
 
 def opened(name: str, content: str) -> str:
@@ -222,5 +227,5 @@ def opened(name: str, content: str) -> str:
     tree, prune = (found, None) if isinstance(found, Records) else found
     check_size(tree)
     if path.suffix.lower() in (".json", ".efg", ".test"):
-        text = laid_out(notation(tree))
+        text = laid_out(tree)
     return write_question(text.strip(), {"prune": prune})

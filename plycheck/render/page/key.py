@@ -17,8 +17,9 @@ from plycheck.key.report.verdicts import apart, asides, headline
 from plycheck.key.verify import KeyReport
 from plycheck.render.page.data import Json, present
 from plycheck.render.page.document import document
+from plycheck.render.page.edits import laid_out
 from plycheck.render.page.playback import cell_id
-from plycheck.render.page.questions import notation, write_question
+from plycheck.render.page.questions import write_question
 from plycheck.render.page.recording import Questions, record
 from plycheck.render.page.views import view
 from plycheck.version import __version__
@@ -77,7 +78,7 @@ def _view(tree: KeyTree, questions: Questions) -> Json:
     if tree.call.function not in ("solve", "uct"):
         return None
     try:
-        asking = partial(_asking, notation(tree.call.tree()), tree.call)
+        asking = partial(_asking, laid_out(tree.call.tree()), tree.call)
         named = tree.name is not None
         shown = view(tree.call.result(), asking, questions, title=tree.title, switched=named)
     except (InputError, Disagreement):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, cast
 from urllib.parse import parse_qs, urlencode
 
 from plycheck import formats
@@ -50,6 +51,16 @@ CHOICES = {
 CHIEF = ("prune", "result", "credit")
 
 
+@dataclass(frozen=True)
+class ReadCall(Call):
+    """A call on a tree that is already read. As in a fixture, no option can load a file or code."""
+
+    read: Any = None
+
+    def tree(self) -> Tree | Records:
+        return cast(Tree | Records, self.read)
+
+
 class Posed(NamedTuple):
     """A question's tree, and its options as they were typed."""
 
@@ -68,7 +79,7 @@ class Posed(NamedTuple):
         if "depth" not in options:
             check_size(self.tree)
         _check_results(len(options.get("result", ())))
-        return checked(Call(self.command, notation(self.tree), options).result())
+        return checked(ReadCall(self.command, "", options, self.tree).result())
 
 
 def read_question(question: str) -> Posed:
