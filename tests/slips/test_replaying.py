@@ -98,3 +98,8 @@ def test_a_pinned_score_with_no_earlier_label_to_copy():
     assert pinned({((1, 0), "score"): Fraction(1)}).at((1, 0)).change == "new"
     was_infinite = plycheck.uct("0/1(1/1, 0/0)", result=1, credit="root", answer="2=1.00 2=down")
     assert [part.right for part in was_infinite.marking.parts] == [False, True]
+
+
+def test_a_label_given_to_an_unvisited_node_is_a_fall_from_infinity():
+    result = plycheck.uct("1/1(1/1, 0/0, 0/0)", result=1, credit="root", answer="3=1.50 3=down")
+    assert [part.follows for part in result.marking.parts] == [False, True]
