@@ -242,15 +242,19 @@ class AlphaBeta(Search):
         arcs = self.arcs(state)
         stand_ins = [self.stand_in(arc) for arc in arcs]
         lows, highs = sorted(lo for lo, _ in stand_ins), sorted(hi for _, hi in stand_ins)
-        for arc, (lo, hi) in zip(arcs, stand_ins, strict=True):
-            value = self.child_value(state, arc, ply, alpha, beta)
+        j, result = 0, None
+        while result is None:  # the last child settles the median, if no earlier one does
+            value = self.child_value(state, arcs[j], ply, alpha, beta)
+            lo, hi = stand_ins[j]
             exchange(lows, lo, value)
             exchange(highs, hi, value)
-            bound = self.bracket_cut(state, alpha, beta, middle(lows), middle(highs))
-            if bound is not None:
-                self.skip(state, arc.position + 1)
-                return Outcome(bound)
-        return Outcome(middle(lows))
+            floor, ceiling = middle(lows), middle(highs)
+            result = self.bracket_cut(state, alpha, beta, floor, ceiling)
+            if result is None and floor >= ceiling:
+                result = floor
+            j += 1
+        self.skip(state, j)
+        return Outcome(result)
 
     def look_up(self, state: State, ply: int, alpha: Value, beta: Value) -> Value | None:
         """What the table lets the state return for this window, or None if it must be searched."""
