@@ -7,7 +7,7 @@ import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NO_CHILDREN, NodeError, no_tree, too_deep
@@ -24,6 +24,9 @@ _ITEM = re.compile(
 _HEAD = re.compile(r"\s*+([^()\[\],]*+)(?:[(\[]|[\s)\]]*+,?)")
 _OPENERS = str.maketrans(")]", "([", ",")
 
+# From leaves with commas between them to their heads, or to None if it cannot read them all.
+ReadLeaves: TypeAlias = Callable[[str], list[Any] | None]
+
 # Stands for a quoted name, whose text is the next of `NormalText.strings`.
 QUOTED = '"'
 
@@ -36,13 +39,18 @@ class PartError(InputError):
         self.part, self.cause = part.strip(), cause
 
 
-def scan(normal: NormalText, read_head: Callable[[str], Any]) -> tuple["array[int]", list[Any]]:
-    """Each node's end, and what `read_head` makes of its head."""
+def scan(
+    normal: NormalText, read_head: Callable[[str], Any], read_leaves: ReadLeaves = lambda _: None
+) -> tuple["array[int]", list[Any]]:
+    """Each node's end, and what `read_head` makes of its head.
+
+    Where heads seldom repeat, `read_leaves` is first offered all the leaves of a node at once.
+    """
     if not normal.text:
         raise no_tree(normal.source)
     heads: list[Any] = []
     try:
-        return _scan(normal, Memo(read_head).__getitem__, heads), heads
+        return _scan(normal, Memo(read_head), read_leaves, heads), heads
     except PartError as error:
         start = offset(normal, len(heads))
         # A quoted name is blanked out by now, so no message may quote this part.
@@ -50,19 +58,21 @@ def scan(normal: NormalText, read_head: Callable[[str], Any]) -> tuple["array[in
         raise normal.refuse(cause, max(start, normal.text.find(error.part, start))) from None
 
 
-def _scan(normal: NormalText, read: Callable[[str], Any], heads: list[Any]) -> "array[int]":
+def _scan(
+    normal: NormalText, known: Memo[str, Any], read_leaves: ReadLeaves, heads: list[Any]
+) -> "array[int]":
     # Each node is taken for a leaf until its bracket closes. An unsigned array fills faster.
     ends = array("I", range(1, normal.most_nodes + 1))
     above: list[int] = []
     brackets: list[str] = []
     closed_by = Memo[str, str](lambda tail: "".join(tail.split()).translate(_OPENERS))
-    deepest, size = limits.DEPTH, len(normal.text)
+    deepest, ends_in_comma = limits.DEPTH, normal.text.endswith(",")
+    read, nearly_full = known.__getitem__, Memo.MOST * 9 // 10
     for item in _ITEM.finditer(normal.text):
         head, opener, leaves, tail = item.groups()
-        node = len(heads)
         heads.append(read(head))
         if opener:
-            above.append(node)
+            above.append(len(heads) - 1)
             brackets.append(opener)
             if len(above) > deepest:
                 raise normal.refuse(too_deep(), item.start(2))
@@ -71,12 +81,14 @@ def _scan(normal: NormalText, read: Callable[[str], Any], heads: list[Any]) -> "
             if not leaves or leaves.isspace():
                 cause = "a child is missing before this comma" if leaves is None else NO_CHILDREN
                 raise normal.refuse(cause, item.end(2))
-            heads += map(read, leaves.split(","))
-        for number, bracket in enumerate(closed_by[tail]):
+            at_once = read_leaves(leaves) if len(known) > nearly_full else None
+            heads += at_once or map(read, leaves.split(","))
+        count, depth = len(heads), len(above)
+        for bracket in closed_by[tail]:
             if not above or brackets.pop() != bracket:
-                raise _stray_bracket(normal, item.start(4), number, bool(above))
-            ends[above.pop()] = len(heads)
-        if not (above and tail and tail[-1] == ",") or item.end() == size:
+                raise _stray_bracket(normal, item.start(4), depth - len(above), bool(above))
+            ends[above.pop()] = count
+        if not (above and "," in tail) or (ends_in_comma and item.end() == len(normal.text)):
             break
     _check_ending(normal, item.end(), above)
     del ends[len(heads) :]

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import cast
 
+from plycheck.formats.decimals import value_types
 from plycheck.formats.refusals import LAYERS_UNUSED, NodeError
 from plycheck.formats.weights import settle_weights
 from plycheck.formats.words import Layers, inner_kinds, keyword, keywords, parse_layers, value_text
@@ -48,14 +49,14 @@ def finish(tree: Tree, layers: Layers = None, turns: list[Turn] | None = None) -
     _check_children(tree, kinds)
     check_names(tree)
     free = settle_weights(tree)
-    value_types = set(map(type, tree.values)) - {int, Fraction, type(None)}
-    if tree.names and (value_types or tree.arc_names or free):
+    others = value_types(tree.values) - {int, Fraction, type(None)}
+    if tree.names and (others or tree.arc_names or free):
         _check_unknowns_are_not_nodes(tree)
-    if value_types:
+    if others:
         _settle_values(tree, free)
     _check_free(0, free)
     tree.free = name_of(free) or None
-    _check_mix(tree, kinds, has_tuples=tuple in value_types)
+    _check_mix(tree, kinds, has_tuples=tuple in others)
     return tree
 
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
+from plycheck.formats.decimals import CountReader, from_counts, leaf_places
 from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NOT_A_GAME_TREE, NodeError, check_players
 from plycheck.formats.words import (
@@ -28,6 +28,9 @@ from plycheck_spec.tree import Tree
 
 T = TypeVar("T")
 
+# In a tree of more nodes than this, decimals are read as counts.
+MANY_NODES = 5_000
+
 _KIND = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}\s*+)?")
 
 
@@ -43,13 +46,13 @@ class Head(NamedTuple):
 def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -> Tree:
     """Read notation or nested lists. `source` names the text in a refusal."""
     normal = NormalText(text, source)
-    weights = Memo(_read_weight)
-    turns: dict[str, Turn] = {}
-    ends, heads = brackets.scan(normal, partial(_read_head, weights, turns))
+    reader = _HeadReader(normal)
+    ends, heads = brackets.scan(normal, reader.head, reader.leaves)
     tree = Tree(ends=ends, turns=[END] * len(ends), values=heads)
     try:
-        _unpack(tree, normal.strings, weights)
-        return finish(tree, layers, list(turns.values()))
+        _unpack(tree, normal.strings, reader.weights)
+        tree.values = from_counts(tree.values, reader.scale)
+        return finish(tree, layers, list(reader.turns.values()))
     except NodeError as error:
         raise brackets.place(normal, error) from None
 
@@ -62,25 +65,44 @@ def _part(read: Callable[[str], T], text: str) -> T:
         raise PartError(text, error) from None
 
 
-def _read_head(weights: Memo[str, Value], turns: dict[str, Turn], text: str) -> Head | Number:
-    """A leaf that is only a number gives that number, which is quicker than a `Head`."""
-    if (number := plain_number(text)) is not None:
-        return number
-    weight = None
-    if ":" in text:
-        weight, _, text = text.partition(":")
-        weight = weight.strip()
-        _part(weights.__getitem__, weight)
-    name, text = brackets.split_name(text)
-    if not text.endswith(("(", "[")):
-        return Head(weight, name, END, _part(_read_value, text))
-    kind, at, evaluation = text[:-1].partition("@")
-    if not kind.strip() and text[-1] == "(":
-        cause = "this bracket needs a kind of node, as in max(...); nested lists use [ and ]"
-        raise PartError("(", InputError(cause))
-    if kind not in turns:
-        turns[kind] = _part(_read_turn, kind) if kind.strip() else LIST
-    return Head(weight, name, turns[kind], _part(_read_value, evaluation) if at else None)
+class _HeadReader:
+    """Reads heads. Each `int` that it gives as a value is that value multiplied by `scale`."""
+
+    def __init__(self, normal: NormalText) -> None:
+        self.weights = Memo(_read_weight)
+        self.turns: dict[str, Turn] = {}
+        self.scale = 1
+        self.number: Callable[[str], Number | None] = plain_number
+        self.leaves: brackets.ReadLeaves = lambda _: None
+        if normal.most_nodes > MANY_NODES:
+            counts = CountReader(leaf_places(normal.text))
+            self.scale, self.number, self.leaves = counts.scale, counts.one, counts.several
+
+    def head(self, text: str) -> Head | Number:
+        """A leaf that is only a number gives that number, which is quicker than a `Head`."""
+        if (number := self.number(text)) is not None:
+            return number
+        weight = None
+        if ":" in text:
+            weight, _, text = text.partition(":")
+            weight = weight.strip()
+            _part(self.weights.__getitem__, weight)
+        name, text = brackets.split_name(text)
+        if not text.endswith(("(", "[")):
+            return Head(weight, name, END, self._value(text))
+        kind, at, evaluation = text[:-1].partition("@")
+        if not kind.strip() and text[-1] == "(":
+            cause = "this bracket needs a kind of node, as in max(...); nested lists use [ and ]"
+            raise PartError("(", InputError(cause))
+        if kind not in self.turns:
+            self.turns[kind] = _part(_read_turn, kind) if kind.strip() else LIST
+        return Head(weight, name, self.turns[kind], self._value(evaluation) if at else None)
+
+    def _value(self, text: str) -> Value:
+        if (number := self.number(text)) is not None:
+            return number
+        value = _part(_read_value, text)
+        return value * self.scale if type(value) is int else value
 
 
 def _read_weight(text: str) -> Value:
@@ -126,15 +148,21 @@ def _unpack(tree: Tree, strings: list[str], weights: Memo[str, Value]) -> None:
 
 
 def _gather_weights(tree: Tree, written: list[str | None], weights: Memo[str, Value]) -> None:
-    shared = Memo[tuple[str, ...], tuple[Value, ...]](lambda key: tuple([weights[w] for w in key]))
+    # From what is written before each child to the weights; or to none, if a child has none.
+    shared = Memo[tuple[Any, ...], tuple[Value, ...]](
+        lambda texts: tuple(map(weights.__getitem__, texts)) if all(texts) else ()
+    )
+    ends, arcs = tree.ends, tree.arcs
     for node, turn in enumerate(tree.turns):
         if turn is CHANCE or turn is LIST:
-            children = tree.children(node)
-            key = tuple(filter(None, map(written.__getitem__, children)))
-            if len(key) == len(children):
-                tree.arcs[node] = shared[key]
-            elif key:
-                bare = next(child for child in children if not written[child])
+            texts, child, end = [], node + 1, ends[node]
+            while child < end:  # `tree.children` would take twice as long
+                texts.append(written[child])
+                child = ends[child]
+            if found := shared[tuple(texts)]:
+                arcs[node] = found
+            elif any(texts):
+                bare = next(child for child in tree.children(node) if not written[child])
                 raise NodeError(bare, "this child has no weight; give one to every child, or none")
     if sum(map(len, tree.arcs.values())) + written.count(None) < len(written):
         stray = next(n for n, w in enumerate(written) if w and tree.parents[n] not in tree.arcs)

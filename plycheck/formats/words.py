@@ -42,11 +42,13 @@ class Memo(dict[K, V]):
     A hit costs one dictionary look-up, with no Python call. It forgets when it has grown large.
     """
 
+    MOST = 50_000
+
     def __init__(self, read: Callable[[K], V]) -> None:
         self.read = read
 
     def __missing__(self, key: K) -> V:
-        if len(self) > 50_000:
+        if len(self) > Memo.MOST:
             self.clear()
         self[key] = value = self.read(key)
         return value

@@ -59,6 +59,10 @@ class Run:
         elif event == "weigh":
             self.noise.update(zip(self.game.moves(step[1]), step[2], strict=True))
 
+    @property
+    def leaves_read(self) -> int:
+        return len(self.visited)
+
     def choice(self, node: int) -> int | None:
         """The child that became the move."""
         pick = self.picks[node]

@@ -1,0 +1,118 @@
+"""The leaves of a large tree as counts of their last decimal place: 1.5 and 0.25 as 150 and 25.
+
+Making a `Fraction` takes longer than reading and searching a leaf, and a summary shows only a few.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from types import NoneType
+from typing import Any, cast
+
+from plycheck.formats.words import Memo
+from plycheck_spec.game import Number, Value
+from plycheck_spec.tree import Tree
+
+# A number with more decimals than this is read as a fraction.
+MOST_PLACES = 30
+
+
+def leaf_places(notation: str) -> int:
+    """The most decimals that any number but a weight has."""
+    most = start = 0
+    while most < MOST_PLACES:
+        longer = re.compile(rf"\.([0-9]{{{most + 1},{MOST_PLACES}}}+)(?![0-9]|\s*+:)")
+        if not (found := longer.search(notation, start)):
+            break
+        most, start = len(found[1]), found.end()
+    return most
+
+
+class CountReader:
+    """Reads integers, and decimals of up to `places` places, each multiplied by `scale`."""
+
+    def __init__(self, places: int) -> None:
+        self.scale: int = 10**places
+        self._shifts = [10 ** (places - written) for written in range(places + 1)]
+        number = rf"\s*+-?[0-9]{{1,99}}+(?:\.[0-9]{{0,{places}}}+)?+\s*+"
+        self._are_plain = re.compile(rf"{number}(?:,{number})*+").fullmatch
+
+    def several(self, text: str) -> list[int] | None:
+        """Numbers with commas between them, or None if the text holds anything else."""
+        if not self._are_plain(text):
+            return None
+        counts, shifts = [], self._shifts
+        for number in text.replace(",", " ").split():
+            whole, _, decimals = number.partition(".")
+            counts.append(int(whole + decimals) * shifts[len(decimals)])
+        return counts
+
+    def one(self, text: str) -> int | None:
+        counts = self.several(text)
+        return counts[0] if counts else None
+
+
+def quotient(count: int, scale: int) -> Number:
+    return Fraction(count, scale) if count % scale else count // scale
+
+
+class Decimals(Sequence[Value]):
+    """A tree's values, held as `counts`, in which an `int` is a value multiplied by `scale`.
+
+    A single value is made when it is asked for. To go through them is to make them all, once, and
+    that empties `counts`.
+    """
+
+    def __init__(self, counts: list[Value], scale: int) -> None:
+        self.counts, self.scale = counts, scale
+
+    @cached_property
+    def made(self) -> list[Value]:
+        values, known = self.counts.copy(), Memo(self._value)
+        self.counts = []
+        for node, count in enumerate(values):
+            if type(count) is int:
+                values[node] = known[count]
+        return values
+
+    def _value(self, count: Value) -> Value:
+        return quotient(count, self.scale) if type(count) is int else count
+
+    def __getitem__(self, node: Any) -> Any:
+        if self.counts and not isinstance(node, slice):
+            return self._value(self.counts[node])
+        return self.made[node]
+
+    def __len__(self) -> int:
+        return len(self.counts or self.made)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.made)
+
+    def __eq__(self, other: object) -> bool:
+        return self.made == other
+
+    def copy(self) -> list[Value]:
+        return self.made.copy()
+
+
+def from_counts(counts: list[Value], scale: int) -> list[Value]:
+    """A tree's values. They stay counts only if every one is a count."""
+    if scale == 1:
+        return counts
+    values = Decimals(counts, scale)
+    return cast("list[Value]", values) if value_types(counts) <= {int, NoneType} else values.made
+
+
+def with_values_made(tree: Tree) -> Tree:
+    """The tree with a list of its values, for a search that would otherwise make each anew."""
+    return replace(tree, values=tree.values.made) if isinstance(tree.values, Decimals) else tree
+
+
+def value_types(values: Sequence[Value]) -> set[type]:
+    """The types that may be among a tree's values."""
+    if isinstance(values, Decimals) and values.counts:
+        return {int, Fraction, NoneType}
+    return set(map(type, values))
