@@ -65,7 +65,7 @@ class Narrow(Event):
 
 @dataclass(frozen=True)
 class Bracket(Event):
-    """A chance node's weighted sum will end between these two."""
+    """The value of a node where nobody chooses will end between these two."""
 
     floor: Value
     ceiling: Value
@@ -86,6 +86,17 @@ class Cut(Event):
     value: Value
     edge: Literal["alpha", "beta"]
     window: Window
+
+
+@dataclass(frozen=True)
+class Skip(Cut):
+    """One child is not searched, as its range is `known`. It counts as `value`.
+
+    `window` is the parent's, and `edge` matters only where the reason is "window".
+    """
+
+    known: Value
+    reason: Literal["window", "exact", "weightless"]
 
 
 @dataclass(frozen=True)

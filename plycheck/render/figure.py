@@ -206,6 +206,8 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
         yield f"Alpha-beta, {order}, cutting {rule}."
         if (pruning.low, pruning.high) != (-inf, inf):
             yield f"Unread leaves lie in {value_text(pruning.low)}..{value_text(pruning.high)}."
+        if solution.uses_ranges:
+            yield "A node is skipped if its range shows that it cannot matter."
     if windows:
         yield "α and β are as each node is entered."
 

@@ -25,6 +25,7 @@ from plycheck.answers.events import (
     Scored,
     Select,
     Simulate,
+    Skip,
     SkipWhere,
     SolveWeight,
     Stop,
@@ -32,6 +33,7 @@ from plycheck.answers.events import (
     Weigh,
     Window,
 )
+from plycheck.answers.tree.leaves import is_ranged
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.uct.scoring import Score
@@ -53,8 +55,9 @@ from plycheck.values.forms import Expression, Span
 from plycheck.values.intervals import EVERYWHERE, is_several, names_in
 from plycheck.values.optimum import PieceBest
 from plycheck.values.rounding import fixed
-from plycheck_spec.game import Number, Value
+from plycheck_spec.game import CHANCE, Number, Value
 from plycheck_spec.rules import Formula, Lesson
+from plycheck_spec.tree import Range
 
 # The most children that an equation spells out.
 TERMS = 40
@@ -106,7 +109,8 @@ def _plain_clause(answer: Answer, event: Event) -> str | None:
         case Weigh():
             return f"{name}: the weights are taken as {listed(weights_text(event.weights))}"
         case Cut():
-            return f"{name} stops here, and strikes out {_names(answer, event.skipped)}"
+            stops = "" if isinstance(event, Skip) else "stops here, and "
+            return f"{name} {stops}strikes out {_names(answer, event.skipped)}"
         case Leave() if event.children:
             assert isinstance(answer, Solution)
             return _is_given(answer, event)
@@ -158,6 +162,8 @@ def _tree_clause(solution: Solution, event: Event) -> str:
         case Weigh():
             weights = listed(weights_text(event.weights))
             return f"{name}: the least child is favoured, so the weights are {weights}"
+        case Skip():
+            return _skip(solution, event)
         case Cut():
             return f"Cut: {_cut_test(solution, event)}. Skip {_names(solution, event.skipped)}"
         case Leave():
@@ -230,12 +236,30 @@ def _cut_test(solution: Solution, event: Cut) -> str:
     return f"{passing} {sign} {edge}, which {player} can already get elsewhere"
 
 
+def _skip(solution: Solution, event: Skip) -> str:
+    child, value = _names(solution, event.skipped), value_text(event.value)
+    if event.reason == "weightless":
+        return f"Skip {child}: its weight is 0"
+    if event.reason == "exact":
+        return f"Skip {child}: its range holds only {value}"
+    strict = solution.question.prune == "strict"
+    if event.edge == "alpha":
+        end, sign, edge = "most", "<" if strict else "≤", f"α = {value_text(event.window.alpha)}"
+    else:
+        end, sign, edge = "least", ">" if strict else "≥", f"β = {value_text(event.window.beta)}"
+    why = f"{value} {sign} {edge}"
+    if solution.tree.turns[event.node] is CHANCE:
+        why = f"even that leaves {node_name(solution.tree, event.node)} {sign} {edge}"
+    return f"Skip {child}: it is known to be at {end} {value}, and {why}. It counts as {value}"
+
+
 def _leave(solution: Solution, event: Leave) -> str:
     name = node_name(solution.tree, event.node)
     if not solution.pruning:
         return equation_text(solution, event)
     if event.returned is not None and event.returned != event.value:
-        why = "only a bound" if isinstance(event.value, Span) else "the edge of its window"
+        at_edge = solution.pruning.hard and not isinstance(event.value, Span)
+        why = "the edge of its window" if at_edge else "only a bound"
         known = f"{name} {relation(event.value)}"
         return f"{name} returns {value_text(event.returned)}, which is {why}: {known}"
     if event.weights and all(isinstance(value, Fraction) for value in event.children):
@@ -252,6 +276,9 @@ def equation_text(solution: Solution, event: Leave) -> str:
         working = kind_of(turn).equation(turn, event.children, grouped, weights_text)
     else:
         working = _weighted_sum(event.weights, event.children)
+    known = solution.tree.values[event.node]
+    if isinstance(known, Range) and any(map(is_ranged, event.children)):
+        working += f", kept within {value_text(known)}, so {name}"
     return f"{name} = {working} {relation(event.value)}"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from plycheck.answers.tree.leaves import free_weight_nodes
+from plycheck.answers.tree.leaves import free_weight_nodes, names_unknown, range_evaluations
 from plycheck.answers.tree.pruned import PrunedAnalysis, RangeReadError
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.ties import TieBreak, TieSwitch
@@ -82,6 +82,19 @@ def _answer(solution: Solution) -> str | None:
 
 
 def _outside_domain(solution: Solution) -> str:
+    if not range_evaluations(written := solution.written):
+        return _not_allowed(solution)
+    alone = not (
+        free_weight_nodes(written) or solution.question.bounds or any(map(_varies, written.values))
+    )
+    return "a subtree would break its range" + ("" if alone else f", or {_not_allowed(solution)}")
+
+
+def _varies(value: object) -> bool:
+    return isinstance(value, Range) and names_unknown(value)
+
+
+def _not_allowed(solution: Solution) -> str:
     search = solution.search
     if free_weight_nodes(solution.written):
         if has_leaves_of(solution.written, Range):
@@ -211,6 +224,8 @@ def search_text(solution: Solution) -> str | None:
         parts.append("fail-hard" if pruning.hard else "fail-soft")
         if (pruning.low, pruning.high) != (-inf, inf):
             parts.append(f"unread leaves in {value_text(pruning.low)}..{value_text(pruning.high)}")
+        if solution.uses_ranges:
+            parts.append("using the ranges given")
     if question.deepen:
         parts.append("each pass ordered by the last")
     elif pruning or question.order:

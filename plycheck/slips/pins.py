@@ -58,6 +58,8 @@ class SearchPins:
     betas: dict[int, Value] = field(default_factory=dict)
     # By child, whether its parent stops after it.
     stops: dict[int, bool] = field(default_factory=dict)
+    # The nodes that are entered, whatever their range.
+    entered: set[int] = field(default_factory=set)
 
     @staticmethod
     def of(tree: Tree, pins: Pins) -> "SearchPins":
@@ -79,6 +81,7 @@ class SearchPins:
             self.stops |= dict.fromkeys(earlier[-1:], True)
             return
         self.stops |= dict.fromkeys(earlier, False)
+        self.entered.update(tree.lineage(node))
         if slot == "value" and (number := _passed_up(value)) is not None:
             self.values[node] = number
         elif slot in ("alpha", "beta") and isinstance(value, Fraction | float):
@@ -111,6 +114,15 @@ class PinnedSearch(Search):
         outcome: Outcome = cast(Any, super()).value(state, ply, *window)
         self.last, self.returned[state] = state, outcome.value
         return outcome
+
+    def child_value(self, state: State, arc: Any, ply: int, *window: Value) -> Value:
+        """A pin on the last child decides if its parent stops, and not if this one is skipped."""
+        self.last = None
+        if arc.move in self.pins.entered:
+            arc = arc._replace(known=None)
+        value = cast(Any, super()).child_value(state, arc, ply, *window)
+        self.last = arc.move
+        return value
 
     def inner_value(self, state: State, ply: int, *window: Value) -> Outcome:
         outcome: Outcome = cast(Any, super()).inner_value(state, ply, *window)

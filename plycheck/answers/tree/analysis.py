@@ -7,6 +7,8 @@ from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.leaves import is_ranged
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.ranges import keeping_ranges
+from plycheck.answers.tree.run import is_unchanged
 from plycheck.kinds import preference
 from plycheck.values.forms import Piecewise
 from plycheck.values.intervals import Condition, is_several
@@ -21,6 +23,8 @@ Analysis: TypeAlias = FullAnalysis | PrunedAnalysis
 def analyse(written: Tree, tree: Tree, question: Question) -> Analysis:
     pruning = question.pruning(tree)
     allowed = allowed_values(written, tree, pruning)
+    if is_unchanged(question.only):  # a slip may well break a range
+        allowed = keeping_ranges(written, tree, question.only, allowed)
     if pruning is None:
         return FullAnalysis(tree, question.only, allowed)
     asked = None if question.prunes is None else tree.find(question.prunes)
@@ -41,6 +45,11 @@ def asked_condition(analysis: Analysis, question: Question) -> Condition | None:
             f"nobody chooses node {tree.address(node)}: name a child of a player's node"
         )
     full = analysis.without_cuts if isinstance(analysis, PrunedAnalysis) else analysis
+    if above := full.cases.narrowed.intersection(tree.lineage(node)[:-1]):
+        raise InputError(
+            f"the range at node {tree.address(max(above))} ties the ranged leaves under it to one "
+            "another, so a choice there is not decided; leave that range out"
+        )
     return full.chosen_when(node, strictly=question.chooses is not None)
 
 

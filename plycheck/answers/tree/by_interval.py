@@ -4,6 +4,9 @@ A node's value never falls when a leaf rises, so its range runs from its value w
 leaf low to its value with every one high. Only the **live** nodes, those at or above a leaf or a
 weight that names an unknown, are searched more than once. They are taken in small blocks from the
 bottom up, so that a comparison that flips deep down does not repeat the whole search.
+
+An evaluation that is a range **narrows** what the ranged leaves under it leave open. Such a node is
+live too, and is the top of a block.
 """
 
 from collections.abc import Iterator
@@ -17,6 +20,7 @@ from plycheck.answers.tree.leaves import (
     is_ranged,
     names_unknown,
     open_leaves,
+    range_evaluations,
     stand_in,
 )
 from plycheck.answers.tree.live_part import LivePart
@@ -43,8 +47,11 @@ class ValuesByInterval:
     def __init__(self, tree: Tree, only: Only, domain: Condition) -> None:
         leaves, weighted = open_leaves(tree), free_weight_nodes(tree)
         unknown = [leaf for leaf in leaves if names_unknown(tree.values[leaf])]
-        self.domain, self.live = domain, _at_or_above(tree, unknown + weighted)
-        self.ranged = any(is_ranged(tree.values[leaf]) for leaf in leaves)
+        ranged = [leaf for leaf in leaves if is_ranged(tree.values[leaf])]
+        evaluated = range_evaluations(tree) if ranged else []
+        self.narrowed = _at_or_above(tree, ranged).intersection(evaluated) if evaluated else set()
+        self.live = _at_or_above(tree, [*unknown, *weighted, *self.narrowed])
+        self.domain, self.ranged = domain, bool(ranged)
         # True if the tree has only plain numbers, so that one search says everything.
         self.plain = not leaves and not weighted
         budget = NodeBudget()
@@ -55,7 +62,7 @@ class ValuesByInterval:
             game = with_leaves(tree, numbers) if numbers else tree
             if weighted:  # any weights will do, as no live node's value is taken from this search
                 game = replace(game, arcs=game.arcs | dict.fromkeys(weighted, ()))
-            return _Extreme(tree, self.live, side, Run(game, None, only), domain, budget)
+            return _Extreme(tree, self, side, Run(game, None, only), budget)
 
         self.low = extreme("low")
         self.high = extreme("high") if self.ranged else self.low
@@ -78,7 +85,7 @@ def _at_or_above(tree: Tree, nodes: list[int]) -> set[int]:
     return found
 
 
-def _blocks(part: LivePart, most: int) -> Iterator[list[int]]:
+def _blocks(part: LivePart, most: int, tops: set[int]) -> Iterator[list[int]]:
     """Lower blocks first. Each starts with its top, which is also a leaf of the block above."""
     # By node, those at and under it that are in no block yet, and what they count for.
     waiting: dict[int, tuple[list[int], int]] = {}
@@ -86,7 +93,7 @@ def _blocks(part: LivePart, most: int) -> Iterator[list[int]]:
         below = [waiting.pop(child) for child in part.order.get(node, ()) if child in waiting]
         block = [node, *(one for nodes, _ in below for one in nodes)]
         size = 1 + sum(count for _, count in below)
-        if node == 0 or size >= most:
+        if node == 0 or size >= most or node in tops:
             yield block
             block, size = [node], FINISHED
         waiting[node] = block, size
@@ -96,27 +103,22 @@ class _Extreme:
     """The tree with its ranges at one end. `base` is a search of all of it, at any one point."""
 
     def __init__(
-        self,
-        tree: Tree,
-        live: set[int],
-        side: Side,
-        base: Run,
-        domain: Condition,
-        budget: NodeBudget,
+        self, tree: Tree, both: ValuesByInterval, side: Side, base: Run, budget: NodeBudget
     ) -> None:
-        self.tree, self.side, self.base, self.domain, self.budget = tree, side, base, domain, budget
+        self.tree, self.side, self.base, self.budget = tree, side, base, budget
+        self.domain, self.narrowed = both.domain, both.narrowed
         # By live node, the values of its block's nodes in each case; then its own, merged.
         self._cases: dict[int, list[tuple[Where, dict[int, Value]]]] = {}
         self._pieces: dict[int, Pieces] = {}
-        if live:
-            self._search_blocks(live)
+        if both.live:
+            self._search_blocks(both.live)
 
     def _search_blocks(self, live: set[int]) -> None:
         # A slip may depend on a node's place, and so must see a drawn tree whole.
         regroup = is_unchanged(self.base.only)
         most = BLOCK_OF_SEVERAL if regroup and is_several(self.domain.name) else BLOCK
         part = LivePart.of(self.tree, live, self.base.values, most if regroup else None)
-        for block in _blocks(part, most):
+        for block in _blocks(part, most, self.narrowed):
             game = replace(part, root=block[0])
             cases = list(sweep_over(self.domain, partial(self._search, game, block)))
             for node in block:
@@ -130,6 +132,9 @@ class _Extreme:
             if game.turns[node] is END:
                 game.values[node] = self._leaf(game, node, sample)
         found = self.budget.spend(Run(game, None, self.base.only, sparse=True)).values
+        if (top := block[0]) in self.narrowed:
+            inner = max if self.side == "low" else min
+            found[top] = inner(found[top], stand_in(self.tree.values[top], sample, self.side))
         return {node: found[node] for node in block}
 
     def _leaf(self, game: LivePart, node: int, sample: Sample) -> Value:

@@ -44,6 +44,19 @@ def open_leaves(tree: Tree) -> list[int]:
     return [leaf for leaf in leaves_under(tree) if not _is_plain(values[leaf])]
 
 
+def range_evaluations(tree: Tree) -> list[int]:
+    """The inner nodes whose evaluation is a range, but for those below a leaf."""
+    found, node = [], 0 if Range in map(type, tree.values) else len(tree)
+    while node < len(tree):
+        if tree.turns[node] is END:
+            node = tree.ends[node]
+            continue
+        if isinstance(tree.values[node], Range):
+            found.append(node)
+        node += 1
+    return found
+
+
 def free_weight_nodes(tree: Tree) -> list[int]:
     """The chance nodes that have a free unknown in a weight, but for those below a leaf."""
     arcs = tree.arcs.items() if tree.free else ()

@@ -44,7 +44,9 @@ def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
     with the smallest such proof, which on a ragged tree need not be its best child.
     """
     if tree.free or has_leaves_of(tree, Range):
-        raise InputError("the best order depends on every leaf, so each needs a number")
+        raise InputError(
+            "the best order depends on every leaf, so each needs a number, with no range"
+        )
     values = Run(paired(tree), None, only).values
     order = by_values(tree, values)
     if is_minimax(tree):

@@ -17,17 +17,19 @@ from plycheck.answers.tree.leaves import (
     names_unknown,
     open_leaves,
     piece_at,
+    range_evaluations,
     stand_in,
 )
 from plycheck.answers.tree.run import NodeBudget, Run, is_unchanged
 from plycheck.answers.tree.transforms import has_leaves_of, paired, with_leaves
 from plycheck.crosscheck import Only
+from plycheck.kinds import preference
 from plycheck.values.forms import piecewise, settled
 from plycheck.values.intervals import Condition, Interval, Where, by_case, is_several
 from plycheck.values.linear import Sample, sweep_over
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import Value
-from plycheck_spec.rules import Pruning
+from plycheck_spec.game import END, Value
+from plycheck_spec.rules import Pruning, Ranges
 from plycheck_spec.tree import Range, Tree
 
 # The leaf `?`, which keeps any bounds.
@@ -59,6 +61,14 @@ class PrunedRun(NamedTuple):
     whole: bool
 
 
+def _ends(known: Pruning | Range, sample: Sample) -> tuple[Value, Value]:
+    """The low and the high end, as a search takes them. An infinite one stays a float."""
+    low, high = (
+        stand_in(end, sample) if names_unknown(end) else end for end in (known.low, known.high)
+    )
+    return low, high
+
+
 class PrunedAnalysis:
     """Alpha-beta for each value of the unknown in `allowed`.
 
@@ -85,6 +95,9 @@ class PrunedAnalysis:
         self.tree, self.pruning, self.only, self.name, self.asked = tree, pruning, only, name, asked
         self.allowed = allowed or unrestricted(name)
         self._open = open_leaves(tree)
+        # The nodes that have a range, which the search is told in advance.
+        self.ranged = {leaf for leaf in self._open if is_ranged(tree.values[leaf])}
+        self.ranged.update(range_evaluations(tree))
         self._budget, self._breach = NodeBudget(MOST_REPEATED + 3 * len(tree)), ""
         self._cases: list[tuple[Where, PrunedRun]] = []
         self._pending = self._sweep(tree, self._open, self.allowed)
@@ -106,8 +119,7 @@ class PrunedAnalysis:
         """Are there many cases, none of which can be refused, so that each can wait until asked?"""
         many = is_several(self.name) or (bool(self.name) and len(self.tree) > SMALL)
         unbounded = (self.pruning.low, self.pruning.high) == (-inf, inf)
-        ranged = any(is_ranged(self.tree.values[leaf]) for leaf in self._open)
-        return many and unbounded and not ranged and is_unchanged(self.only)
+        return many and unbounded and not self.ranged and is_unchanged(self.only)
 
     def _sweep(
         self, tree: Tree, leaves: list[int], within: Condition
@@ -133,11 +145,19 @@ class PrunedAnalysis:
             yield self._cases[index]
 
     def _varies(self, run: Run) -> bool:
-        """Does the unknown matter? It does not if it is never read and breaks no bound."""
+        """Does the unknown matter? It does not if it is never met and breaks no bound."""
         if not self.name:
             return False
         met = [self.pruning.low, self.pruning.high, *(self.tree.values[n] for n in run.visited)]
+        met += (self.tree.values[node] for node in self.ranged if self._consults(run, node))
         return self.domain != self.allowed or any(map(names_unknown, met))
+
+    def _consults(self, run: Run, node: int) -> bool:
+        """Does the search look at this node's range? A bracket looks at those of all children."""
+        if node == 0 or run.values[parent := self.tree.parents[node]] is None:
+            return False
+        in_turn = node in run.skipped or run.values[node] is not None
+        return in_turn or preference(self.tree.turns[parent]) is None
 
     def _search(self, game: Tree, leaves: dict[int, Value], sample: Sample) -> PrunedRun | None:
         """None if the unknown, at the sample point, breaks the bounds."""
@@ -145,11 +165,8 @@ class PrunedAnalysis:
         ranged = {leaf for leaf, value in held.items() if is_ranged(value)}
         for leaf, value in held.items():
             game.values[leaf] = 0 if leaf in ranged else stand_in(value, sample)
-        low, high = (
-            stand_in(end, sample) if names_unknown(end) else end
-            for end in (self.pruning.low, self.pruning.high)
-        )
-        pruning = replace(self.pruning, low=low, high=high)
+        low, high = _ends(self.pruning, sample)
+        pruning = replace(self.pruning, low=low, high=high, ranges=self._ranges(sample))
         run = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
         read = next((leaf for leaf in run.visited if leaf in ranged), None) if ranged else None
         if read is not None and not self._comes_too_late(read):
@@ -158,6 +175,23 @@ class PrunedAnalysis:
         if (low, high) != (-inf, inf) and not self._keep_bounds(skipped, pruning, sample):
             return None
         return PrunedRun(run, skipped, whole=read is None)
+
+    def _ranges(self, sample: Sample) -> Ranges | None:
+        """By node, its children's ranges in the order of the search."""
+        if not self.ranged:
+            return None
+
+        def of_child(child: int) -> tuple[Value, Value] | None:
+            known: Value = (
+                piece_at(self.tree.values[child], sample) if child in self.ranged else None
+            )
+            return _ends(known, sample) if is_ranged(known) else None
+
+        def of_children(node: int) -> list[tuple[Value, Value] | None] | None:
+            known = list(map(of_child, self.tree.moves(node)))
+            return known if any(known) else None
+
+        return of_children
 
     def _rank(self, node: int) -> list[int]:
         """Orders nodes as the search reaches them."""
@@ -211,10 +245,18 @@ class PrunedAnalysis:
 
     @cached_property
     def _known(self) -> FullAnalysis:
-        """What the leaves that were read tell of each node. The rest could be anything."""
+        """What the leaves that were read, the ranges and the bounds tell of each node."""
         assert self.run is not None
-        unread = Range(self.pruning.low, self.pruning.high)
-        read = with_leaves(self.tree, ((top, unread) for top in self.run.pruned))
+        values, unread = self.tree.values, self.run.pruned
+        # A range in an unknown that the search never met is not used, so that these are numbers.
+        unused = {n for n in self.ranged if values[n] == ANYTHING or names_unknown(values[n])}
+        if used := self.ranged - unused:
+            unread = [n for top in unread for n in leaves_under(self.tree, top) if n not in used]
+        bounds = Range(self.pruning.low, self.pruning.high)
+        read = with_leaves(self.tree, ((node, bounds) for node in unread))
+        for node in unused:
+            if read.turns[node] is not END:
+                read.values[node] = None
         return FullAnalysis(read, self.only, self.domain)
 
     def value(self, node: int) -> Value:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TypeVar
 
-from plycheck.answers.tree.leaves import free_weight_nodes, names_unknown
+from plycheck.answers.tree.leaves import free_weight_nodes, names_unknown, range_evaluations
 from plycheck.answers.tree.transforms import has_leaves_of, paired
 from plycheck.values.forms import substituted, unknowns_of
 from plycheck.values.intervals import name_of, names_in
@@ -32,6 +32,7 @@ def cut_off(tree: Tree, depth: int) -> Tree:
                 f"depth {depth} stops at node {tree.address(node)}, which has no evaluation; "
                 "write one as in min@6(10, 8)"
             )
+    values = _without_ranges_over_estimates(tree, values, depth)
     # How many nodes before each one are kept: its new number.
     renumbered = [0, *accumulate(below <= depth for below in depths)]
 
@@ -49,6 +50,20 @@ def cut_off(tree: Tree, depth: int) -> Tree:
         arc_names=of_kept(tree.arc_names),
         arc_sums=of_kept(tree.arc_sums),
     )
+
+
+def _without_ranges_over_estimates(tree: Tree, values: list[Value], depth: int) -> list[Value]:
+    """A range bounds a node's true value, and not one that is backed up from estimates."""
+    ranged = [node for node in range_evaluations(tree) if tree.depths[node] < depth]
+    if not ranged:
+        return values
+    estimates = accumulate(
+        below == depth and turn is not END and not isinstance(value, Range)
+        for below, turn, value in zip(tree.depths, tree.turns, values, strict=True)
+    )
+    before = [0, *estimates]
+    void = {node for node in ranged if before[tree.ends[node]] > before[node]}
+    return [None if node in void else value for node, value in enumerate(values)]
 
 
 def mapped(tree: Tree, function: Callable[[Fraction], Number]) -> Tree:

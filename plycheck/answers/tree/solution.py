@@ -11,7 +11,7 @@ from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
 from plycheck.answers.tree.analysis import analyse, asked_condition
 from plycheck.answers.tree.full import FullAnalysis
-from plycheck.answers.tree.pruned import PrunedAnalysis
+from plycheck.answers.tree.pruned import ANYTHING, PrunedAnalysis
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.ties import NO_TIES, TieBreak, Ties, deciding_ties
@@ -185,6 +185,12 @@ class Solution(Answer):
     @property
     def pruning(self) -> Pruning | None:
         return self.search.pruning if isinstance(self.search, PrunedAnalysis) else None
+
+    @property
+    def uses_ranges(self) -> bool:
+        """Is alpha-beta told a range in advance, other than `?`?"""
+        ranged = self.search.ranged if isinstance(self.search, PrunedAnalysis) else ()
+        return any(self.tree.values[node] != ANYTHING for node in ranged)
 
     @cached_property
     def visited_nodes(self) -> list[int] | None:

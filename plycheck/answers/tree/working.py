@@ -15,6 +15,7 @@ from plycheck.answers.events import (
     Narrow,
     Optimise,
     Read,
+    Skip,
     SkipWhere,
     SolveWeight,
     Weigh,
@@ -22,7 +23,7 @@ from plycheck.answers.events import (
 )
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.values.forms import Span, settled, substituted, unknowns_of, weighted_sum
-from plycheck_spec.game import END, MAX, MIN, Value
+from plycheck_spec.game import CHANCE, END, MAX, MIN, Value
 from plycheck_spec.tree import Unknown
 
 if TYPE_CHECKING:
@@ -96,6 +97,10 @@ class Working:
                 yield waiting.pop()
 
     def returned(self, node: int) -> Value:
+        """What a node passed up or, if it was skipped for its range, counted as."""
+        run = self.solution.run
+        if run and node in run.skipped:
+            return settled(run.skipped[node])
         return self.solution.node(node).returned
 
     def leave(self, node: int) -> Leave:
@@ -128,6 +133,9 @@ class Working:
                     event = Weigh(node, tuple(numbers[0]))
                 case "cut":
                     event = self._cut(latest[node], numbers[0])
+                case "skip":
+                    yield self._skip(latest[node], numbers[0], returned := numbers[1])
+                    continue
                 case _:
                     event, returned = self.leave(node), numbers[0]
             latest[node] = event
@@ -169,6 +177,17 @@ class Working:
         if self._passes(window.alpha, last.ceiling):
             return Cut(node, skipped, last.ceiling, "alpha", window)
         return Cut(node, skipped, last.floor, "beta", window)
+
+    def _skip(self, last: Event, position: int, value: Value) -> Skip:
+        node, child = last.node, self.tree.moves(last.node)[position]
+        known = self.tree.values[child]
+        window = last.window if isinstance(last, Narrow) else self.entered[node]
+        assert window is not None
+        reason: Any = "exact" if known.low == known.high else "window"
+        if self.tree.turns[node] is CHANCE and not self.tree.weights(node)[position]:
+            reason = "weightless"
+        edge: Any = "alpha" if value == known.high else "beta"
+        return Skip(node, (child,), value, edge, window, known, reason)
 
     @cached_property
     def entered(self) -> dict[int, Window]:
