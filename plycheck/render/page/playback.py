@@ -25,6 +25,7 @@ from plycheck.render.uct import uct_fields
 from plycheck.render.wording import address, listed, record_value, value_text, weights_text
 from plycheck.slips import Slip
 from plycheck.values.forms import span
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Value
 
 OUTCOME = ("Answer", "Value", "Move", "Pruned")
@@ -191,6 +192,8 @@ class Playback:
             case events.Rescored():
                 return f"{say}\n{why_changed(event)}"
             case events.BackUp(before=(u, n), after=(new_u, new_n)) if n != new_n:
+                if u is WITHHELD:
+                    return f"{say}\nVisits {n} + 1."
                 share = value_text(new_u - u)
                 share = f"({share})" if new_u < u else share
                 return f"{say}\nUtility {value_text(u)} + {share}, visits {n} + 1."
