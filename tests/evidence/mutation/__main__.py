@@ -1,4 +1,4 @@
-"""Mutation testing. Fails unless the survivors are just those in survivors.toml.
+"""Mutation testing. Fails unless the survivors are just those listed in survivors/.
 
 Each argument picks mutants by part of a module's name, such as `oracle.star1`, which may be
 followed by a space and a function.
@@ -80,9 +80,10 @@ KINDS = ("equivalent", "speed", "margin", "wording")
 
 def listed():
     """By mutant, the kind of its excuse."""
-    groups = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
+    files = Path(__file__).with_name("survivors").glob("*.toml")
     return {
         name: kind
+        for groups in (tomllib.loads(file.read_text("utf-8")) for file in files)
         for kind in KINDS
         for group in groups.get(kind, [])
         for name in group["mutants"]
