@@ -1,8 +1,25 @@
-"""Pause Python's garbage collector."""
+"""Keep Python's garbage collector from work that gains nothing."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# New objects between two collections in a command. Python's own figure is 700.
+SELDOM = 50_000
+
+
+def collect_seldom() -> None:
+    """For a process that runs one command: do not scan the modules again and again as they load."""
+    gc.set_threshold(SELDOM)
+
+
+def skip_last_collection() -> None:
+    """Leave cycles to the operating system on exit, which saves a tenth of a small command.
+
+    It is not for a command that runs a user's code, whose unclosed files would lose their text.
+    """
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -5,13 +5,13 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, zip_longest
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
-import plycheck_oracle
-import plycheck_reference
-from plycheck_spec.contract import Mcts, Scores, Searches
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.steps import Emit, Step
+
+if TYPE_CHECKING:
+    from plycheck_spec.contract import Mcts, Scores, Searches
 
 T = TypeVar("T")
 
@@ -30,30 +30,35 @@ class Implementation(Protocol):
     def name(self) -> str: ...
 
     @property
-    def searches(self) -> Searches: ...
+    def searches(self) -> "Searches": ...
 
     @property
-    def scores(self) -> Scores: ...
+    def scores(self) -> "Scores": ...
 
     @property
-    def mcts(self) -> Mcts: ...
+    def mcts(self) -> "Mcts": ...
 
 
 class Reference:
     """The implementation that is written to be read. It recurses, as the slides do."""
 
     name = "reference"
-    searches: Searches = plycheck_reference
 
-    # Imported on first use, since mpmath takes longer to load than a small tree to solve.
+    # Each part is imported on first use: mpmath takes longer to load than a small tree to solve.
     @property
-    def scores(self) -> Scores:
+    def searches(self) -> "Searches":
+        import plycheck_reference
+
+        return plycheck_reference
+
+    @property
+    def scores(self) -> "Scores":
         import plycheck_reference.scores
 
         return plycheck_reference.scores
 
     @property
-    def mcts(self) -> Mcts:
+    def mcts(self) -> "Mcts":
         import plycheck_reference.mcts
 
         return plycheck_reference.mcts
@@ -63,16 +68,21 @@ class Oracle:
     """The second implementation, which also answers trees too deep for the reference."""
 
     name = "oracle"
-    searches: Searches = plycheck_oracle
 
     @property
-    def scores(self) -> Scores:
+    def searches(self) -> "Searches":
+        import plycheck_oracle
+
+        return plycheck_oracle
+
+    @property
+    def scores(self) -> "Scores":
         import plycheck_oracle.scores
 
         return plycheck_oracle.scores
 
     @property
-    def mcts(self) -> Mcts:
+    def mcts(self) -> "Mcts":
         import plycheck_oracle.mcts
 
         return plycheck_oracle.mcts

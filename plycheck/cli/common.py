@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from plycheck.collector import skip_last_collection
+
 if TYPE_CHECKING:
     from plycheck.results import Presented
 
@@ -35,6 +37,7 @@ def say_json(data: object) -> None:
 
 def report(result: "Presented", *, steps: bool, as_json: bool) -> None:
     """Print an answer. If the user's own was marked and is not right, a check has failed."""
+    skip_last_collection()
     if as_json:
         say_json(result.to_json())
     else:
