@@ -67,10 +67,10 @@ def _scan(
     brackets: list[str] = []
     closed_by = Memo[str, str](lambda tail: "".join(tail.split()).translate(_OPENERS))
     deepest, ends_in_comma = limits.DEPTH, normal.text.endswith(",")
-    read, nearly_full = known.__getitem__, Memo.MOST * 9 // 10
+    nearly_full = Memo.MOST * 9 // 10
     for item in _ITEM.finditer(normal.text):
         head, opener, leaves, tail = item.groups()
-        heads.append(read(head))
+        heads.append(known[head])
         if opener:
             above.append(len(heads) - 1)
             brackets.append(opener)
@@ -81,8 +81,11 @@ def _scan(
             if not leaves or leaves.isspace():
                 cause = "a child is missing before this comma" if leaves is None else NO_CHILDREN
                 raise normal.refuse(cause, item.end(2))
-            at_once = read_leaves(leaves) if len(known) > nearly_full else None
-            heads += at_once or map(read, leaves.split(","))
+            if len(known) > nearly_full and (at_once := read_leaves(leaves)):
+                heads += at_once
+            else:
+                for leaf in leaves.split(","):
+                    heads.append(known[leaf])  # quicker than `extend`, for a few
         count, depth = len(heads), len(above)
         for bracket in closed_by[tail]:
             if not above or brackets.pop() != bracket:

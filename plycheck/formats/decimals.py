@@ -4,7 +4,7 @@ Making a `Fraction` takes longer than reading and searching a leaf, and a summar
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -36,11 +36,13 @@ class CountReader:
     def __init__(self, places: int) -> None:
         self.scale: int = 10**places
         self._shifts = [10 ** (places - written) for written in range(places + 1)]
-        number = rf"\s*+-?[0-9]{{1,99}}+(?:\.[0-9]{{0,{places}}}+)?+\s*+"
-        self._are_plain = re.compile(rf"{number}(?:,{number})*+").fullmatch
+        self._are_plain = _all_like(rf"(?:\.[0-9]{{0,{places}}}+)?+")
+        self._have_every_place = _all_like(rf"\.[0-9]{{{places}}}" if places else "")
 
     def several(self, text: str) -> list[int] | None:
         """Numbers with commas between them, or None if the text holds anything else."""
+        if self._have_every_place(text):
+            return list(map(int, text.replace(".", "").split(",")))
         if not self._are_plain(text):
             return None
         counts, shifts = [], self._shifts
@@ -52,6 +54,12 @@ class CountReader:
     def one(self, text: str) -> int | None:
         counts = self.several(text)
         return counts[0] if counts else None
+
+
+def _all_like(decimals: str) -> Callable[[str], object]:
+    """A test for numbers with commas between them, each with this pattern after its whole part."""
+    number = rf"[ \t\r\n]*+-?+[0-9]{{1,99}}+{decimals}[ \t\r\n]*+"
+    return re.compile(rf"{number}(?:,{number})*+").fullmatch
 
 
 def quotient(count: int, scale: int) -> Number:

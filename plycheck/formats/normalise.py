@@ -152,6 +152,8 @@ def _outline_child(written: str) -> int | None:
 
 def _check_marks(text: str) -> None:
     """Refuse what is certainly too large, before any time goes into rewriting it."""
+    if len(text) <= 3 * limits.NODES:
+        return
     # A node has at most three opening brackets, semicolons or commas; a tuple may have more commas.
     marks = ("([", ";") if _BARE_BRACKET.search(text) else ("([", ";", ",")
     if any(sum(map(text.count, kind)) > 3 * limits.NODES for kind in marks):

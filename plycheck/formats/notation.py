@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
@@ -34,13 +34,8 @@ MANY_NODES = 5_000
 _KIND = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}\s*+)?")
 
 
-class Head(NamedTuple):
-    """All that is written about one node: `weight: name=kind@value`."""
-
-    weight: str | None
-    name: str | None
-    turn: Turn
-    value: Value
+# All that is written about one node, `weight: name=kind@value`. A named tuple would be slower.
+Head: TypeAlias = tuple[str | None, str | None, Turn, Value]
 
 
 def parse_tree(text: str, *, layers: Layers = None, source: str | None = None) -> Tree:
@@ -89,14 +84,14 @@ class _HeadReader:
             _part(self.weights.__getitem__, weight)
         name, text = brackets.split_name(text)
         if not text.endswith(("(", "[")):
-            return Head(weight, name, END, self._value(text))
+            return weight, name, END, self._value(text)
         kind, at, evaluation = text[:-1].partition("@")
         if not kind.strip() and text[-1] == "(":
             cause = "this bracket needs a kind of node, as in max(...); nested lists use [ and ]"
             raise PartError("(", InputError(cause))
         if kind not in self.turns:
             self.turns[kind] = _part(_read_turn, kind) if kind.strip() else LIST
-        return Head(weight, name, self.turns[kind], self._value(evaluation) if at else None)
+        return weight, name, self.turns[kind], self._value(evaluation) if at else None
 
     def _value(self, text: str) -> Value:
         if (number := self.number(text)) is not None:
@@ -139,7 +134,7 @@ def _unpack(tree: Tree, strings: list[str], weights: Memo[str, Value]) -> None:
     turns, values, quoted = tree.turns, tree.values, iter(strings)
     written: list[str | None] = [None] * len(tree)
     for node, head in enumerate(values):
-        if type(head) is Head:
+        if type(head) is tuple:
             written[node], name, turns[node], values[node] = head
             if name:
                 tree.names[node] = next(quoted) if name == QUOTED else name
