@@ -43,6 +43,7 @@ def solve(
     depth: int | None = None,
     deepen: bool = False,
     map: str | Callable[[Fraction], Number] | None = None,
+    paranoid: str | None = None,
     chooses: Address | None = None,
     may_choose: Address | None = None,
     prunes: Address | None = None,

@@ -101,8 +101,12 @@ SOLVE = (
     OptionSpec("depth", int, "Stop N plies down, at the evaluations.", "N", compared=True),
     OptionSpec("deepen", bool, "Search to depth 1, 2, ..., reordering each time."),
     OptionSpec(
-        "map", str | Callable[[Fraction], Number], "Transform each leaf x, as in 'x**2'.", "EXPR"
+        "map",
+        str | Callable[[Fraction], Number],
+        "Transform each leaf x, as in 'x**2' or '(x[0], x[0] - x[1])'.",
+        "EXPR",
     ),
+    OptionSpec("paranoid", str, "All the others minimise this player's utility.", "PLAYER"),
     OptionSpec("chooses", Address, "When is this child strictly best?", "NODE", asks=True),
     OptionSpec("may_choose", Address, "When is it best, or tied for best?", "NODE", asks=True),
     OptionSpec(

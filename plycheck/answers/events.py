@@ -43,6 +43,13 @@ class SolveWeight(Event):
 
 
 @dataclass(frozen=True)
+class ReadAll(Event):
+    """Cuts were asked for in a tree of players, and none is made."""
+
+    zero_sum: bool
+
+
+@dataclass(frozen=True)
 class Read(Event):
     value: Value
 
@@ -80,11 +87,14 @@ class Weigh(Event):
 
 @dataclass(frozen=True)
 class Cut(Event):
-    """`value`, the best so far or an end of the bracket, has passed the window's `edge`."""
+    """`value`, the best so far or an end of the bracket, has passed the window's `edge`.
+
+    With no edge, the two ends of the bracket have met.
+    """
 
     skipped: tuple[int, ...]
     value: Value
-    edge: Literal["alpha", "beta"]
+    edge: Literal["alpha", "beta"] | None
     window: Window
 
 

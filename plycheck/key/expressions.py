@@ -2,12 +2,13 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 from math import isqrt
 from typing import Any
 
+from plycheck.answers.tree.rewrites import TupleMap
 from plycheck.key.syntax import Malformed, parse
 from plycheck.key.walker import STEPS, Walker, is_rational
 from plycheck.values.numbers import quote
@@ -77,32 +78,51 @@ BUILT_INS: dict[str, Callable[..., Any]] = {
 _HANDWRITTEN = str.maketrans({"^": "**", "²": "**2", "³": "**3", "·": "*"})
 
 
-def formula(text: str, *names: str) -> Callable[..., Number]:
-    """A formula as people write it, such as `2x^2 + 1`, as a function of its variables."""
+def _parsed(text: str, names: Sequence[str]) -> ast.expr:
     variable = rf"(?:{'|'.join(map(re.escape, names))})\b"
     if re.search(rf"/\s*[0-9.]+{variable}", text):
         raise Malformed(f"{quote(text)} could be read two ways; add a * or brackets")
     source = re.sub(rf"(?<=[0-9)]) ?(?={variable})", "*", text.translate(_HANDWRITTEN))
-    tree, walker = parse(source, names, BUILT_INS), Walker(BUILT_INS)
+    return parse(source, names, BUILT_INS)
 
-    def function(*point: Number) -> Number:
-        walker.left = STEPS
-        value = walker.walk(tree, dict(zip(names, point, strict=True)))
+
+def formula(text: str, *names: str, tuples: bool = False) -> Callable[..., Any]:
+    """A formula as people write it, such as `2x^2 + 1`, as a function of its variables.
+
+    It gives a number or, with `tuples`, perhaps a tuple of them.
+    """
+    tree, walker = _parsed(text, names), Walker(BUILT_INS)
+
+    def number(value: Any) -> Number:
         if not is_rational(value) or isinstance(value, bool):
             raise InputError(f"{quote(text)} gives {walker.kind(value)}, not a number")
         return int(value) if value.denominator == 1 else Fraction(value)
+
+    def function(*point: Any) -> Any:
+        walker.left = STEPS
+        value = walker.walk(tree, dict(zip(names, point, strict=True)))
+        return tuple(map(number, value)) if tuples and isinstance(value, tuple) else number(value)
 
     return function
 
 
 def function_of_x(text: str) -> Callable[[Fraction], Number]:
-    """The exact function that `--map` names, such as `x**2`, `x^2` or `max(x, 0) / 2`."""
-    function = formula(text, "x")
+    """The exact function that `--map` names, such as `x**2`, `x^2` or `max(x, 0) / 2`.
 
-    def mapped(x: Fraction) -> Number:
+    If it gives a tuple or has `x[0]` in it, x is a leaf's whole tuple.
+    """
+    tree = _parsed(text, ["x"])
+    whole = isinstance(tree, ast.Tuple) or any(
+        isinstance(part, ast.Subscript) and getattr(part.value, "id", None) == "x"
+        for part in ast.walk(tree)
+    )
+    function = formula(text, "x", tuples=whole)
+
+    def mapped(x: Any) -> Any:
         try:
             return function(x)
         except InputError as error:
-            raise InputError(f"{quote(text)} fails at x = {quote(str(x))[1:-1]}: {error}") from None
+            at = f"({', '.join(map(str, x))})" if whole else str(x)
+            raise InputError(f"{quote(text)} fails at x = {quote(at)[1:-1]}: {error}") from None
 
-    return mapped
+    return TupleMap(mapped) if whole else mapped

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from plycheck.answers.answer import Answer
 from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.transforms import search_order
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Slot
 from plycheck.kinds import kind_of
-from plycheck.render.narration import formula_text
+from plycheck.render.narration import formula_text, reads_all_text
 from plycheck.render.solution import ORDERS, asked_text
 from plycheck.render.wording import (
     address,
@@ -155,7 +156,21 @@ def _solved_tree(solution: Solution, windows: bool) -> Figure:
     value = sheet[sheet.at(0, "value")]
     worth = "" if value is None else f" with the value {value_text(value)}"
     title = _label(f"A solved game tree{worth}", longest=LONGEST_CAPTION).text
+    if _is_redrawn(solution):
+        symbols = _in_search_order(tree, symbols)
     return Figure(title, symbols, _caption(_about(solution, windows)))
+
+
+def _is_redrawn(solution: Solution) -> bool:
+    """Right to left can be followed on the tree as it is written, but no other order can."""
+    found = solution.question.order == "best" or bool(solution.earlier)
+    return found and search_order(solution.tree) != list(range(len(solution.tree)))
+
+
+def _in_search_order(tree: Tree, symbols: list[Symbol]) -> list[Symbol]:
+    nodes = search_order(tree)
+    new = {node: number for number, node in enumerate(nodes)} | {-1: -1}
+    return [replace(symbols[node], parent=new[symbols[node].parent]) for node in nodes]
 
 
 def _write_cells(sheet: "TreeWorksheet", node: int, symbol: Symbol, windows: bool) -> None:
@@ -195,11 +210,7 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
     if solution.optimum:
         best = optimum_text(solution.optimum, solution.question.optimise == "max")
         yield f"The optimum is {signs(best)}."
-    if solution.can_prune is not None:
-        yield f"These leaves cut all that can be cut{'' if solution.can_prune else ': not enough'}."
-    if solution.earlier:
-        depth = counted(question.depth or 0, "ply", "plies")
-        yield f"The last pass of deepening, to {depth}, ordered by the pass before it."
+    yield from _about_tree(solution)
     if pruning:
         order = "in that order" if solution.earlier else ORDERS[question.order]
         rule = "strictly" if pruning.strict else "on equality"
@@ -210,6 +221,23 @@ def _about(solution: Solution, windows: bool) -> Iterator[str]:
             yield "A node is skipped if its range shows that it cannot matter."
     if windows:
         yield "α and β are as each node is entered."
+
+
+def _about_tree(solution: Solution) -> Iterator[str]:
+    """How the tree that is drawn differs from the one that was written."""
+    question = solution.question
+    if solution.reads_all:
+        yield f"Every leaf is read: {reads_all_text(solution.reads_all == 'zero-sum')}."
+    elif solution.can_prune is not None or solution.is_best_case:
+        enough = ": not enough" if solution.can_prune is False else ""
+        yield f"These leaves cut all that can be cut{enough}."
+    if question.paranoid:
+        yield f"The utilities of {question.paranoid}, who is MAX; every other player is MIN."
+    if solution.earlier:
+        depth = counted(question.depth or 0, "ply", "plies")
+        yield f"The last pass of deepening, to {depth}, ordered by the pass before it."
+    if _is_redrawn(solution):
+        yield "The children are drawn in the order of the search."
 
 
 def _records(records: Records) -> Figure:

@@ -21,6 +21,7 @@ from plycheck.answers.events import (
     Optimise,
     Play,
     Read,
+    ReadAll,
     Rescored,
     Scored,
     Select,
@@ -41,6 +42,7 @@ from plycheck.answers.worksheet import Cell, Slot
 from plycheck.kinds import kind_of
 from plycheck.render.wording import (
     address,
+    counted,
     grouped,
     listed,
     node_name,
@@ -174,8 +176,10 @@ def _tree_clause(solution: Solution, event: Event) -> str:
 
 
 def _closing_clause(solution: Solution, event: Event) -> str:
-    """The lines that follow the search, and answer what was asked."""
+    """The lines that stand around the search, and answer what was asked."""
     match event:
+        case ReadAll():
+            return f"Every leaf is read: {reads_all_text(event.zero_sum)}"
         case Compare():
             return _compare(solution, event)
         case Optimise():
@@ -183,6 +187,13 @@ def _closing_clause(solution: Solution, event: Event) -> str:
         case Conclude():
             return _conclude(solution)
     raise TypeError(event)
+
+
+def reads_all_text(zero_sum: bool) -> str:
+    """Why alpha-beta makes no cut in a tree of players."""
+    if zero_sum:
+        return "the search is not told that the unread pairs have the same sum as the others"
+    return "while nothing ties the players' utilities together, an unread leaf may be best for all"
 
 
 def _names(answer: Answer, nodes: Sequence[int]) -> str:
@@ -221,6 +232,9 @@ def _best(solution: Solution, event: Narrow) -> str:
 
 
 def _cut_test(solution: Solution, event: Cut) -> str:
+    if event.edge is None:
+        name = node_name(solution.tree, event.node)
+        return f"{name} is {value_text(event.value)}, whatever its other children are"
     alpha, beta = f"α = {value_text(event.window.alpha)}", f"β = {value_text(event.window.beta)}"
     strict = solution.question.prune == "strict"
     if event.edge == "alpha":
@@ -355,6 +369,8 @@ def _conclude(solution: Solution) -> str:
         return f"So the answer is: {condition}"
     if (can_prune := sheet[Cell(None, "can_prune")]) is not None:
         return f"So the answer is: {'yes' if can_prune else 'no'}"
+    if solution.is_best_case:
+        return f"So at best, {counted(solution.leaves_read or 0, 'leaf is', 'leaves are')} read"
     if (value := sheet[Cell((), "value")]) is None:
         return "The value depends on the leaves that are not given"
     text = f"So the value is {value_text(value)}"
@@ -378,7 +394,7 @@ def _tree_lines(solution: Solution) -> Iterator[str]:
     sheet, tree, question = solution.worksheet, solution.tree, solution.question
     for event in sheet.working.events(brief=True):
         match event:
-            case SolveWeight() | Compare() | Optimise():
+            case SolveWeight() | ReadAll() | Compare() | Optimise():
                 yield clause(solution, event)
             case SkipWhere():
                 skipped = listed(event.skipped, lambda node: address(tree, node)) or "nothing"

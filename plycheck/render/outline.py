@@ -1,5 +1,6 @@
 """Trees drawn in the terminal, a line for each node. A large tree shows only its top."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from plycheck.answers.tree.solution import Solution
@@ -31,6 +32,7 @@ Describe = Callable[[int, int, Path], str]
 
 
 def outline(shape: Shape, describe: Describe) -> str:
+    """A game tree's children stand in the order of the search, under their written addresses."""
     shown = _shown(shape)
     lines: list[str] = []
 
@@ -41,8 +43,9 @@ def outline(shape: Shape, describe: Describe) -> str:
         children, hidden = shown.get(node, ([], 0))
         if node not in shown and (below := shape.ends[node] - node - 1):
             lines[-1] += f"  ({counted(below, 'node')} below)"
-        for position, child in enumerate(children):
-            last = position == len(children) - 1 and not hidden
+        written = shape.children(node) if children else []
+        for child in children:
+            last, position = child == children[-1] and not hidden, bisect_left(written, child)
             branch, rail = ("└─ ", "   ") if last else ("├─ ", "│  ")
             draw(child, node, (*path, position), indent + branch, indent + rail)
         if hidden:
@@ -54,11 +57,11 @@ def outline(shape: Shape, describe: Describe) -> str:
 
 def _shown(shape: Shape) -> dict[int, tuple[list[int], int]]:
     """As many whole levels as fit: each node's children on show, and how many are not."""
-    small = len(shape) <= LINES
+    small, moves = len(shape) <= LINES, shape.moves if isinstance(shape, Tree) else shape.children
     shown: dict[int, tuple[list[int], int]] = {}
     level, lines = [0], 1
     for _ in range(LINES if small else DEEPEST):
-        families = {node: shape.children(node) for node in level}
+        families = {node: moves(node) for node in level}
         widest = LINES if small else WIDEST
         level = [child for children in families.values() for child in children[:widest]]
         lines += len(level)
@@ -71,7 +74,8 @@ def _shown(shape: Shape) -> dict[int, tuple[list[int], int]]:
 def _arc(tree: Tree, node: int, parent: int, path: Path) -> str:
     parts = [tree.actions[node]] if node in tree.actions else []
     if parent >= 0 and tree.turns[parent] is CHANCE:
-        weight = weights_text(Tree.weights(tree, parent)[: LINES + 1])[path[-1]]
+        weights = Tree.weights(tree, parent)
+        weight = weights_text([*weights[: LINES + 1], weights[path[-1]]])[-1]
         parts.append(f"{tree.arc_names[node]} = {weight}" if node in tree.arc_names else weight)
     return f"{' '.join(parts)}: " if parts else ""
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from plycheck.answers.tree.leaves import free_weight_nodes, names_unknown, range_evaluations
+from plycheck.answers.tree.players import ZERO_SUM
 from plycheck.answers.tree.pruned import PrunedAnalysis, RangeReadError
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.ties import TieBreak, TieSwitch
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.formats import write_tree
 from plycheck.kinds import kind_of, preference
-from plycheck.render.narration import tree_working
-from plycheck.render.outline import solution_outline
+from plycheck.render.narration import reads_all_text, tree_working
+from plycheck.render.outline import LINES, solution_outline
 from plycheck.render.wording import (
     address,
     checked_text,
@@ -56,16 +57,17 @@ def solution_text(solution: Solution, steps: bool = False) -> str:
 
 def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield "Answer", _answer(solution)
-    yield "Value", None if solution.value is None else value_in_full(solution.value)
-    yield "Move", _move(solution)
-    yield "Tie", "\n".join(_ties(solution))
-    if len(solution.line or ()) > 1:
-        yield "Line", listed(solution.line_nodes[1:], lambda n: _line_node(solution, n), " → ")
+    if not solution.is_best_case:
+        yield from _outcome(solution)
     yield "Unknowns", ", ".join(f"{x} = {value_in_full(v)}" for x, v in solution.unknowns.items())
     yield "Leaves", _leaves(solution)
     if solution.pruned_nodes is not None:
         yield "Pruned", _nodes(solution, solution.pruned_nodes)
+    if solution.reads_all:
+        yield "Why", _why_all_are_read(solution)
     yield "Search", search_text(solution)
+    if len(solution.tree) <= LINES and solution.can_prune is None:
+        yield "Searched", solution.searched
     yield "Note", _other_rule(solution)
     if solution.assumes_uniform:
         yield "Assumed", "a chance node with no weights is uniform"
@@ -74,7 +76,27 @@ def solution_fields(solution: Solution) -> Iterator[tuple[str, str | None]]:
     yield _checked(solution)
 
 
+def _outcome(solution: Solution) -> Iterator[tuple[str, str | None]]:
+    yield "Value", None if solution.value is None else value_in_full(solution.value)
+    yield "Move", _move(solution)
+    yield "Tie", "\n".join(_ties(solution))
+    if len(solution.line or ()) > 1:
+        yield "Line", listed(solution.line_nodes[1:], lambda n: _line_node(solution, n), " → ")
+
+
+def _why_all_are_read(solution: Solution) -> str:
+    if solution.reads_all == "zero-sum":
+        return f"{reads_all_text(zero_sum=True)};\nbut {ZERO_SUM}"
+    more = "cuts need more to be known, such as a zero sum, or the view of --paranoid p1"
+    return f"{reads_all_text(zero_sum=False)};\n{more}"
+
+
 def _answer(solution: Solution) -> str | None:
+    if solution.is_best_case:
+        read = [address(solution.tree, leaf) for leaf in solution.visited_nodes or ()]
+        return (
+            f"at best it reads {listed(read, most=MOST_LISTED)}, as with the example leaves below"
+        )
     if solution.optimum:
         return optimum_text(solution.optimum, solution.question.optimise == "max")
     asked = asked_text(solution)
@@ -200,12 +222,15 @@ def asked_text(solution: Solution) -> str | None:
 def _can_prune(solution: Solution) -> str | None:
     if solution.can_prune is None:
         return None
+    seen = f", with all against {player}" if (player := solution.question.paranoid) else ""
     if solution.can_prune:
-        return f"yes, for example with {write_tree(solution.tree, 'notation').strip()}"
+        return f"yes{seen}, for example with {write_tree(solution.tree, 'notation').strip()}"
+    if solution.reads_all:
+        return f"no: {_why_all_are_read(solution)}"
     asked = map(solution.at, solution.question.can_prune)
     reached = _nodes(solution, [one.node for one in asked if one.reached])
     return (
-        f"no: whatever the leaves hold, the search reaches {reached}; a cut needs an earlier "
+        f"no{seen}: whatever the leaves hold, the search reaches {reached}; a cut needs an earlier "
         "child under both a MAX and a MIN ancestor"
     )
 
@@ -235,11 +260,13 @@ def search_text(solution: Solution) -> str | None:
         parts.append(f"to a depth of {counted(question.depth, 'ply', 'plies')}")
     if question.map:
         parts.append("with the leaves mapped as shown")
+    if question.paranoid:
+        parts.append(f"with {question.paranoid} as MAX and every other player as MIN")
     return ", ".join(parts)
 
 
 def _other_rule(solution: Solution) -> str | None:
-    if not solution.pruning or solution.question.can_prune:
+    if not solution.pruning or solution.question.can_prune or solution.is_best_case:
         return None
     rule = (
         "cutting on equality (--prune equal)"

@@ -142,6 +142,8 @@ def mark_solution(
     cells = {statement.cell for statement in said}
     if solution.question.can_prune and cells - {Cell(None, "can_prune")}:
         raise InputError("the leaves are not given, so --can-prune takes only yes or no")
+    if solution.is_best_case and any(cell.slot not in ("pruned", "cut") for cell in cells):
+        raise InputError("the leaves are not given, so only --pruned can be marked")
     asked = (Cell(None, "condition"), Cell(None, "can_prune"), Cell(None, "optimum"))
     missing = [c.slot for c in asked if c not in cells and solution.worksheet[c] is not None]
     return mark_statements(solution, said, missing)

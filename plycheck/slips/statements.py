@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from plycheck.answers.answer import Answer
+from plycheck.answers.tree.players import ZERO_SUM
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
 from plycheck.answers.worksheet import Cell, Slot
@@ -309,6 +310,8 @@ def _of_tree_node(solution: Solution, cell: Cell, text: str) -> Value:
             raise InputError(f"a bound includes its end, so write {text[0]}={text[1:]}")
         return typed.read_value(text, solution.search.name, parts)
     _insist_pruned(solution, "α or β")
+    if solution.reads_all:
+        raise InputError("a tree of players has no α or β; see --paranoid")
     if not solution.worksheet.has_windows:
         raise InputError("α and β depend on the unknown; set it with --given")
     if (node := solution.at(cell.path)).turn is END:
@@ -317,7 +320,9 @@ def _of_tree_node(solution: Solution, cell: Cell, text: str) -> Value:
 
 
 def _insist_pruned(solution: Solution, what: str) -> None:
-    if solution.pruning is None:
+    if solution.reads_all == "zero-sum":
+        raise InputError(ZERO_SUM)
+    if solution.question.prune is None:
         raise InputError(
             f"to mark {what}, you need a cut rule: add --prune equal or --prune strict"
         )

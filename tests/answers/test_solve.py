@@ -89,8 +89,8 @@ def test_a_node_tells_its_working():
 @pytest.mark.parametrize(
     ("tree", "options", "cause"),
     [
-        ("max(4, belief(1, 9))", {"prune": "equal"}, "not tuples or beliefs"),
-        ("chance((1, 2), (3, 4))", {"prune": "equal"}, "not tuples or beliefs"),
+        ("max(4, belief(1, 9))", {"prune": "equal"}, "not beliefs"),
+        ("chance((1, 2), (3, 4))", {"prune": "equal", "bounds": "0,9"}, "one number per node"),
         ("max(8, chance(2, 0, 50))", {"prune": "equal", "bounds": "0,11"}, r"leaf 2\.3 holds 50"),
         (LECTURE, {"prune": "equal", "bounds": "5,1"}, "lower one first"),
         (LECTURE, {"bounds": "0,9"}, "needs a cut rule"),

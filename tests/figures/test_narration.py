@@ -2,7 +2,7 @@
 
 import pytest
 
-from plycheck.answers.events import Event
+from plycheck.answers.events import Cut, Event
 from plycheck.api import answer
 from plycheck.render.narration import sentence, tree_working
 
@@ -13,6 +13,8 @@ QUESTIONS = [
     ("max(min(3, 5), min(2, 9))", {"prune": "strict", "fail": "hard"}),
     ("max(min(?, ?), min(?, ?))", {"can_prune": ["2.2"]}),
     (UNKNOWNS, {"prune": "equal", "chooses": "D"}),
+    ("p1((1, 2), (3, 5))", {"prune": "equal"}),
+    ("max(5, 0..3, 2..2, chance(0: ?, 1: 6), min(6, 7..9))", {"prune": "equal"}),
     ("min(x, 3, 10 - x)", {"optimise": "max"}),
     ("3/5(1/2(0/1, ...), 1/2, 0/0)", {"result": ["win", "loss"], "credit": "root"}),
 ]
@@ -28,7 +30,7 @@ def test_every_kind_of_event_has_a_sentence(plain):
             assert text.endswith(".")
             assert "None" not in text
             worded.add(type(event))
-    assert worded == set(Event.__subclasses__())
+    assert worded == {*Event.__subclasses__(), *Cut.__subclasses__()}
 
 
 @pytest.mark.parametrize(

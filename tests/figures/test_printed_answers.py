@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from plycheck.answers.tree.transforms import search_order
 from plycheck.answers.worksheet import Cell
 from plycheck.api import answer
 from plycheck.exercises.folder import files
@@ -152,13 +153,13 @@ def of_record(symbol):
 
 
 def from_outline(solved):
-    """Every tree here is small enough to be shown whole, so the lines are its nodes in preorder."""
+    """Every tree here is small enough to be shown whole, so the lines are its nodes as searched."""
     uct = solved.command == "uct"
     shape = solved.posed if uct else solved.shape
     lines = (uct_outline if uct else solution_outline)(solved).splitlines()
     assert len(lines) == len(shape)
     printed = []
-    for node, line in enumerate(lines):
+    for node, line in zip(range(len(shape)) if uct else search_order(shape), lines, strict=True):
         path, (text, *notes) = shape.path(node), line.lstrip("├└│─ ").split("  ")
         if uct and node:
             printed.append((Cell(path, "score_before"), notes[0]))

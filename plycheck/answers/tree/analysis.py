@@ -5,6 +5,7 @@ from typing import TypeAlias
 from plycheck.answers.tree.domain import allowed_values, without_bounds_order
 from plycheck.answers.tree.full import FullAnalysis
 from plycheck.answers.tree.leaves import is_ranged
+from plycheck.answers.tree.players import ZERO_SUM, sum_of
 from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.ranges import keeping_ranges
@@ -35,6 +36,11 @@ def asked_condition(analysis: Analysis, question: Question) -> Condition | None:
     """The answer to --prunes, --chooses or --may-choose, if one was asked."""
     if isinstance(analysis, PrunedAnalysis) and analysis.asked is not None:
         return without_bounds_order(analysis.pruned_when(analysis.asked), analysis.pruning)
+    if question.prunes is not None:  # a tree of players
+        analysis.tree.find(question.prunes)
+        if sum_of(analysis.tree) == "zero-sum":
+            raise InputError(ZERO_SUM)
+        return Condition(analysis.name, ())
     address = question.may_choose if question.chooses is None else question.chooses
     if address is None:
         return None

@@ -23,7 +23,7 @@ class FullAnalysis:
         self.tree, self.name, self.domain = paired(tree), domain.name, domain
         self.cases = ValuesByInterval(self.tree, only, domain)
         base = self.cases.low.base
-        self.checked_by, self.leaves = base.checked_by, len(base.visited)
+        self.checked_by, self.leaves = base.checked_by, base.leaves_read
         # Where no leaf is in doubt, there is just one search to show.
         self.run = base if self.cases.plain else None
         self._contests: dict[int, Contest] = {}

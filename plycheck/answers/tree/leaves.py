@@ -7,9 +7,11 @@ A leaf holds what was written (`Unknown`, `Expression`, `Range`) or what was com
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
+from math import inf
 from types import NoneType
 from typing import Literal, TypeAlias
 
+from plycheck.formats.decimals import value_types
 from plycheck.values.forms import Expression, Piecewise, Span, held
 from plycheck.values.linear import Linear, Sample, unknown
 from plycheck_spec.errors import InputError
@@ -19,6 +21,8 @@ from plycheck_spec.tree import Range, Tree, Unknown
 Side: TypeAlias = Literal["low", "high"]
 
 PLAIN = {int, Fraction, NoneType}
+# The leaf `?`, which keeps any bounds.
+ANYTHING = Range(-inf, inf)
 
 
 def leaves_under(tree: Tree, top: int = 0) -> Iterator[int]:
@@ -35,7 +39,7 @@ def leaves_under(tree: Tree, top: int = 0) -> Iterator[int]:
 def open_leaves(tree: Tree) -> list[int]:
     """The leaves that need a stand-in. A tree with none is told without a walk."""
     values = tree.values
-    kinds = set(map(type, values))
+    kinds = value_types(values)
     if tuple in kinds:
         kinds.remove(tuple)
         kinds.update(map(type, chain.from_iterable(v for v in values if type(v) is tuple)))
@@ -46,7 +50,7 @@ def open_leaves(tree: Tree) -> list[int]:
 
 def range_evaluations(tree: Tree) -> list[int]:
     """The inner nodes whose evaluation is a range, but for those below a leaf."""
-    found, node = [], 0 if Range in map(type, tree.values) else len(tree)
+    found, node = [], 0 if Range in value_types(tree.values) else len(tree)
     while node < len(tree):
         if tree.turns[node] is END:
             node = tree.ends[node]

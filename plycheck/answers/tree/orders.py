@@ -1,8 +1,10 @@
 """Other orders in which to search a tree's children."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 
+from plycheck.answers.tree.leaves import ANYTHING, leaves_under, range_evaluations
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.transforms import (
     has_leaves_of,
@@ -45,7 +47,8 @@ def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
     """
     if tree.free or has_leaves_of(tree, Range):
         raise InputError(
-            "the best order depends on every leaf, so each needs a number, with no range"
+            "the best order depends on every leaf, so each needs a number, with no range; "
+            "or, for the best case of a max/min tree, write ? for all of them"
         )
     values = Run(paired(tree), None, only).values
     order = by_values(tree, values)
@@ -67,6 +70,43 @@ def _proof_sizes(tree: Tree, values: Sequence[Value], side: Turn, strict: bool) 
             below = [sizes[child] for child in tree.children(node)] or [1]
             sizes[node] = min(below) if tree.turns[node] is side else sum(below)
     return sizes
+
+
+def is_blank(tree: Tree) -> bool:
+    """Is it a max/min tree of which only the shape is given?"""
+    if tree.values[-1] != ANYTHING or not is_minimax(tree) or range_evaluations(tree):
+        return False
+    return all(tree.values[leaf] == ANYTHING for leaf in leaves_under(tree))
+
+
+def best_case(tree: Tree) -> Tree:
+    """The order of a max/min tree in which the most prunable leaves are read least.
+
+    The line of play must be searched exactly, and every child beside it only refuted. On a ragged
+    tree, each node puts first the child with which its own task is smallest.
+    """
+    # By task and node, the fewest leaves: to show it good enough for a side, or to find its value.
+    sizes: dict[Turn | None, list[int]] = {task: [1] * len(tree) for task in (MAX, MIN, None)}
+    other: dict[Turn, Turn] = {MAX: MIN, MIN: MAX}
+
+    def extra(task: Turn | None, side: Turn, child: int) -> int:
+        """What it costs to put this child first."""
+        return sizes[task][child] - (0 if task else sizes[other[side]][child])
+
+    for node in reversed(inner_nodes(tree)):
+        side, children = tree.turns[node], tree.children(node)
+        refuted = sizes[other[side]][node] = sum(sizes[other[side]][child] for child in children)
+        sizes[side][node] = min(extra(side, side, child) for child in children)
+        sizes[None][node] = refuted + min(extra(None, side, child) for child in children)
+    tasks: dict[int, Turn | None] = {0: None}
+    order = {}
+    for node in inner_nodes(tree):
+        side, task, children = tree.turns[node], tasks[node], tree.children(node)
+        if task is not other[side]:
+            first = min(children, key=partial(extra, task, side))
+            order[node] = children = [first, *(child for child in children if child != first)]
+        tasks |= dict.fromkeys(children, task or other[side]) | {children[0]: task}
+    return ordered(tree, order)
 
 
 def most_prunable(tree: Tree) -> list[Value]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from plycheck.answers.tree.domain import unrestricted
 from plycheck.answers.tree.full import FullAnalysis, agreed
 from plycheck.answers.tree.leaves import (
+    ANYTHING,
     free_weight_nodes,
     is_ranged,
     leaves_under,
@@ -32,8 +33,6 @@ from plycheck_spec.game import END, Value
 from plycheck_spec.rules import Pruning, Ranges
 from plycheck_spec.tree import Range, Tree
 
-# The leaf `?`, which keeps any bounds.
-ANYTHING = Range(-inf, inf)
 # With an unknown, the whole search runs once for each case. In a tree of more nodes than this, what
 # the full search can answer is left to that, as it repeats only small blocks.
 SMALL = 200
@@ -86,7 +85,7 @@ class PrunedAnalysis:
         allowed: Condition | None = None,
     ) -> None:
         if has_leaves_of(paired(tree), tuple):
-            raise InputError("alpha-beta needs one number per node, so not tuples or beliefs")
+            raise InputError("alpha-beta needs one number per node, so not beliefs")
         if weighted := free_weight_nodes(tree):
             raise InputError(
                 f"node {tree.address(weighted[0])} has an unknown weight, and alpha-beta divides "

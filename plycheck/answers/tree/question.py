@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
 
+from plycheck.answers.tree.players import has_players
 from plycheck.crosscheck import Only
 from plycheck.options import SOLVE, Address, Ends, Given, Written, check_question
 from plycheck.values.intervals import names_in
@@ -38,6 +39,7 @@ class Question:
     depth: int | None = None
     deepen: bool = False
     map: Callable[[Fraction], Number] | None = None
+    paranoid: str | None = None
     optimise: str | None = None
     given: Given = None
     only: Only = None
@@ -52,6 +54,10 @@ class Question:
     def pruning(self, tree: Tree) -> Pruning | None:
         """The rules of alpha-beta, or None for a full search. A bound may name an unknown."""
         if not self.prune:
+            return None
+        if has_players(tree) and not self.paranoid:
+            if self.bounds is not None:
+                raise InputError("--bounds needs one number per node; for tuples, see --paranoid")
             return None
         bounds = parse_pair(self.bounds) if isinstance(self.bounds, str) else self.bounds
         if bounds is not None and len(bounds) != 2:

@@ -1,7 +1,7 @@
 """Questions that change the tree before it is searched."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import TypeVar
@@ -66,22 +66,45 @@ def _without_ranges_over_estimates(tree: Tree, values: list[Value], depth: int) 
     return [None if node in void else value for node, value in enumerate(values)]
 
 
+@dataclass(frozen=True)
+class TupleMap:
+    """A map that takes a leaf's whole tuple. Any other map takes one number at a time."""
+
+    function: Callable[[Value], Value]
+
+    def __call__(self, leaf: Value) -> Value:
+        if not isinstance(leaf, tuple):
+            raise InputError("this map takes tuples, and the leaves are numbers; write it in x")
+        found = self.function(leaf)
+        if not isinstance(found, tuple) or len(found) != len(leaf):
+            parts = ", ".join(f"x[{index}]" for index in range(len(leaf)))
+            raise InputError(f"a map of tuples gives a number for each player, as in ({parts})")
+        return found
+
+
 def mapped(tree: Tree, function: Callable[[Fraction], Number]) -> Tree:
     """Every utility and evaluation x becomes function(x)."""
     if (tree.free and any(map(names_unknown, tree.values))) or has_leaves_of(tree, Range):
         raise InputError("a map needs a number at every leaf, and no unknown or range")
 
     def image(written: Value) -> Value:
-        if isinstance(written, tuple):
-            return tuple(map(image, written))
         if written is None:
             return None
-        if not isinstance(found := function(Fraction(written)), int | Fraction):
+        if isinstance(function, TupleMap):
+            return tuple(map(exact, function(written)))
+        if isinstance(written, tuple):
+            return tuple(map(image, written))
+        return exact(function(Fraction(written)))
+
+    def exact(found: Value) -> Value:
+        if not isinstance(found, int | Fraction):
             raise InputError(
                 f"a map must give an int or a Fraction, which are exact, not {found!r}"
             )
         return bounded(found)
 
+    if isinstance(function, TupleMap):
+        tree = paired(tree)
     images = {written: image(written) for written in set(tree.values)}
     return replace(tree, values=[images[written] for written in tree.values])
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,16 +12,21 @@ from plycheck.answers.answer import Answer
 from plycheck.answers.paths import check_path_entries
 from plycheck.answers.tree.analysis import analyse, asked_condition
 from plycheck.answers.tree.full import FullAnalysis
-from plycheck.answers.tree.pruned import ANYTHING, PrunedAnalysis
+from plycheck.answers.tree.leaves import ANYTHING
+from plycheck.answers.tree.orders import is_blank
+from plycheck.answers.tree.players import Sum, has_players, sum_of
+from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.ties import NO_TIES, TieBreak, Ties, deciding_ties
+from plycheck.answers.tree.transforms import renumbered, search_order
+from plycheck.formats import write_tree
 from plycheck.kinds import preference
 from plycheck.options import WITHOUT_PRUNING, Address
 from plycheck.values.forms import Expression, settled, value_json
 from plycheck.values.intervals import Condition
 from plycheck.values.optimum import Optimum
-from plycheck_spec.errors import InputError
+from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, Turn, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.shape import Path
@@ -29,6 +35,10 @@ from plycheck_spec.tree import Tree
 
 if TYPE_CHECKING:
     from plycheck.answers.tree.worksheet import TreeWorksheet
+
+
+def asks_best_case(written: Tree, question: Question) -> bool:
+    return question.order == "best" and question.depth is None and is_blank(written)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +70,25 @@ class Solution(Answer):
         from plycheck.answers.tree.worksheet import TreeWorksheet
 
         return TreeWorksheet(self)
+
+    @cached_property
+    def searched(self) -> str | None:
+        """The notation of the tree that was searched, unless that is the tree as written."""
+        if self.tree is not self.written:
+            with suppress(LimitError):  # a map may give a number that is too long to write
+                if (notation := write_tree(renumbered(self.tree))) != write_tree(self.written):
+                    return notation
+        return None
+
+    @cached_property
+    def is_best_case(self) -> bool:
+        """Are the leaves made up, to show which are read if the order is the best there is?"""
+        return asks_best_case(self.written, self.question)
+
+    @cached_property
+    def reads_all(self) -> Sum | None:
+        """The kind of game, if cuts were asked for in a tree of players, where none is made."""
+        return sum_of(self.tree) if self.question.prune and has_players(self.tree) else None
 
     def node(self, number: int) -> "SolvedNode":
         """A node by its number in preorder."""
@@ -194,10 +223,14 @@ class Solution(Answer):
 
     @cached_property
     def visited_nodes(self) -> list[int] | None:
+        if self.reads_all == "general-sum":
+            return [node for node in search_order(self.tree) if self.tree.turns[node] is END]
         return self.search.visited if isinstance(self.search, PrunedAnalysis) else None
 
     @cached_property
     def pruned_nodes(self) -> list[int] | None:
+        if self.reads_all == "general-sum":
+            return []
         return self.search.pruned if isinstance(self.search, PrunedAnalysis) else None
 
     @property
@@ -248,9 +281,11 @@ class Solution(Answer):
 
     def to_json(self) -> dict[str, Any]:
         if self.can_prune is False:
-            return {"can_prune": False, "checked_by": list(self.checked_by)}
+            why = {"reads_all": self.reads_all} if self.reads_all else {}
+            return {"can_prune": False, **why, "checked_by": list(self.checked_by)}
         if self.visited_nodes:
             check_path_entries(self.tree, self.visited_nodes + (self.pruned_nodes or []))
+        made_up = self.can_prune or self.is_best_case
         fields = {
             "value": None if self.value is None else value_json(self.value),
             "move": self.move,
@@ -267,12 +302,16 @@ class Solution(Answer):
             "condition": self.condition and str(self.condition),
             "optimum": self.optimum and self.optimum.to_json(),
             "can_prune": self.can_prune,
-            "witness": self.can_prune and [str(leaf.written) for leaf in self.leaves],
+            "witness": [str(leaf.written) for leaf in self.leaves] if made_up else None,
+            "reads_all": self.reads_all,
+            "searched": self.searched,
             "assumptions": ["uniform"] if self.assumes_uniform else None,
             "depth": self.question.depth,
             "earlier": [earlier.to_json() for earlier in self.earlier] or None,
             "checked_by": list(self.checked_by),
         }
+        if self.is_best_case:
+            fields |= dict.fromkeys(("value", "move", "line", "named"))
         return {name: field for name, field in fields.items() if field is not None}
 
     def _tie_json(self, tie: TieBreak) -> dict[str, Any]:

@@ -1,30 +1,41 @@
 """From a tree and a question to a solution."""
 
 from dataclasses import replace
-from math import inf
 
 from plycheck.answers.tree.analysis import analyse, asked_condition, asked_optimum
 from plycheck.answers.tree.domain import free_name
-from plycheck.answers.tree.orders import best_first, by_values, most_prunable, right_to_left
+from plycheck.answers.tree.leaves import ANYTHING, leaves_under
+from plycheck.answers.tree.orders import (
+    best_case,
+    best_first,
+    by_values,
+    is_blank,
+    most_prunable,
+    right_to_left,
+)
+from plycheck.answers.tree.players import has_players, paranoid, sum_of
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import assigned, cut_off, mapped, within
 from plycheck.answers.tree.run import NodeBudget
-from plycheck.answers.tree.solution import Solution
-from plycheck.answers.tree.transforms import inner_nodes, is_minimax, ordered
+from plycheck.answers.tree.solution import Solution, asks_best_case
+from plycheck.answers.tree.transforms import inner_nodes, ordered, with_leaves
 from plycheck_spec.errors import InputError
-from plycheck_spec.game import END
-from plycheck_spec.tree import Range, Tree
+from plycheck_spec.tree import Tree
 
 
 def solve(tree: Tree, question: Question | None = None) -> Solution:
     question = question or Question()
     if question.can_prune:
-        return _with_witness(tree, question)
+        return _can_prune(tree, question)
+    if asks_best_case(tree, question):
+        return _best_case(tree, question)
     written = tree
     if question.given is not None:
         tree = assigned(tree, question.given_values(free_name(tree, question.pruning(tree))))
     if question.map:
         tree = mapped(tree, question.map)
+    if question.paranoid:
+        tree = paranoid(tree, question.paranoid)
     if question.deepen:
         return _deepened(written, tree, question)
     if question.depth is not None:
@@ -45,22 +56,43 @@ def _in_order(tree: Tree, question: Question) -> Tree:
     return right_to_left(tree) if question.order == "reverse" else tree
 
 
-def _with_witness(tree: Tree, question: Question) -> Solution:
+def _can_prune(written: Tree, question: Question) -> Solution:
     """Search with the leaves that prune most. If these do not cut a node, no leaves do."""
-    leaves = {value for value, turn in zip(tree.values, tree.turns, strict=True) if turn is END}
-    if leaves != {Range(-inf, inf)} or not is_minimax(tree):
+    plain = Question(prune=question.prune, fail=question.fail, only=question.only)
+    asked = replace(question, can_prune=(), order=None, paranoid=None)
+    if asked != plain or question.order == "best":
+        raise InputError(
+            "--can-prune goes only with --prune, --fail, --paranoid and --order reverse"
+        )
+    tree, question = written, replace(question, prune=question.prune or "equal")
+    if has_players(tree) and not question.paranoid:
+        if sum_of(tree) == "zero-sum":
+            question = replace(question, paranoid="p1")
+        elif all(map(all, tree.arcs.values())):  # what has the weight 0 need not be read
+            return solve_as_searched(written, tree, question)
+    if question.paranoid:
+        tree = paranoid(tree, question.paranoid)
+        tree = with_leaves(tree, ((leaf, ANYTHING) for leaf in leaves_under(tree)))
+    if not is_blank(tree):
         raise InputError(
             "--can-prune takes a max/min tree whose leaves are all ?; "
             "with numbers at some leaves, name an unknown and ask --prunes"
         )
-    plain = Question(prune=question.prune, fail=question.fail, only=question.only)
-    if replace(question, can_prune=(), order=None) != plain or question.order == "best":
-        raise InputError("--can-prune goes only with --prune, --fail and --order reverse")
+    return _with_witness(written, _in_order(tree, question), question, "--can-prune")
+
+
+def _best_case(tree: Tree, question: Question) -> Solution:
+    plain = Question(prune=question.prune, fail=question.fail, order="best", only=question.only)
+    if not question.prune or replace(question, update=None) != plain:
+        raise InputError("with ? for every leaf, --order best needs --prune, and asks nothing else")
+    return _with_witness(tree, best_case(tree), question, "the best case")
+
+
+def _with_witness(written: Tree, shape: Tree, question: Question, asked: str) -> Solution:
     if question.prune == "strict" and question.fail == "hard":
-        raise InputError("--can-prune with strict cuts is decided for fail-soft only")
-    question = replace(question, prune=question.prune or "equal")
-    shape = _in_order(tree, question)
-    return solve_as_searched(tree, replace(shape, values=most_prunable(shape)), question)
+        raise InputError(f"{asked} with strict cuts is decided for fail-soft only")
+    witness = replace(shape, values=most_prunable(shape), free=None)
+    return solve_as_searched(written, witness, question)
 
 
 def _deepened(written: Tree, tree: Tree, question: Question) -> Solution:

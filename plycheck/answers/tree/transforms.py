@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from typing import TypeVar
 
+from plycheck.formats.decimals import value_types
 from plycheck.kinds import preference as preference
 from plycheck_spec.game import END, MAX, MIN, Belief, Number, Value
 from plycheck_spec.tree import Tree
+
+T = TypeVar("T")
 
 
 @dataclass(kw_only=True)
@@ -31,12 +35,45 @@ def ordered(tree: Tree, order: dict[int, list[int]]) -> Ordered:
     return Ordered(**parts, order=order)
 
 
+def search_order(tree: Tree) -> list[int]:
+    """Every node, in the order in which a full search reaches them."""
+    nodes, waiting = [], [0]
+    while waiting:
+        nodes.append(waiting.pop())
+        waiting += reversed(tree.moves(nodes[-1]))
+    return nodes
+
+
+def renumbered(tree: Tree) -> Tree:
+    """The tree written out afresh, with its children in the order of the search."""
+    if not isinstance(tree, Ordered):
+        return tree
+    nodes = search_order(tree)
+    new = {node: number for number, node in enumerate(nodes)}
+
+    def moved(table: dict[int, T]) -> dict[int, T]:
+        return {new[node]: item for node, item in table.items()}
+
+    return Tree(
+        ends=[new[node] + tree.ends[node] - node for node in nodes],
+        turns=[tree.turns[node] for node in nodes],
+        values=[tree.values[node] for node in nodes],
+        arcs={new[node]: tuple(tree.weights(node)) for node in tree.arcs},
+        names=moved(tree.names),
+        actions=moved(tree.actions),
+        arc_names=moved(tree.arc_names),
+        arc_sums=moved(tree.arc_sums),
+        solved=tree.solved,
+        free=tree.free,
+    )
+
+
 def inner_nodes(tree: Tree) -> list[int]:
     return [node for node, turn in enumerate(tree.turns) if turn is not END]
 
 
 def has_leaves_of(tree: Tree, kind: type) -> bool:
-    return kind in set(map(type, tree.values))
+    return kind in value_types(tree.values)
 
 
 def is_minimax(tree: Tree) -> bool:

@@ -15,6 +15,7 @@ from plycheck.answers.events import (
     Narrow,
     Optimise,
     Read,
+    ReadAll,
     Skip,
     SkipWhere,
     SolveWeight,
@@ -42,6 +43,8 @@ class Working:
         """A `brief` full search only finishes each inner node, as a working on paper does."""
         solution = self.solution
         yield from self._missing_weights()
+        if solution.reads_all:
+            yield ReadAll(0, solution.reads_all == "zero-sum")
         if solution.run and (solution.pruning or not brief):
             yield from self.steps()
         elif isinstance(solution.search, PrunedAnalysis):
@@ -176,7 +179,8 @@ class Working:
         window = self.entered[node]
         if self._passes(window.alpha, last.ceiling):
             return Cut(node, skipped, last.ceiling, "alpha", window)
-        return Cut(node, skipped, last.floor, "beta", window)
+        edge = "beta" if self._passes(last.floor, window.beta) else None
+        return Cut(node, skipped, last.floor, edge, window)
 
     def _skip(self, last: Event, position: int, value: Value) -> Skip:
         node, child = last.node, self.tree.moves(last.node)[position]
