@@ -52,6 +52,8 @@ class NodeKind(NamedTuple):
     formula: str
     # The formula where the children's values are tuples, if that differs.
     tuple_formula: str | None = None
+    # What alpha-beta brackets there, where nobody chooses.
+    total: str = "its value"
     # What a worksheet must say of a kind that courses do not all know.
     rule: str | None = None
     # "number" is written as in p2, and "probability" as in noisy[0.8].
@@ -156,6 +158,7 @@ _ROWS = (
         Glyph(_GREEN, circle=True),
         noun="a chance node",
         formula="the weighted mean of {values}",
+        total="the weighted sum",
         synonyms=("exp", "expect", "avg", "average", "mean", "random"),
         takes=("numbers", "pairs", "tuples"),
         efg_player=lambda _: 0,

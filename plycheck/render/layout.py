@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import atan2, ceil, degrees, fsum
 
-from plycheck.kinds import Point
+from plycheck.kinds import KINDS, Point
 from plycheck.render import glyphs
 from plycheck.render.figure import Figure, Label, Style, Symbol
 from plycheck.render.glyphs import GLYPHS
@@ -22,7 +22,12 @@ AIR = 8  # beyond a label, so that it is not taken for the neighbour's
 LEAST_BAND, MOST_BAND, SLOPE = 36, 180, 0.25
 DANGLE, DANGLE_ROOM = 20, 12
 STRIKE_AT = 0.62
-ROW_TITLES = {"max": "MAX", "min": "MIN", "chance": "chance"}
+# A kind with a parameter is labelled at each node instead.
+ROW_TITLES = {
+    kind.name: kind.name.upper() if kind.wants else kind.name
+    for kind in KINDS.values()
+    if kind.glyph and not kind.parameter
+}
 
 # Widths in ems. They are no less than those of DejaVu Sans, the widest common sans-serif.
 EMS = (

@@ -107,7 +107,7 @@ def _plain_clause(answer: Answer, event: Event) -> str | None:
         case Narrow():
             return f"{name}: v is now {value_text(event.best)}{_window('; ', event.window)}"
         case Bracket():
-            return f"{name}: the weighted sum {_bracket(event, 'is taken to lie')}"
+            return f"{name}: {_bracket(answer, event, 'is taken to lie')}"
         case Weigh():
             return f"{name}: the weights are taken as {listed(weights_text(event.weights))}"
         case Cut():
@@ -160,7 +160,7 @@ def _tree_clause(solution: Solution, event: Event) -> str:
         case Narrow():
             return f"{name}: v = {_best(solution, event)}{_window('; ', event.window)}"
         case Bracket():
-            return f"{name}: the weighted sum {_bracket(event, 'will lie')}"
+            return f"{name}: {_bracket(solution, event, 'will lie')}"
         case Weigh():
             weights = listed(weights_text(event.weights))
             return f"{name}: the least child is favoured, so the weights are {weights}"
@@ -206,10 +206,12 @@ def _window(lead: str, window: Window | None) -> str:
     return f"{lead}α = {value_text(window.alpha)}, β = {value_text(window.beta)}"
 
 
-def _bracket(event: Bracket, lies: str) -> str:
+def _bracket(answer: Answer, event: Bracket, lies: str) -> str:
+    assert isinstance(answer, Solution)
+    total = kind_of(answer.tree.turns[event.node]).total
     if event.floor == event.ceiling:
-        return f"comes to {value_text(event.floor)}"
-    return f"{lies} between {value_text(event.floor)} and {value_text(event.ceiling)}"
+        return f"{total} comes to {value_text(event.floor)}"
+    return f"{total} {lies} between {value_text(event.floor)} and {value_text(event.ceiling)}"
 
 
 def _solve_weight(event: SolveWeight) -> str:
