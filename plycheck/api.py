@@ -1,6 +1,7 @@
 """`solve` and `uct`, as Python functions."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +11,7 @@ from plycheck.answers.tree.solution import Solution
 from plycheck.answers.tree.solve import solve as solve_tree
 from plycheck.answers.uct.result import UctResult
 from plycheck.arguments import checked
-from plycheck.inputs import Options, Result, Source, load
+from plycheck.inputs import Options, Result, Source, key_in, load
 from plycheck.options import (
     SOLVE,
     UCT,
@@ -29,6 +30,9 @@ from plycheck.results import Iterated, Solved
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records
 from plycheck_spec.tree import Tree
+
+# How the ids start of the problems from the deck that numbers its versions of flat Monte Carlo.
+DECK = "fai8-"
 
 
 @checked
@@ -83,6 +87,7 @@ def uct(
     *,
     result: Written | Sequence[Written] = (),
     at: Address | None = None,
+    selects: Address | None = None,
     c: Written | None = None,
     log: str | int | None = None,
     digits: int | None = None,
@@ -106,7 +111,9 @@ def uct(
         from plycheck.slips import mark_uct
 
         marking = mark_uct(iterated, **said)
-    return Iterated.of(iterated, marking)
+    picked = key_in(source) if iterated.flat else None
+    from_deck = picked is not None and picked.problems[0].id.startswith(DECK)
+    return replace(Iterated.of(iterated, marking), from_deck=from_deck)
 
 
 def _asked_and_said(rows: Sequence[OptionSpec], arguments: Options) -> tuple[Options, Options]:

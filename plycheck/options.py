@@ -162,6 +162,7 @@ UCT = (
         compared=True,
     ),
     OptionSpec("at", Address, "Back up the first result from this node.", "NODE"),
+    OptionSpec("selects", Address, "For which C does selection reach this node?", "NODE"),
     OptionSpec(
         "c",
         Written,

@@ -79,7 +79,10 @@ class Solved(Presented, Solution):
 class Iterated(Presented, UctResult):
     """The result of `plycheck.uct`."""
 
+    # Is it a problem from the deck whose versions of flat Monte Carlo `flat` gives?
+    from_deck: bool = False
+
     def _text(self, steps: bool) -> str:
         from plycheck.render.uct import uct_text
 
-        return uct_text(self, steps)
+        return uct_text(self, steps, flat=self.from_deck)

@@ -12,6 +12,7 @@ from plycheck.values.optimum import PieceBest
 from plycheck_spec.game import Number, Turn, Value
 
 if TYPE_CHECKING:
+    from plycheck.answers.uct.constant import Constants
     from plycheck.answers.uct.scoring import Score
 
 
@@ -213,3 +214,19 @@ class Rescored(Event):
 @dataclass(frozen=True)
 class Play(Event):
     """This child of the root is the move."""
+
+
+@dataclass(frozen=True)
+class Outscore(Event):
+    """In the given tree, this node beats its sibling for the values of C in `where`."""
+
+    rival: int
+    where: "Constants"
+
+
+@dataclass(frozen=True)
+class Reach(Event):
+    """Selection reaches this node for the C in `where`. For none, if it always `stops` above."""
+
+    where: "Constants"
+    stops: int | None

@@ -10,6 +10,7 @@ EXAMPLES = """\b
 Examples:
   plycheck uct "2/5(3/4, 0/1)"
   plycheck uct "4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)" --result win --steps
+  plycheck uct "?/20(8/12, 3/6, 1/2)" --selects 1
   plycheck uct fai8-ex5 --result loss --digits 2
 """
 

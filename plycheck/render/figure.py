@@ -15,6 +15,7 @@ from plycheck.answers.worksheet import Slot
 from plycheck.kinds import kind_of
 from plycheck.render.narration import formula_text, reads_all_text
 from plycheck.render.solution import ORDERS, asked_text
+from plycheck.render.uct import reached_text
 from plycheck.render.wording import (
     address,
     counted,
@@ -313,6 +314,8 @@ def _score_label(score: Score | None, digits: int) -> str:
 
 
 def _legend(result: UctResult) -> Iterator[str]:
+    if result.asked is not None:
+        yield f"When {reached_text(result)}: {signs(result.condition)}."
     yield f"Under each record, its score: {formula_text(result.formula)}."
     if result.iterations:
         yield f"Before → after {counted(len(result.iterations), 'iteration')}."

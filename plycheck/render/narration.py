@@ -19,7 +19,9 @@ from plycheck.answers.events import (
     Leave,
     Narrow,
     Optimise,
+    Outscore,
     Play,
+    Reach,
     Read,
     ReadAll,
     Rescored,
@@ -442,7 +444,31 @@ def _uct_clause(result: UctResult, event: Event) -> str:
             return f"Back up: {name} becomes {record_value(event.after)}"
         case Play():
             return f"If the search ends here, play {play_text(result)}"
+    return _about_c(result, event)
+
+
+def _about_c(result: UctResult, event: Event) -> str:
+    shape = result.shape
+    name = node_name(shape, event.node)
+    match event:
+        case Outscore():
+            ours, theirs = (_line_in_c(result, node) for node in (event.node, event.rival))
+            sign = "≥" if event.node < event.rival else ">"
+            rival = node_name(shape, event.rival)
+            return f"{name} beats {rival} if {ours} {sign} {theirs}, that is: {event.where}"
+        case Reach(stops=int(stop)):
+            return f"Selection ends at {node_name(shape, stop)}, so it never reaches {name}"
+        case Reach():
+            return f"So selection reaches {name} for: {event.where}"
     raise TypeError(event)
+
+
+def _line_in_c(result: UctResult, node: int) -> str:
+    """A node's score in the given tree, with C left open."""
+    sheet = result.worksheet
+    u, n, total = sheet[sheet.at(node, "score_before")].tally
+    log = _log(result.selection.base)
+    return f"{record_value((u, n))} + C·√({log} {total} / {n})" if n else "+∞"
 
 
 def stop_text(result: UctResult, event: Stop) -> str:
@@ -503,6 +529,10 @@ def _terms(score: Score, digits: int) -> str:
 
 def uct_working(result: UctResult) -> Iterator[str]:
     """The lines of `uct --steps`. Scores come from cells, so that only those shown are rounded."""
+    if result.asked is not None:
+        yield "Values of C"
+        events = islice(result.worksheet.about_c(), MOST_LINES)
+        yield from ("  " + sentence(result, event) for event in events)
     nodes = [UctNode(result, node) for node in range(min(len(result.shape), MOST_LINES + 1))]
     yield from _scores("Scores", result, nodes, "score_before")
     iterations = _iterations(result.worksheet.events(scores=False))

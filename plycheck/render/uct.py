@@ -30,8 +30,9 @@ CREDITED = {
 }
 
 
-def uct_text(result: UctResult, steps: bool = False) -> str:
-    parts = [fields_text(list(uct_fields(result))), uct_outline(result)]
+def uct_text(result: UctResult, steps: bool = False, *, flat: bool = False) -> str:
+    """`flat` adds what each version of flat Monte Carlo picks, as `steps` does."""
+    parts = [fields_text(list(uct_fields(result, flat=flat or steps))), uct_outline(result)]
     if result.iterations:
         parts.append(_changes(result, ROWS if steps else LINES))
     if steps:
@@ -39,13 +40,15 @@ def uct_text(result: UctResult, steps: bool = False) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def uct_fields(result: UctResult) -> Iterator[tuple[str, str | None]]:
+def uct_fields(result: UctResult, *, flat: bool = False) -> Iterator[tuple[str, str | None]]:
+    if result.asked is not None:
+        yield "Answer", f"{result.condition}   (when {reached_text(result)})"
     yield "Rollout" if result.marked else "Selected", _selected(result)
     yield "Tie", listed(list(_ties(result)), sep="; ", most=3)
     yield "Play", play_text(result)
     if result.iterations:
         yield "Results", listed(result.iterations, lambda one: result_text(result, one))
-    if result.flat and not result.iterations:
+    if flat and result.flat and not result.iterations:
         best, _, uncertain = (position + 1 for position in result.flat)
         yield (
             "Flat",
@@ -54,7 +57,15 @@ def uct_fields(result: UctResult) -> Iterator[tuple[str, str | None]]:
         yield "", f"version 1.0 samples child {uncertain} next, the best score"
     yield "Score", formula_text(result.formula)
     yield "Credit", _credit(result)
-    yield "Checked", checked_text(result.checked_by, alone=bool(result.only))
+    checked = checked_text(result.checked_by, alone=bool(result.only))
+    if result.asked is not None and len(result.checked_by) > 1:
+        checked = f"the condition was derived once, from scores on which {checked}"
+    yield "Checked", checked
+
+
+def reached_text(result: UctResult) -> str:
+    """What the condition of --selects is the condition for."""
+    return f"selection reaches {address(result.posed, result.asked or 0)}"
 
 
 def _ties(result: UctResult) -> Iterator[str]:

@@ -155,7 +155,8 @@ def mark_uct(result: UctResult, *, answer: Items | None = None, play: Any = None
     said = [*read_items(result, answer), *_whole(result, play=play)]
     if result.marked and any(statement.cell.slot == "selected" for statement in said):
         raise InputError("--at gives the selected node, so there is no selection to mark")
-    return mark_statements(result, said)
+    unanswered = result.asked is not None and all(one.cell.slot != "condition" for one in said)
+    return mark_statements(result, said, ["condition"] if unanswered else [])
 
 
 def _whole(answer: Answer, **slots: Any) -> list[Statement]:

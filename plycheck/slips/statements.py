@@ -18,6 +18,7 @@ from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_n
 from plycheck.values import typed
 from plycheck.values.intervals import Condition, names_in
 from plycheck.values.numbers import plain_typography, quote
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
 from plycheck_spec.limits import bounded
@@ -38,7 +39,7 @@ WHOLE_NAMES: dict[str, dict[str, Slot]] = {
         "optimal_value": "optimal_value",
         "can_prune": "can_prune",
     },
-    "uct": {"selected": "selected", "play": "play"},
+    "uct": {"condition": "condition", "selected": "selected", "play": "play"},
 }
 SLOT_NAMES: dict[str, dict[str, Slot]] = {
     "solve": {
@@ -55,7 +56,7 @@ SLOT_NAMES: dict[str, dict[str, Slot]] = {
 WHAT = {"weight": "value", "score": "label", "score_before": "label", "change": "direction"}
 # The cells that only an option asks for, and how a refusal ends without that option.
 ASKED_BY: dict[Slot, str] = {
-    "condition": "condition; see --chooses and --can-prune",
+    "condition": "condition; see --chooses, --can-prune and --selects",
     "can_prune": "condition; see --chooses and --can-prune",
     "optimum": "optimum; see --optimise",
     "optimal_value": "optimum; see --optimise",
@@ -107,8 +108,8 @@ def _is_item(text: object) -> bool:
 
 def asked_cell(answer: Answer) -> Cell:
     """The cell that an answer with no name is about."""
-    if answer.command == "uct":
-        return Cell(None, "selected")
+    if isinstance(answer, UctResult):
+        return Cell(None, "selected" if answer.asked is None else "condition")
     cells = (Cell(None, "can_prune"), Cell(None, "condition"), Cell(None, "optimum"))
     return next((cell for cell in cells if answer.worksheet[cell] is not None), Cell((), "value"))
 
@@ -122,7 +123,7 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
             starts.append(match)
     first, *ends = [*(match.start() for match in starts), len(text)]
     asked, head = asked_cell(answer), text[:first].strip(SEPARATORS)
-    if ":" in head or ("=" in head and answer.command == "uct"):
+    if ":" in head or ("=" in head and asked.slot == "selected"):
         raise InputError(f"cannot read {quote(head)}; write NODE=..., as in 2.1=1.68")
     if head or not starts:
         yield read_cell(answer, asked, head, named=False)
@@ -137,7 +138,9 @@ def _read_text(answer: Answer, text: str) -> Iterator[Statement]:
 def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
     """Does this name and sign start an item? `before` is the text since the last item's sign."""
     name, rest = match[1], match.string[match.end() :]
-    unknowns = names_in(answer.search.name.lower()) if isinstance(answer, Solution) else ()
+    unknowns = names_in(_unknown(answer).lower())
+    if answer.command == "uct" and match[2] and name in answer.shape.names.values():
+        return True  # the score of a node that is named C
     if _UNFINISHED.search(before[-20:]) and plain_typography(before).strip() not in DASHES:
         return False
     if name.lower() in unknowns or name.lower().lstrip("0123456789.") in unknowns:
@@ -149,6 +152,12 @@ def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
         return True
     # `5.9 = 59/10` and `v = 3` are values. Any other name is refused as no node's.
     return bool(match[2]) and (answer.command == "uct" or not re.fullmatch(r"[0-9.]+|v", name))
+
+
+def _unknown(answer: Answer) -> str:
+    if isinstance(answer, Solution):
+        return answer.search.name
+    return "" if cast(UctResult, answer).asked is None else "C"
 
 
 def _beside_condition(answer: Answer, name: str, said: str) -> list[Statement]:
@@ -335,6 +344,10 @@ def _of_uct_node(result: UctResult, cell: Cell, text: str) -> Value:
         raise InputError("nothing goes up or down until a result is given: add --result")
     if _is_dash(text):
         return None
+    if cell.slot == "record" and not cell.path and result.before.u[0] is WITHHELD:
+        if not (visits := re.fullmatch(r"\? ?/ ?([0-9]{1,99})", plain_typography(text))):
+            raise InputError("the root's utility is not given, so write its record as in ?/21")
+        return WITHHELD, int(visits[1])
     if cell.slot == "record":
         return typed.read_record(text)
     if cell.slot == "change":
@@ -356,7 +369,7 @@ def _of_whole_tree(answer: Answer, cell: Cell, said: Any) -> Statement:
     shape = answer.posed if cell.slot == "selected" else answer.shape
     if cell.slot in ASKED_BY:
         text = _text(said).strip()
-        return Statement(cell, _of_asked(cast(Solution, answer), cell.slot, text), text)
+        return Statement(cell, _of_asked(answer, cell.slot, text), text)
     children = shape.children(0)
     match cell.slot:
         case "move" | "play":
@@ -374,15 +387,15 @@ def _of_whole_tree(answer: Answer, cell: Cell, said: Any) -> Statement:
     return Statement(cell, paths if several else paths[0], text)
 
 
-def _of_asked(solution: Solution, slot: Slot, text: str) -> Value:
-    name = solution.search.name
+def _of_asked(answer: Answer, slot: Slot, text: str) -> Value:
     if slot == "can_prune":
         return typed.read_truth(text)
     if slot == "optimal_value":
         return typed.read_value(text)
-    if slot == "optimum" and solution.optimum:
-        return _of_optimum(solution.optimum.at, "never" if _is_dash(text) else text)
-    return typed.read_condition(text, name)
+    if slot == "optimum":
+        best = answer.worksheet[Cell(None, slot)]
+        return _of_optimum(best, "never" if _is_dash(text) else text)
+    return typed.read_condition(text, _unknown(answer))
 
 
 def _of_optimum(best: Condition, text: str) -> typed.Typed:

@@ -15,6 +15,7 @@ QUESTIONS = [
     (UNKNOWNS, {"prune": "equal", "chooses": "D"}),
     ("p1((1, 2), (3, 5))", {"prune": "equal"}),
     ("max(5, 0..3, 2..2, chance(0: ?, 1: 6), min(6, 7..9))", {"prune": "equal"}),
+    ("?/20(8/12, 3/6, 0/0)", {"selects": "2"}),
     ("min(x, 3, 10 - x)", {"optimise": "max"}),
     ("3/5(1/2(0/1, ...), 1/2, 0/0)", {"result": ["win", "loss"], "credit": "root"}),
 ]

@@ -27,6 +27,7 @@ class UctQuestion:
 
     result: Written | Sequence[Written] = ()
     at: Address | None = None
+    selects: Address | None = None
     c: Written = DEFAULT_C
     log: str | int = "e"
     digits: int = 4
@@ -37,8 +38,11 @@ class UctQuestion:
 
     def __post_init__(self) -> None:
         check_question(UCT, vars(self))
-        if self.variant == "lesson" and parse_formula(self.c, self.log) != Ucb1():
+        about_c = self.selects is not None
+        if self.variant == "lesson" and (about_c or parse_formula(self.c, self.log) != Ucb1()):
             raise InputError("the lesson's score has no C and no logarithm")
+        if about_c and self.at is not None:
+            raise InputError("--at leaves out the selection that --selects asks about")
         if type(self.digits) is not int or not 0 <= self.digits <= limits.WRITTEN_DIGITS:
             raise InputError(f"digits is a whole number from 0 to {limits.WRITTEN_DIGITS:,}")
 

@@ -13,11 +13,12 @@ from plycheck.options import Address
 from plycheck.values.withheld import WITHHELD
 from plycheck_spec.game import Number
 from plycheck_spec.records import Records, Tally
-from plycheck_spec.rules import CreditRule, Formula, Lesson
+from plycheck_spec.rules import CreditRule, Formula, Lesson, Ucb1
 from plycheck_spec.shape import Path
 from plycheck_spec.steps import Step
 
 if TYPE_CHECKING:
+    from plycheck.answers.uct.constant import Constants, Selection
     from plycheck.answers.uct.question import UctQuestion
     from plycheck.answers.uct.worksheet import UctWorksheet
 
@@ -78,6 +79,8 @@ class UctResult(Answer):
     credit: CreditRule | None
     fits: tuple[CreditRule, ...]
     digits: int
+    # The node of --selects, as it is numbered in `before`.
+    asked: int | None = None
     # Was the first rollout's node given, rather than selected?
     marked: bool
     # The first iteration's way down to the selected node, and whether that node is expanded.
@@ -109,6 +112,18 @@ class UctResult(Answer):
     @property
     def selected(self) -> Path:
         return self.after.path(self.descent[-1])
+
+    @cached_property
+    def selection(self) -> "Selection":
+        from plycheck.answers.uct.constant import Selection
+
+        assert isinstance(self.formula, Ucb1)
+        return Selection(self.before, self.formula.base, self.digits, self.only)
+
+    @cached_property
+    def condition(self) -> "Constants | None":
+        """The answer to --selects: the values of C for which selection reaches that node."""
+        return None if self.asked is None else self.selection.reaches(self.asked)
 
     @property
     def root(self) -> "UctNode":
@@ -147,6 +162,7 @@ class UctResult(Answer):
     def to_json(self) -> dict[str, Any]:
         check_path_entries(self.after, range(len(self.after)))
         fields = {
+            "condition": self.condition and str(self.condition),
             "selected": list(self.selected),
             "play": self.play,
             "credit": self.credit,

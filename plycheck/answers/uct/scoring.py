@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from plycheck.answers.reals import Operand, Real
 from plycheck.crosscheck import Implementation, Only, check
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.contract import Enclosure
 from plycheck_spec.errors import InputError
 from plycheck_spec.records import Tally
@@ -26,6 +27,8 @@ def _findings(_tally: Tally, _formula: Formula, _who: Hashable) -> dict[Hashable
 
 class Score(Real):
     def __init__(self, tally: Tally, formula: Formula, only: Only = None) -> None:
+        if tally.u is WITHHELD:
+            raise InputError("a score needs a utility, which is not given")
         super().__init__(self._enclose, only)
         self.tally, self.formula = tally, formula
         # What one implementation finds alone never passes for cross-checked.

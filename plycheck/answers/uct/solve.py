@@ -23,6 +23,7 @@ def uct(records: Records, question: UctQuestion | None = None) -> UctResult:
     rule = _rule(question, fits)
     credit = Credit(rule or "root", low, high)
     at = None if question.at is None else records.find(question.at)
+    asked = None if question.selects is None else records.find(question.selects)
 
     def run(who: Implementation, emit: Emit | None) -> tuple[Records, list[int], int | None]:
         script = ScriptedTree(records)
@@ -50,6 +51,7 @@ def uct(records: Records, question: UctQuestion | None = None) -> UctResult:
         credit=rule,
         fits=fits,
         digits=question.digits,
+        asked=asked,
         marked=at is not None,
         descent=iterations[0].descent,
         expands=iterations[0].expanded is not None,

@@ -12,7 +12,9 @@ from plycheck.answers.events import (
     BackUp,
     Event,
     Expand,
+    Outscore,
     Play,
+    Reach,
     Rescored,
     Scored,
     Select,
@@ -32,7 +34,15 @@ from plycheck_spec.records import Records
 if TYPE_CHECKING:
     from plycheck.answers.uct.result import UctNode, UctResult
 
-ORDER: tuple[Slot, ...] = ("score_before", "selected", "record", "score", "change", "play")
+ORDER: tuple[Slot, ...] = (
+    "condition",
+    "score_before",
+    "selected",
+    "record",
+    "score",
+    "change",
+    "play",
+)
 
 
 class UctWorksheet(Worksheet):
@@ -44,6 +54,8 @@ class UctWorksheet(Worksheet):
         result = self.result
         if cell.slot == "selected":
             return result.selected
+        if cell.slot == "condition":
+            return result.condition
         if cell.path is None:
             return None if result.play is None else (result.play,)
         try:
@@ -70,6 +82,8 @@ class UctWorksheet(Worksheet):
 
     def accepts(self, cell: Cell, said: Value) -> Acceptance:
         score = self[cell]
+        if cell.slot == "condition" and score is not None:
+            return Acceptance(score.fit(said))
         if not (isinstance(said, Typed) and isinstance(score, Real)):
             return super().accepts(cell, said)
         exact = inf if isinstance(score, Score) and score.infinite else score.exact()
@@ -92,6 +106,8 @@ class UctWorksheet(Worksheet):
         return (cell for cell in cells if self.differs(other, cell))
 
     def _comparable(self, value: Value) -> Any:
+        if value is not None and value is self.result.condition:
+            return str(value)
         return value.label(self.result.digits) if isinstance(value, Real) else value
 
     def rank(self, cell: Cell) -> tuple[float, ...]:
@@ -111,6 +127,8 @@ class UctWorksheet(Worksheet):
                 yield Cell(node.path, "score_before")
             if result.iterations:
                 yield from (Cell(node.path, slot) for slot in ("record", "score", "change"))
+        if result.asked is not None:
+            yield Cell(None, "condition")
         if not result.marked:
             yield Cell(None, "selected")
         if result.play is not None:
@@ -126,6 +144,7 @@ class UctWorksheet(Worksheet):
             u=[0 if origin is None else given.u[origin] for origin in origins],
             n=[0 if origin is None else given.n[origin] for origin in origins],
         )
+        yield from self.about_c() if scores else ()
         for node in self._top_down if scores else ():
             if node.before and node.before.ucb is not None:
                 yield self._scored(node.node, 0, node.before.ucb)
@@ -139,6 +158,17 @@ class UctWorksheet(Worksheet):
             yield from self._rescored(node)
         if result.play is not None:
             yield Play(result.after.children(0)[result.play])
+
+    def about_c(self) -> Iterator[Event]:
+        """The working of --selects."""
+        result = self.result
+        if result.asked is None or result.condition is None:
+            return
+        number = {origin: node for node, origin in enumerate(result.origins)}
+        stop = result.selection.stops_above(result.asked)
+        for child, rival in result.selection.rivalries(result.asked) if stop is None else ():
+            yield Outscore(number[child], number[rival], result.selection.beats(child, rival))
+        yield Reach(number[result.asked], result.condition, None if stop is None else number[stop])
 
     @cached_property
     def _top_down(self) -> list["UctNode"]:
@@ -205,6 +235,8 @@ class UctWorksheet(Worksheet):
                 if event.reason != "path":
                     yield self.at(node, "record")
                 yield from (self.at(node, "score"), self.at(node, "change"))
+            case Reach():
+                yield Cell(None, "condition")
             case Play():
                 yield Cell(None, "play")
 
