@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from plycheck.answers.tree.domain import free_name
+from plycheck.answers.tree.players import has_players
 from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.answers.uct.question import UctQuestion
@@ -19,11 +20,11 @@ def has(*wanted: Kind | type) -> Test:
 
 
 def pruned(tree: Tree, question: Question) -> bool:
-    return question.prune is not None
+    return question.prune is not None and (question.paranoid is not None or not has_players(tree))
 
 
 def unpruned(tree: Tree, question: Question) -> bool:
-    return question.prune is None
+    return not pruned(tree, question)
 
 
 def minimax(tree: Tree, question: Question) -> bool:
@@ -31,11 +32,12 @@ def minimax(tree: Tree, question: Question) -> bool:
 
 
 def tuples(tree: Tree, question: Question) -> bool:
-    return has_leaves_of(tree, tuple) or Belief in map(type, tree.turns)
+    """The search compares tuples, which a paranoid one does not."""
+    return not (numbers(tree, question) or question.paranoid)
 
 
 def numbers(tree: Tree, question: Question) -> bool:
-    return not tuples(tree, question)
+    return not (has_leaves_of(tree, tuple) or Belief in map(type, tree.turns))
 
 
 def known(tree: Tree, question: Question) -> bool:

@@ -1,6 +1,7 @@
 """Kinds of question from real exams. Each answer was worked by hand."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -62,7 +63,8 @@ def test_tic_tac_toe_to_depth_2(cli):
     solution = plycheck.solve(cli("game", "tree", "tic-tac-toe", *options).stdout)
     assert (len(solution.children), len(solution.leaves)) == (3, 12)
     # After the centre, O has only two replies that are not mirrored: a corner and an edge.
-    assert (solution.value, len(solution.children[solution.move].children)) == (1, 2)
+    assert len(solution.children[solution.move].children) == 2
+    assert solution.value == Fraction(1, 10)  # one line ahead, and a line counts a tenth of a win
 
 
 def test_a_paranoid_player(cli):

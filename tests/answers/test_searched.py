@@ -7,6 +7,9 @@ import pytest
 
 from plycheck import InputError, solve
 from plycheck.render.figure import figure
+from plycheck.render.page.questions import write_question
+from plycheck.render.page.requests import respond
+from plycheck.slips.replaying import slips_that_matter
 
 PAIRS = "p1(p2((3, 1), (4, 2)), p2((2, 5), (9, 0)))"
 ZERO_SUM = "p1(p2((3, -3), (4, -4)), p2((2, -2), (9, -9)))"
@@ -106,3 +109,14 @@ def test_no_claim_that_nothing_can_be_pruned_where_something_can():
 def test_refusals(tree, options, cause):
     with pytest.raises(InputError, match=cause):
         solve(tree, **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"paranoid": "p1"}])
+def test_a_tree_of_players_with_cuts_has_a_page_and_a_diagnosis(options):
+    solution = solve(PAIRS, prune="equal", pruned="1.2", **options)
+    assert solution.marking.verdict != "right"
+    assert all(slip.command == "solve" for slip in slips_that_matter(solution))
+    reply = respond(
+        {"ask": "run", "question": write_question(PAIRS, {"prune": "equal", **options})}
+    )
+    assert ("Why" in dict(reply["summary"])) == (not options)
