@@ -1,31 +1,40 @@
 """One cross-checked search of a tree, and what its steps say about each node."""
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from typing import Any
 
+from plycheck.answers.tree.leaves import leaves_under
+from plycheck.answers.tree.scaling import scaled
+from plycheck.answers.tree.subtrees import GamePart, small_subtrees
 from plycheck.collector import collector_paused
-from plycheck.crosscheck import CHUNK, Implementation, Only, check
+from plycheck.crosscheck import CHUNK, ORACLE, Implementation, Only, check
+from plycheck.formats.decimals import with_values_made
+from plycheck.formats.words import Memo
 from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
-from plycheck_spec.game import Found, Number, Value
+from plycheck_spec.game import END, Found, Number, Value
 from plycheck_spec.rules import Pruning
 from plycheck_spec.steps import Emit, Step
 from plycheck_spec.tree import Tree
 
 
 class Run:
-    """Searches `game` at once. A `sparse` one holds only the nodes that were reached."""
+    """Searches `game` at once. A `sparse` one holds only the nodes that were reached.
+
+    A large tree is searched in whole numbers where it can be and, if nothing is to be cut, a small
+    subtree at a time.
+    """
 
     def __init__(
         self, game: Tree, pruning: Pruning | None, only: Only, *, sparse: bool = False
     ) -> None:
         self.game, self.pruning, self.only = game, pruning, only
-        # By node, or None: the value returned, and the position of the move in search order.
-        self.values: Any = defaultdict(type(None)) if sparse else [None] * len(game)
-        self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+        self._large = len(game) > CHUNK and not sparse
+        # The leaves that alpha-beta read, in order.
         self.visited = array("I")
         # The tops of the subtrees that were not searched, whether cut or skipped.
         self.pruned: list[int] = []
@@ -33,23 +42,43 @@ class Run:
         self.skipped: dict[int, Value] = {}
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
-        long = len(game) > CHUNK and not sparse
         with collector_paused():
-            checked = check(self._search, only=only, emit=self._record, long=long)
-        self.nodes, self.checked_by = checked.result.nodes, checked.checked_by
+            whole = scaled(game, pruning) if self._large and is_unchanged(only) else None
+            self._searched: Any = whole or with_values_made(game)
+            # The tops of the subtrees that are searched alone.
+            self._tops = small_subtrees(game) if whole and not pruning else []
+            # By node, or None: the value returned, and the position of the move in search order.
+            self._found: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+            self._picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+            self.nodes, self.checked_by = self._search_in_parts()
+        # By node, the value returned, or None.
+        self.values: Any = Memo(self._true_value) if whole else self._found
 
-    def _search(self, who: Implementation, emit: Emit | None) -> Found:
+    def _search_in_parts(self) -> tuple[int, tuple[str, ...]]:
+        """The nodes searched, and the implementations that searched them all."""
+        game, only = self._searched, self.only
+        parts = [check(partial(self._search, GamePart(game, top)), only=only) for top in self._tops]
+        for top, part in zip(self._tops, parts, strict=True):
+            self._found[top], self._picks[top], _ = part.result
+        if parts:
+            game = GamePart(game, game.start(), {top: self._found[top] for top in self._tops})
+        search = partial(self._search, game)
+        parts.append(check(search, only=only, emit=self._record, long=self._large))
+        nodes = sum(part.result.nodes for part in parts) - len(self._tops)
+        return nodes, min((part.checked_by for part in parts), key=len)
+
+    def _search(self, game: Any, who: Implementation, emit: Emit | None) -> Found:
         if self.pruning is None:
-            return who.searches.evaluate(self.game, emit=emit)
-        return who.searches.alphabeta(self.game, self.pruning, emit=emit)
+            return who.searches.evaluate(game, emit=emit)
+        return who.searches.alphabeta(game, self.pruning, emit=emit)
 
     def _record(self, step: Any) -> None:
         event = step[0]
         if event == "leaf":
-            _, node, self.values[node] = step
+            _, node, self._found[node] = step
             self.visited.append(node)
         elif event == "leave":
-            _, node, self.values[node], self.picks[node] = step
+            _, node, self._found[node], self._picks[node] = step
         elif event == "cut":
             self.pruned += self.game.moves(step[1])[step[2] :]
         elif event == "skip":
@@ -59,20 +88,41 @@ class Run:
         elif event == "weigh":
             self.noise.update(zip(self.game.moves(step[1]), step[2], strict=True))
 
+    def _recall(self, node: int) -> None:
+        """Record the subtree that holds this node, if its steps were forgotten."""
+        if before := bisect_left(self._tops, node):
+            top = self._tops[before - 1]
+            if node < self.game.ends[top] and self._found[top + 1] is None:
+                search = partial(self._search, GamePart(self._searched, top))
+                # The steps have been compared already, so one implementation will do.
+                check(search, only=self.only or ORACLE, emit=self._record)
+
+    def _true_value(self, node: int) -> Value:
+        if self._found[node] is None:
+            self._recall(node)
+        return self._searched.true_value(node, self._found[node])
+
     @property
     def leaves_read(self) -> int:
-        return len(self.visited)
+        if not self._tops:
+            return len(self.visited)
+        if self.nodes == len(self.game):
+            return self.game.turns.count(END)
+        return sum(1 for _ in leaves_under(self.game))
 
     def choice(self, node: int) -> int | None:
         """The child that became the move."""
-        pick = self.picks[node]
+        if self._tops:
+            self._recall(node)
+        pick = self._picks[node]
         return None if pick is None else self.game.moves(node)[pick]
 
     @cached_property
     def steps(self) -> list[Step]:
         """Every step. They are many, so the search is run again for whoever asks."""
         steps: list[Step] = []
-        check(self._search, only=self.only, emit=steps.append)
+        search = partial(self._search, with_values_made(self.game))
+        check(search, only=self.only, emit=steps.append)
         return steps
 
 

@@ -1,0 +1,113 @@
+"""A large tree in whole numbers, which are added and compared many times faster than fractions.
+
+The leaves are multiplied by their common denominator, and the weights by theirs. Each chance node
+then multiplies its value by the latter once more, so a leaf with fewer chance nodes above it than
+the most is multiplied to match. Siblings thus share one positive factor, and every comparison, move
+and cut is the same as in the tree that was written.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, chain
+from math import inf, lcm
+from types import NoneType
+from typing import Any
+
+from plycheck.formats.decimals import Decimals, quotient, value_types
+from plycheck_spec.game import CHANCE, Kind, Number, Value, uniform
+from plycheck_spec.rules import Pruning
+from plycheck_spec.tree import Tree
+
+# The largest factor. It keeps every number far below the limit on computed digits.
+LARGEST_FACTOR = 10**150
+
+
+class _FactorTooLarge(Exception):
+    """The denominators are too many, or the chance nodes too deep."""
+
+
+class Scaled:
+    """A tree as a game in which each node's value is its true one multiplied by a factor."""
+
+    def __init__(self, tree: Tree, fractional: bool) -> None:
+        self.tree = tree
+        self.start, self.moves, self.play = tree.start, tree.moves, tree.play
+        self.turn = tree.turns.__getitem__
+        self._levels, self._written = _chance_nodes(tree)
+        self._common = _common_denominator(chain.from_iterable(self._written.values()))
+        self._whole = {key: _times(one, self._common) for key, one in self._written.items()}
+        self._counts, self._unit = _counts(tree.values) if fractional else (tree.values, 1)
+        # By level, what its leaves are multiplied by.
+        self._powers = [1]
+        for _ in range(max(self._levels)):
+            self._powers.insert(0, self._powers[0] * self._common)
+            if self._powers[0] * self._unit > LARGEST_FACTOR:
+                raise _FactorTooLarge
+
+    def value(self, node: int, /) -> Value:
+        power = self._powers[self._levels[node]]
+        return self._counts[node] if power == 1 else self._counts[node] * power
+
+    def weights(self, node: int, /) -> Sequence[Number]:
+        weights = self.tree.weights(node)
+        return self._whole.get(id(weights)) or _times(weights, self._common)
+
+    def true_value(self, node: int, found: Value) -> Value:
+        """What a search of the written tree would have found, where one of this game `found`."""
+        return found and quotient(found, self._unit * self._powers[self._levels[node]])
+
+
+def scaled(tree: Tree, pruning: Pruning | None) -> Scaled | None:
+    """None if whole numbers cannot stand for the tree's own."""
+    types = value_types(tree.values)
+    if tree.free or not types <= {int, Fraction, NoneType} or set(map(type, tree.turns)) != {Kind}:
+        return None
+    if pruning and not (Fraction in types and _only_compares(tree, pruning)):
+        return None
+    try:
+        return Scaled(tree, fractional=Fraction in types)
+    except _FactorTooLarge:
+        return None
+
+
+def _only_compares(tree: Tree, pruning: Pruning) -> bool:
+    """Does alpha-beta only compare leaves? It would need true weights, bounds and ranges."""
+    promised = (pruning.low, pruning.high, pruning.ranges)
+    return promised == (-inf, inf, None) and CHANCE not in tree.turns
+
+
+def _chance_nodes(tree: Tree) -> tuple[Sequence[int], dict[int, Sequence[Number]]]:
+    """Each node's level, which is the number of chance nodes above it; and the weights, by `id`.
+
+    Readers share equal tuples of weights, so most trees have only a few.
+    """
+    ends, arcs, changes = tree.ends, tree.arcs, [0] * (len(tree) + 1)
+    written: dict[int, Sequence[Number]] = {}
+    for node, turn in enumerate(tree.turns):
+        if turn is CHANCE:
+            changes[node + 1] += 1
+            changes[ends[node]] -= 1
+            weights = arcs.get(node) or uniform(len(tree.children(node)))
+            written[id(weights)] = weights
+    return array("I", accumulate(changes)), written
+
+
+def _counts(values: list[Value]) -> tuple[list[Value], int]:
+    """The values multiplied by a common denominator, and that denominator."""
+    if isinstance(values, Decimals) and values.counts:
+        return values.counts, values.scale
+    unit = _common_denominator(value for value in values if value is not None)
+    return _times(values, unit), unit
+
+
+def _common_denominator(numbers: Iterable[Number]) -> int:
+    common = 1
+    for denominator in {number.denominator for number in numbers}:
+        if (common := lcm(common, denominator)) > LARGEST_FACTOR:
+            raise _FactorTooLarge
+    return common
+
+
+def _times(numbers: Iterable[Any], common: int) -> list[Any]:
+    return [None if x is None else x.numerator * (common // x.denominator) for x in numbers]
