@@ -151,7 +151,9 @@ def tree_to_objects(tree: Tree) -> dict[str, Any]:
         nodes[node]["action"] = action
     for node, weights in tree.arcs.items():
         arcs = zip(tree.children(node), weights, strict=True)
-        nodes[node]["weights"] = [tree.arc_names.get(child) or values[w] for child, w in arcs]
+        nodes[node]["weights"] = [
+            tree.arc_names.get(child) or values[tree.arc_sums.get(child, w)] for child, w in arcs
+        ]
     return json_text.link(tree, nodes)
 
 

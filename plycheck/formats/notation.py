@@ -173,12 +173,14 @@ def write_notation(tree: Tree) -> str:
     ]
     for node in tree.names:
         heads[node] = brackets.name_text(tree, node) + heads[node]
+    # A weight that sum-to-one settled is written with its unknown, as it was given.
+    settled = tree.arc_names | {child: value_text(one) for child, one in tree.arc_sums.items()}
     texts: dict[int, list[str]] = {}
     for node, weights in tree.arcs.items():
         if id(weights) not in texts:
             texts[id(weights)] = _weights_text(weights)
         for child, weight in zip(tree.children(node), texts[id(weights)], strict=True):
-            heads[child] = f"{tree.arc_names.get(child, weight)}: {heads[child]}"
+            heads[child] = f"{settled.get(child, weight)}: {heads[child]}"
     return "".join(brackets.nest(tree, heads, {}))
 
 

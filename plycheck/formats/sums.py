@@ -45,7 +45,9 @@ def parse_sum(text: str, read_name: Callable[[str], Value]) -> Number | Expressi
             return None
         factors.append(factor)
         position = factor.end()
-    if not terms and not any(factor["name"] or factor["touching"] for factor in factors):
+    names = [name for factor in factors if (name := factor["name"] or factor["touching"])]
+    # A pattern's \w also takes signs such as the ½ of 2½, which are no names.
+    if not (terms or names) or not all(name.rstrip("'′’").isidentifier() for name in names):
         return None
     total = weighted_sum(_products(text, terms, factors, read_name))
     for number in terms_of(total).values():

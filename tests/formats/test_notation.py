@@ -3,7 +3,7 @@ from math import inf
 
 import pytest
 
-from plycheck.formats import parse_tree, write_tree
+from plycheck.formats import parse_tree, read_tree, write_tree
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.tree import Range, Unknown
@@ -235,3 +235,15 @@ def test_a_refusal_shows_the_text_as_it_was_written():
 def test_nothing_is_no_tree(text):
     with pytest.raises(InputError, match="holds no tree"):
         parse_tree(text)
+
+
+@pytest.mark.parametrize("leaf", ["2½", "-1/3½", "x½ + 1", "2①"])
+def test_a_fraction_sign_is_never_an_unknown(leaf):
+    with pytest.raises(InputError, match="is not a number"):
+        parse_tree(f"max({leaf}, 3)")
+
+
+@pytest.mark.parametrize("format", ["notation", "json"])
+def test_a_settled_sum_is_saved_with_its_unknown(format):
+    saved = write_tree(parse_tree("chance(0.4: 1, 2*X: 5)"), format)
+    assert read_tree(saved).solved == {"X": F(3, 10)}
