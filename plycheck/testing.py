@@ -1,7 +1,6 @@
 """`plycheck diff` as one line of your own test suite."""
 
 import pickle
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -30,6 +29,9 @@ def assert_agrees(
     credit: str | None = None,
     c: str | float | None = None,
     log: str | int | None = None,
+    turns: str | None = None,
+    children: str | None = None,
+    depth: int | None = None,
     cases: int | None = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
@@ -37,20 +39,22 @@ def assert_agrees(
     """Fail with the whole report, unless the program agrees with both implementations.
 
     `program` is a function, a CS188 agent class, `"FILE.py:FUNCTION"` or a command. `task` is
-    "minimax", "alphabeta", "expectimax" or "uct", or for a whole player "tic-tac-toe" or "nim".
+    "minimax", "alphabeta", "expectimax" or "uct", or for a whole player "tic-tac-toe", "nim" or
+    "connect-four".
     """
     __tracebackhide__ = True
     cs188 = isinstance(program, type)
-    asked = make_task(task, cs188=cs188, prune=prune, order=order, credit=credit, c=c, log=log)
+    rules = {"prune": prune, "order": order, "turns": turns, "children": children}
+    asked = make_task(task, cs188=cs188, depth=depth, credit=credit, c=c, log=log, **rules)
     with ExitStack() as stack:
         if callable(program):
             saved = Path(stack.enter_context(TemporaryDirectory()), "program.pickle")
             saved.write_bytes(pickle.dumps(sys.path) + _pickled(program))
             runner = Program.pickled(str(saved), timeout)
+        elif isinstance(program, str):
+            runner = Program.named(program, timeout)
         else:
-            runner = Program.named(
-                program if isinstance(program, str) else shlex.join(map(str, program)), timeout
-            )
+            runner = Program.listed(program, timeout)
         report = examine(asked, runner, cases=cases, seed=seed)
     if not report.agree:
         raise AssertionError(report_text(report))

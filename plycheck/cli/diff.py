@@ -11,13 +11,13 @@ import click
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.options import TreeCommand, table_options
 from plycheck.options import SOLVE, UCT, OptionSpec, check_applicable, those_set
-from plycheck_spec.errors import InputError
 
 EXAMPLES = """\b
 Examples:
   plycheck diff --task alphabeta --run "node search.js"
   plycheck diff --task uct search.py:answer
   plycheck diff --cs188 multiAgents.py:AlphaBetaAgent
+  plycheck diff --cs50 tictactoe.py
   plycheck diff --game tic-tac-toe player.py:play
   plycheck diff --task alphabeta --export vectors.json
   plycheck diff "max(2, min(1, 3))" --prune equal
@@ -31,11 +31,13 @@ A program reads one JSON request per line, and writes one reply per line:
 
 Options = dict[str, Any]
 
+COURSES = ("cs188", "cs50")
 _SHARED = [row for row in SOLVE + UCT if row.compared or row.convention_of]
 # Where `diff` has other choices or defaults than `solve` and `uct`.
 _DIFFERENCES: dict[str, dict[str, Any]] = {
     "prune": {"help": "The cut rule.  [default: equal]"},
     "order": {"help": "The program searches right to left.", "choices": ("reverse",)},
+    "depth": {"help": "With INPUT: as for solve. For connect-four: how deep a mistake may lie."},
     "credit": {"help": "Whose wins a record holds.  [default: parent]"},
     "result": {"help": "With records: the rollout's result.  [default: win]"},
 }
@@ -56,12 +58,15 @@ def _one_of(choices: str) -> Any:
 @click.option("--task", type=_one_of("minimax alphabeta expectimax uct"), help="What it computes.")
 @click.option("--run", metavar="COMMAND", help="Check a program in any language.")
 @click.option("--cs188", metavar="FILE.py:CLASS", help="Check a CS188 agent class.")
-@click.option("--game", type=_one_of("tic-tac-toe nim"), help="Check a whole player's moves.")
+@click.option("--cs50", metavar="FILE.py", help="Check a CS50 AI tictactoe.py.")
+@click.option("--game", type=_one_of("tic-tac-toe nim connect-four"), help="Check a whole player.")
 @click.option("--cases", type=click.IntRange(1), metavar="N", help="How many cases to generate.")
 @click.option("--seed", type=int, metavar="N", help="Which cases.  [default: 0]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 10]")
 @click.option("--export", "-o", metavar="FILE", help="Write requests with their right replies.")
 @table_options(map(_for_diff, _SHARED))
+@click.option("--turns", type=_one_of("alternate max-first"), help="Send only such trees.")
+@click.option("--children", type=_one_of("visited"), help="For uct: send no 0/0 child.")
 @click.option("--agents", type=click.IntRange(2), metavar="N", help="With INPUT and --cs188.")
 @click.option("--iterations", type=int, metavar="N", help="With a game tree alone and --task uct.")
 @json_option
@@ -75,7 +80,7 @@ def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
 
     options = those_set(given)
     programs = [word for word in words if is_function(word)]
-    programs += [options.pop(name) for name in ("run", "cs188") if name in options]
+    programs += [options.pop(name) for name in ("run", *COURSES) if name in options]
     inputs = [word for word in words if not is_function(word)]
     if len(programs) > 1 or len(inputs) > 1:
         raise click.UsageError("name one program and one INPUT at most; put each in quotes")
@@ -86,7 +91,8 @@ def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
             raise click.UsageError("--export takes no program and no INPUT")
         return _export(options, as_json)
     if programs:
-        result, text = _check_program(programs[0], given["cs188"] is not None, inputs, options)
+        course = next((name for name in COURSES if given[name] is not None), None)
+        result, text = _check_program(programs[0], course, inputs, options)
     else:
         result, text = _compare_implementations(inputs, options)
     if as_json:
@@ -111,12 +117,12 @@ def _task_names(options: Options) -> list[str]:
 
 
 def _export(options: Options, as_json: bool) -> None:
-    from plycheck.diff.tasks import CONVENTIONS, TASKS, make_task
+    from plycheck.diff.tasks import RULES, TASKS, make_task
     from plycheck.diff.vectors import export
     from plycheck.formats.outputs import VECTORS, check_output
     from plycheck.render.wording import counted
 
-    names, rules = _task_names(options), _take(options, *CONVENTIONS)
+    names, rules = _task_names(options), _take(options, *RULES, "depth")
     path, sample = options.pop("export"), _take(options, "cases", "seed")
     if names:
         check_applicable(options, (), "--export")
@@ -154,32 +160,17 @@ def _compare_implementations(
 
 
 def _check_program(
-    named: str, cs188: bool, inputs: list[str], options: Options
+    named: str, course: Any, inputs: list[str], options: Options
 ) -> tuple[Any, Callable[[Any], str]]:
-    from plycheck.diff.check import examine, examine_one
-    from plycheck.diff.given import given_case
-    from plycheck.diff.players import PlayerTask
-    from plycheck.diff.program import Program
+    from plycheck.diff.entry import check_program
     from plycheck.diff.report import report_text
-    from plycheck.diff.tasks import CONVENTIONS, agent_task_name, make_task
     from plycheck.inputs import load
 
-    names = _task_names(options) or ([agent_task_name(named)] if cs188 else [])
-    if not names:
-        raise InputError("say what the program does, with --task or --game")
-    task = make_task(names[0], cs188=cs188, **_take(options, *CONVENTIONS))
-    program = (Program.agent if cs188 else Program.named)(named, **_take(options, "timeout"))
-    if not inputs:
-        check_applicable(options, ("cases", "seed"), "a program's generated cases")
-        with _unwinding_on_signals():
-            return examine(task, program, **options), report_text
-    if isinstance(task, PlayerTask):
-        check_applicable(options, (), "one position")
-        case = task.given(inputs[0])
-    else:
-        case = given_case(task, *load(inputs[0]), options)
+    given: Any = inputs[0] if inputs else None
+    if inputs and course != "cs50" and "game" not in options:
+        given = load(given)
     with _unwinding_on_signals():
-        return examine_one(task, program, case), report_text
+        return check_program(named, options, course=course, given=given), report_text
 
 
 @contextmanager

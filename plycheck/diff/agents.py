@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from plycheck import formats
+from plycheck.answers.tree.question import Question
 from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solution import Solution
 from plycheck.diff.choices import Source
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import TreeCase, plain_tree
 from plycheck.diff.searches import SearchTask
-from plycheck.diff.task import Verdict, is_wrong
+from plycheck.diff.task import Demand, Trials, Verdict, is_wrong
+from plycheck.diff.traits import has_large_numbers
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck.slips import Slip
 from plycheck_spec.errors import InputError
@@ -49,9 +52,25 @@ class AgentTask(SearchTask):
         rng = source.rng
         agents = source.pick((2, 3, 4), rng.choice((0, 0, 0, 1, 1, 2)))
         rounds = source.pick((1, 2, 3), rng.randint(0, 4 - agents))
-        kinds = Kinds((MAX, *[self.ghost] * (agents - 1)), cycle=True, evaluated=True)
+        kinds = Kinds((MAX, *[self.ghost] * (agents - 1)), cycle=True, evaluated=True, modest=True)
         plies = agents * rounds + rng.choice((0, 1, agents + 1))
         return TreeCase(random_tree(source, kinds, plies), agents, rounds)
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [slip for slip in super().slips if slip.marked and self.name in slip.tasks]
+
+    def _ways(self) -> list[Question]:
+        return super()._ways() if self.prune else [self.question]
+
+    def demand(self, case: TreeCase) -> Demand:
+        return Demand.LARGE_NUMBERS if has_large_numbers(case.tree) else Demand.NOTHING
+
+    def probe(self, text: str) -> TreeCase:
+        return self.given(formats.parse_tree(text.replace("min", self.ghost.value)))
+
+    def rivals(self) -> Sequence[SearchTask]:
+        return [rival for rival in super().rivals() if not rival.turns]
 
     def witness(self, slip: Slip) -> None:
         """None: the catalogue's examples are not laid out in rounds, as an agent needs."""
@@ -95,24 +114,33 @@ class AgentTask(SearchTask):
         return {"move": solution.move, "generated": list(map(list, needed))}
 
     def judge(self, case: TreeCase, reply: Message) -> Verdict:
-        right = case.readings(self.question)
+        right, best = case.readings(self.question), case.best_moves or ()
+        forgets = reply["move"] not in best or reply.get("later", reply["move"]) in best
         return {
             "indices": "misuse" not in reply,
-            "move": reply["move"] in (case.best_moves or ()),
+            "move": reply["move"] in best,
+            **({} if forgets else {"later": False}),
             "generated": states(right[0]) <= generated(reply) <= states(right[-1]),
         }
 
     def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
         return generated(reply) == states(visited)
 
-    def diagnose(self, tried: Sequence[tuple[TreeCase, Message]]) -> list[str]:
-        if any("misuse" in reply for _, reply in tried):
+    def diagnose(self, trials: Trials[TreeCase]) -> list[str]:
+        first = trials[0]
+        if "indices" in first.wrong:
             return ["wrong-agent-index"]
+        if "later" in first.wrong:
+            return [] if any("move" in one.wrong for one in trials) else ["kept-between-moves"]
+        if first.fault:
+            return super().diagnose(trials)
+        most = self.demand(first.case)
+        tried = [(t.case, t.reply) for t in trials if not t.fault and self.demand(t.case) <= most]
         found = []
-        if all(self._generates_early(case, reply) for case, reply in tried):
+        if all(self._generates_early(*one) for one in tried):
             found.append("successors-generated-early")
         found += [name for name in DEPTH_BUGS if all(self._stops(name, *one) for one in tried)]
-        return found or super().diagnose(tried)
+        return found or super().diagnose(trials)
 
     def _generates_early(self, case: TreeCase, reply: Message) -> bool:
         """Did it cut rightly, but only after generating all of a state's successors?"""

@@ -1,148 +1,248 @@
-"""Test a user's program: try the cases, shrink the first failure, and find its cause."""
+"""Test a user's program: try the cases, shrink the most serious failure, and find its cause."""
 
 import shlex
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
-from typing import Generic, TypeAlias, cast
+from typing import Any, Generic, NamedTuple
 
 from plycheck.diff.choices import Drawn
-from plycheck.diff.outcome import DiffReport, Failure
-from plycheck.diff.program import Exchange, Fault, Message, Program
-from plycheck.diff.replies import MalformedReply
-from plycheck.diff.task import C, DiffTask, Verdict, is_wrong
+from plycheck.diff.outcome import DiffReport, Failure, Finding
+from plycheck.diff.program import Exchange, Program
+from plycheck.diff.task import C, Demand, DiffTask, Trial, Trials
+from plycheck.slips import CATALOGUE
 from plycheck_spec.errors import InputError
 
-# How many replies the diagnosis uses. A run that has failed stops when it has this many.
+# How many replies the diagnosis uses. A run with a wrong answer stops when it has this many.
 EVIDENCE = 500
 SHRINK_SECONDS, SHRINK_STARTS = 20, 60
-# The faults worth shrinking: they depend on the tree, and repeating one costs no timeout.
-SHRINKABLE = ("crash", "malformed")
+# The faults that depend on the case, and cost no timeout to repeat.
+REPEATABLE = ("crash", "malformed")
+# How often a program is started again before the cases that crash it are left out.
+RESTARTS = 20
+# What failing cases share is told if luck would give it less often than this.
+LUCK = 0.01
+# The slips that describe a program which is right under another option.
+EXCUSABLE = {
+    "layers-assumed-to-alternate",
+    "turn-taken-from-depth",
+    "never-cuts",
+    "unvisited-node-expanded",
+    "unvisited-scores-zero",
+}
 
-Ask: TypeAlias = Callable[[Message], Message | Fault]
+
+class _Rank(NamedTuple):
+    """How serious a failure is: the least is the most. Each field outweighs those after it."""
+
+    other_work: bool
+    demand: Demand
+    fault: bool
+    aspect: int
 
 
-def _judged(task: DiffTask[C], case: C, actual: Message | Fault) -> Verdict | Fault:
-    try:
-        return actual if isinstance(actual, Fault) else task.judge(case, actual)
-    except MalformedReply as error:
-        return Fault("malformed", str(error))
-
-
-def _fails(verdict: Verdict | Fault) -> bool:
-    return isinstance(verdict, Fault) or is_wrong(verdict)
+def _rank(task: DiffTask[C], trial: Trial[C]) -> _Rank:
+    aspect = list(trial.verdict).index(trial.wrong[0]) if trial.wrong else 0
+    return _Rank(trial.other_work, task.demand(trial.case), bool(trial.fault), aspect)
 
 
 class _Run(Generic[C]):
-    """The program's replies to the cases, judged."""
+    """The program's replies to the cases, judged. It goes on after a failure if it can."""
 
-    def __init__(self, task: DiffTask[C], ask: Ask, cases: Iterable[Drawn[C]]) -> None:
+    def __init__(self, task: DiffTask[C]) -> None:
         self.task = task
-        self.tried: list[tuple[C, Message]] = []
-        self.count = self.wrong = 0
-        self.first_wrong: Drawn[C] | None = None
-        self.fault: tuple[Drawn[C], Fault] | None = None
-        # By part of a reply: whether it could be checked in every case.
-        self.aspects: dict[str, bool] = {}
+        self.count = self.failures = 0
+        self.evidence = max(EVIDENCE, task.default_cases)
+        # The first cases, and the first failure of each rank however late it came.
+        self.trials: list[Trial[C]] = []
+        self.first: dict[_Rank, tuple[Drawn[C], Trial[C]]] = {}
+
+    def send(self, program: Program, cases: Iterable[Drawn[C]]) -> None:
+        too_much = max(Demand) + 1
         for drawn in cases:
-            self._judge(drawn, ask(task.request(drawn.case)))
-            if self.fault or (self.wrong and self.count >= EVIDENCE):
-                break
+            if (demand := self.task.demand(drawn.case)) >= too_much:
+                continue
+            fault = self.add(drawn, program.ask(self.task.request(drawn.case))).fault
+            if fault and (fault.kind not in REPEATABLE or program.starts > RESTARTS):
+                # Only a hang or a crash may be the case's doing, and spare the simpler cases.
+                too_much = demand if fault.kind in ("hang", *REPEATABLE) else Demand.NOTHING
+            serious = any(not rank.other_work for rank in self.first)
+            enough = self.count >= self.evidence or self.failures == self.task.enough_failures
+            if not too_much or (serious and enough):
+                return
 
-    def _judge(self, drawn: Drawn[C], reply: Message | Fault) -> None:
-        verdict = _judged(self.task, drawn.case, reply)
-        if isinstance(verdict, Fault):
-            self.fault = drawn, verdict
-            return
-        for aspect, right in verdict.items():
-            self.aspects[aspect] = self.aspects.get(aspect, True) and right is not None
+    def add(self, drawn: Drawn[C], actual: Any) -> Trial[C]:
+        trial = self.task.trial(drawn.case, actual)
         self.count += 1
-        if is_wrong(verdict):
-            self.wrong += 1
-            self.first_wrong = self.first_wrong or drawn
-        assert isinstance(reply, dict)
-        if len(self.tried) < EVIDENCE or drawn is self.first_wrong:
-            self.tried.append((drawn.case, reply))
+        self.failures += trial.failed
+        is_new = trial.failed and (rank := _rank(self.task, trial)) not in self.first
+        if is_new:
+            self.first[rank] = drawn, trial
+        if is_new or len(self.trials) < self.evidence:
+            self.trials.append(trial)
+        return trial
 
-    @property
-    def passed(self) -> bool:
-        return not (self.fault or self.wrong)
+    def led_by(self, trial: Trial[C]) -> list[Trial[C]]:
+        """The evidence on this failure: itself, the other failures, and then the rest."""
+        others = (one for one in self.trials if one.case is not trial.case)
+        return [trial, *sorted(others, key=lambda one: not one.failed)]
 
 
 class _Shrinker(Generic[C]):
-    """The test that shrinking uses: does a case fail in the way that the first one did?"""
+    """The test that shrinking uses: does a case fail in the same way, and no less seriously?"""
 
-    def __init__(self, task: DiffTask[C], program: Program, fault: Fault | None) -> None:
-        self.task, self.program, self.fault = task, program, fault
+    def __init__(self, task: DiffTask[C], program: Program, first: Trial[C]) -> None:
+        self.task, self.program = task, program
+        self.rank, self.kind = _rank(task, first), _kind(first)
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.last_start = program.starts + SHRINK_STARTS
 
     def __call__(self, case: C) -> bool:
         if time.monotonic() > self.deadline or self.program.starts > self.last_start:
             return False
-        verdict = _judged(self.task, case, self.program.ask(self.task.request(case)))
-        if isinstance(verdict, Fault):
-            return self.fault is not None and verdict.kind == self.fault.kind
-        return not self.fault and is_wrong(verdict)
+        if self.task.demand(case) > self.rank.demand:
+            return False
+        trial = self.task.trial(case, self.program.ask(self.task.request(case)))
+        return trial.failed and _kind(trial) == self.kind and _rank(self.task, trial) <= self.rank
+
+
+def _kind(trial: Trial[C]) -> str:
+    """The kind of a failure: that of its fault, or else "answer" or "work"."""
+    if trial.fault:
+        return trial.fault.kind
+    return "answer" if trial.wrong_answer else "work"
 
 
 def examine(
     task: DiffTask[C], program: Program, *, cases: int | None = None, seed: int = 0
 ) -> DiffReport[C]:
-    """Send the program generated cases, and report the simplest one that it gets wrong."""
+    """Send the program generated cases, and report the most serious failure at its simplest."""
     count = task.default_cases if cases is None else cases
     if count < 1:
         raise InputError("at least one case is needed, or nothing is checked")
     with program:
-        run = _Run(task, program.ask, task.cases(seed, count))
-        if run.passed:
-            return _report(run, None)
-        # A wrong answer that came before a fault is reported first.
-        first = run.first_wrong
-        drawn, fault = (first, None) if first else cast(tuple[Drawn[C], Fault], run.fault)
-        case = drawn.case
-        if fault is None or fault.kind in SHRINKABLE:
-            case = task.shrink(drawn, _Shrinker(task, program, fault))
-        request = task.request(case)
-        seen = Exchange(program.ask(request), program.stderr)
-        waited = fault and fault.kind == "hang" and program.served == 1
-        again = seen if waited else program.ask_alone(request)
-        if _fails(_judged(task, case, again.reply)):
-            return _report(run, _failure(run, program, case, again))
-        whole = [*task.arguments(), "--cases", str(count), "--seed", str(seed)]
-        failure = _failure(run, program, case, seen)
-        return _report(run, replace(failure, repeats=False, replay=_replay(whole, program)))
+        run = _Run(task)
+        run.send(program, task.cases(seed, count))
+        failure = None
+        if run.first:
+            whole = [*task.arguments(), "--cases", str(count), "--seed", str(seed)]
+            failure = _simplest(run, program, whole)
+        report = _report(run, failure)
+        if any(trial.fault and trial.fault.kind not in REPEATABLE for trial in run.trials):
+            return report
+        diagnosis = failure.diagnosis if failure else []
+        warnings = task.warnings(run.trials, program.ask)
+        if failure:  # only a second bug is worth the space
+            warnings = [name for name in warnings if name in CATALOGUE and name not in diagnosis]
+        report = replace(report, warnings=warnings)
+        if report.agree or not _may_be_convention(diagnosis):
+            return report
+        for rival in task.rivals():
+            if _fits(rival, run.trials) and _passes(rival, program, rival.cases(seed, count)):
+                return replace(report, right_under=rival.changes_from(task), also=[])
+        return report
 
 
 def examine_one(task: DiffTask[C], program: Program, case: C) -> DiffReport[C]:
     """Send the program one given case."""
     with program:
-        exchange = program.ask_alone(task.request(case))
-        run = _Run(task, lambda _: exchange.reply, [Drawn(case)])
-        return _report(run, None if run.passed else _failure(run, program, case, exchange))
+        exchange, run = program.ask_alone(task.request(case)), _Run(task)
+        trial = run.add(Drawn(case), exchange.reply)
+        report = _report(run, _failure(run, program, case, exchange) if trial.failed else None)
+        if report.agree or trial.fault:
+            return report
+        for rival in task.rivals():
+            if (
+                rival.admits(case)
+                and _fits(rival, [trial])
+                and _passes(rival, program, [Drawn(case)])
+            ):
+                return replace(report, right_under=rival.changes_from(task))
+        return report
+
+
+def _simplest(run: _Run[C], program: Program, whole: list[str]) -> Failure[C]:
+    """The most serious failure, shrunk. `whole` are the options that repeat the run."""
+    task, (drawn, trial) = run.task, run.first[min(run.first)]
+    case, fault = drawn.case, trial.fault
+    if fault is None or fault.kind in REPEATABLE:
+        case = task.shrink(drawn, _Shrinker(task, program, trial))
+    request = task.request(case)
+    seen = Exchange(program.ask(request), program.stderr)
+    waited = fault and fault.kind == "hang" and program.served == 1
+    again = seen if waited else program.ask_alone(request)
+    if task.trial(case, again.reply).failed:
+        return _failure(run, program, case, again)
+    if not task.trial(case, seen.reply).failed:  # even the same process now gets it right
+        case, seen = trial.case, Exchange(trial.actual, "")
+    failure = _failure(run, program, case, seen)
+    return replace(failure, repeats=False, replay=_replay(whole, program))
 
 
 def _failure(run: _Run[C], program: Program, case: C, exchange: Exchange) -> Failure[C]:
-    task, (reply, stderr) = run.task, exchange
-    replay = _replay([task.write(case), *task.arguments(case)], program)
-    verdict = _judged(task, case, reply)
-    if isinstance(verdict, Fault):
-        return Failure(case=case, actual=verdict, stderr=stderr, replay=replay)
-    assert isinstance(reply, dict)
-    tried = [(case, reply), *(one for one in run.tried if one[0] is not case)]
-    diagnosis = task.diagnose(tried)
-    rival = next((rival for rival in task.rivals() if _passes(rival, program, tried)), None)
+    task = run.task
+    trial = task.trial(case, exchange.reply)
+    diagnosis = task.diagnose(run.led_by(trial))
     return Failure(
-        case=case,
-        actual=reply,
-        verdict=verdict,
-        stderr=stderr,
-        replay=replay,
+        trial=trial,
+        stderr=exchange.stderr,
+        replay=_replay([task.write(case), *task.arguments(case)], program),
         diagnosis=diagnosis,
-        resembles=None if diagnosis or rival else task.resembles(tried),
-        right_under=rival.changes_from(task) if rival else {},
+        shared=[] if diagnosis else _shared(task, trial, run.trials),
     )
+
+
+def _shared(task: DiffTask[C], first: Trial[C], trials: Trials[C]) -> list[str]:
+    """The two rarest traits of those that every case with this kind of failure has."""
+    trials = [trial for trial in trials if task.peers(first.case, trial.case)]
+    traits = [(trial, task.traits(trial.case)) for trial in trials]
+    failing = [its for one, its in traits if one.failed and one.wrong[:1] == first.wrong[:1]]
+    often = Counter(trait for _, its in traits for trait in its)
+    shared = [
+        trait
+        for trait in task.traits(first.case)
+        if all(trait in its for its in failing)
+        and (often[trait] / len(trials)) ** len(failing) < LUCK
+        and often[trait] < 0.9 * len(trials)
+    ]
+    return sorted(shared, key=often.__getitem__)[:2]
+
+
+def _also(run: _Run[C], shown: Trial[C], named: list[str]) -> list[Finding[C]]:
+    """The failures of other kinds than the one that is shown, if they seem to be other bugs."""
+    task, found, kinds = run.task, [], {_kind(shown)}
+    wrong_from = min((r.demand for r in run.first if not (r.other_work or r.fault)), default=None)
+    for rank, (_, trial) in sorted(run.first.items(), key=lambda pair: pair[0]):
+        follows = rank.other_work and wrong_from is not None and rank.demand >= wrong_from
+        if _kind(trial) in kinds or follows:
+            continue
+        kinds.add(_kind(trial))
+        diagnosis = task.diagnose(run.led_by(trial))
+        if diagnosis != named if diagnosis else not rank.other_work:
+            count = sum(one.failed and _kind(one) == _kind(trial) for one in run.trials)
+            found.append(Finding(trial, count, diagnosis))
+    return found
+
+
+def _may_be_convention(diagnosis: list[str]) -> bool:
+    """Whether a program with these bugs could be called right under some other option."""
+    names = [name for one in diagnosis[:1] for name in one.split(" + ")]
+    return all(n in EXCUSABLE or (n in CATALOGUE and CATALOGUE[n].convention) for n in names)
+
+
+def _fits(rival: DiffTask[Any], trials: Trials[C]) -> bool:
+    """Whether the replies that were given are right under the rival's rules, where those apply."""
+    again = (rival.trial(one.case, one.actual) for one in trials if rival.admits(one.case))
+    return not any(trial.failed for trial in again)
+
+
+def _passes(rival: DiffTask[C], program: Program, cases: Iterable[Drawn[C]]) -> bool:
+    """Whether the program passes when it is run with the rival's options."""
+    run = _Run(rival)
+    if any(run.add(one, program.ask(rival.request(one.case))).failed for one in cases):
+        return False
+    return _report(run, None).agree
 
 
 def _replay(arguments: list[str], program: Program) -> str | None:
@@ -151,18 +251,17 @@ def _replay(arguments: list[str], program: Program) -> str | None:
     return shlex.join(words) if program.arguments else None
 
 
-def _passes(rival: DiffTask[C], program: Program, tried: list[tuple[C, Message]]) -> bool:
-    """Whether the program is right under another convention, both unasked and when asked for it."""
-    again = ((case, program.ask(rival.request(case))) for case, _ in tried)
-    return not any(_fails(_judged(rival, case, reply)) for case, reply in chain(tried, again))
-
-
 def _report(run: _Run[C], failure: Failure[C] | None) -> DiffReport[C]:
+    aspects = dict.fromkeys(aspect for trial in run.trials for aspect in trial.verdict)
+    unchecked = run.task.unchecked(run.trials)
+    wrong = Counter(aspect for trial in run.trials for aspect in trial.wrong)
     return DiffReport(
         task=run.task,
         cases=run.count,
-        wrong=run.wrong,
-        checked=[aspect for aspect, always in run.aspects.items() if always],
-        unchecked=[aspect for aspect, always in run.aspects.items() if not always],
+        failures=run.failures,
+        checked=[aspect for aspect in aspects if aspect not in unchecked],
+        unchecked=unchecked,
+        wrong={aspect: wrong[aspect] for aspect in aspects if wrong[aspect]},
         failure=failure,
+        also=_also(run, failure.trial, failure.diagnosis) if failure else [],
     )

@@ -2,22 +2,40 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, combinations, islice
 from typing import TypeAlias
 
 from plycheck.diff.choices import Drawn, Source, draws, shrink
-from plycheck.diff.program import Message
-from plycheck.diff.task import C, DiffTask, is_wrong
+from plycheck.diff.task import C, DiffTask
 from plycheck.slips import CATALOGUE, Slip
 
-Tried: TypeAlias = Sequence[tuple[C, Message]]
+# Would a program that has these slips, and no other, give all the replies in question?
+Explains: TypeAlias = Callable[[Sequence[Slip]], bool]
 
 WARM_UP = 100
-# With fewer replies than this, some two slips would fit by luck.
+# With fewer replies than this, a slip may fit by luck, and some two slips would.
 ENOUGH = 50
-# A slip resembles a program if their wrong cases overlap by this share more than luck would give.
-OVERLAP = 1 / 3
-SAMPLE = 200
+
+
+def forms(slip: Slip) -> list[Slip]:
+    """The slip in each of the ways that programs make it."""
+    return [slip, *(replace(slip, step=step) for step in slip.variants)]
+
+
+def singles(slips: Sequence[Slip], explains: Explains) -> list[str]:
+    """The names of the slips that each explain the replies."""
+    return [slip.name for slip in slips if any(explains([form]) for form in forms(slip))]
+
+
+def pair(slips: Sequence[Slip], explains: Explains) -> list[str]:
+    """The one pair that explains the replies, written `one + other`.
+
+    Where several do, their slips only add up to the same thing, and none need be in the program.
+    """
+    usual = [slip for slip in slips if slip.marked]
+    found = list(islice(filter(explains, combinations(usual, 2)), 2))
+    return [" + ".join(slip.name for slip in found[0])] if len(found) == 1 else []
 
 
 class Generated(DiffTask[C]):
@@ -25,10 +43,6 @@ class Generated(DiffTask[C]):
 
     @abstractmethod
     def generate(self, source: Source) -> C: ...
-
-    @abstractmethod
-    def explains(self, slips: Sequence[Slip], tried: Tried[C]) -> bool:
-        """Would a program that has these slips, and no other, give all of these replies?"""
 
     @abstractmethod
     def shows(self, slip: Slip, case: C) -> bool:
@@ -45,7 +59,8 @@ class Generated(DiffTask[C]):
         """
         seen: set[int] = set()
         generated = draws(self.generate, seed, min(WARM_UP, count // 2))
-        witnesses = (Drawn(case) for case in map(self.witness, self.slips) if case)
+        examples = filter(None, map(self.witness, self.slips))
+        witnesses = (Drawn(case) for case in examples if self.admits(case))
         for drawn in chain(islice(generated, WARM_UP), witnesses, generated):
             if len(seen) == count:
                 return
@@ -62,34 +77,3 @@ class Generated(DiffTask[C]):
 
     def exposes(self, case: C) -> list[str]:
         return [slip.name for slip in self.slips if self.shows(slip, case)]
-
-    def diagnose(self, tried: Tried[C]) -> list[str]:
-        """Single slips or, failing those, pairs, written `one + other`."""
-        for together in (1, 2) if len(tried) >= ENOUGH else (1,):
-            groups = combinations(self.slips, together)
-            if found := [slips for slips in groups if self.explains(slips, tried)]:
-                return [" + ".join(slip.name for slip in slips) for slips in found]
-        return []
-
-    def resembles(self, tried: Tried[C]) -> str | None:
-        """The slip whose wrong cases overlap most with the program's, if more than by luck.
-
-        This finds variants of a known bug, such as 10^9 in place of 9999 for infinity.
-        """
-        if len(tried) < ENOUGH:
-            return None
-        verdicts = [(case, is_wrong(self.judge(case, reply))) for case, reply in tried[:SAMPLE]]
-        wrong = [case for case, failed in verdicts if failed]
-
-        def overlap(slip: Slip) -> float:
-            if not self.shows(slip, wrong[0]):
-                return 0
-            both = sum(self.shows(slip, case) for case in wrong)
-            alone = sum(self.shows(slip, case) for case, failed in verdicts if not failed)
-            return both / (len(wrong) + alone)
-
-        overlaps = {slip.name: overlap(slip) for slip in self.slips}
-        best = max(overlaps, key=overlaps.__getitem__)
-        # A slip that is wrong nearly everywhere overlaps this much by luck.
-        luck = len(wrong) / len(verdicts)
-        return best if overlaps[best] > luck + OVERLAP * (1 - luck) else None

@@ -3,14 +3,17 @@
 import json
 import os
 import pickle
+import re
 import sys
 import traceback
 from collections.abc import Callable
 from functools import partial
+from io import TextIOWrapper
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+from plycheck.diff.cs50 import Submission
 from plycheck.diff.cs188 import ask_agent
 from plycheck.diff.instrument import ask_function
 from plycheck.games.loading import explain, load_object
@@ -18,6 +21,9 @@ from plycheck_spec.errors import InputError
 
 FRAMES = 8
 OURS = Path(__file__).parent
+
+# A print statement, a long integer, and the old forms of `except` and `raise`.
+PYTHON_2 = re.compile(r"""\bprint +["'\w]|\b\d+L\b|\bexcept +[\w.]+ *, *\w+ *:|\braise +\w+ *,""")
 
 Answer = Callable[[dict[str, Any]], Any]
 
@@ -29,6 +35,8 @@ def load(kind: str, spec: str) -> Answer:
             sys.path[:] = pickle.load(saved)
             found = pickle.load(saved)
         return partial(ask_agent if isinstance(found, type) else ask_function, found)
+    if kind == "cs50":
+        return Submission(spec).answer
     found = load_object(spec)
     if kind == "cs188":
         if not isinstance(found, type):
@@ -39,6 +47,18 @@ def load(kind: str, spec: str) -> Answer:
     if not callable(found):
         raise InputError(f"{spec} is not a function")
     return partial(ask_function, found)
+
+
+def refusal(error: InputError) -> str:
+    """Why the user's file did not load."""
+    cause = error.__cause__
+    if isinstance(cause, SyntaxError) and PYTHON_2.search(cause.text or ""):
+        return (
+            f"{Path(cause.filename or '').name} is written in Python 2 (see line {cause.lineno}), "
+            "and plycheck runs Python 3. Convert it and the files that it imports, or use the "
+            "course's Python 3 edition"
+        )
+    return str(error)
 
 
 def reply_line(answer: Answer, request: dict[str, Any]) -> str:
@@ -74,11 +94,14 @@ def main(kind: str, spec: str) -> None:
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    for stream in sys.stdout, sys.stderr:  # a print must not fail for want of a character
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.dont_write_bytecode, sys.argv = True, [spec]
     try:
         answer = load(kind, spec)
     except InputError as error:
-        print(json.dumps({"$refused": str(error)}), file=replies, flush=True)
+        print(json.dumps({"$refused": refusal(error)}), file=replies, flush=True)
         return
     for line in requests:
         print(reply_line(answer, json.loads(line)), file=replies, flush=True)

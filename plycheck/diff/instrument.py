@@ -1,8 +1,8 @@
 """Which leaves a Python function looks at, so that its pruning is checked without its help.
 
 A function may copy leaves into classes of its own, and cut them off later. So two things are
-noted: the leaves whose number it fetched, and those whose number it went on to compare. One that
-hashes a leaf or writes it out may be keeping a cache, and that is noted too.
+noted: the leaves whose number it fetched, and those whose number it went on to compare. It is also
+noted if it comes back to a leaf, as a search does that makes several passes.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,8 @@ class _Log:
 
     fetched: dict[Path, None] = field(default_factory=dict)
     compared: dict[Path, None] = field(default_factory=dict)
-    keyed: bool = False
+    latest: Path | None = None
+    again: bool = False
 
     def __deepcopy__(self, _memo: object) -> "_Log":
         return self
@@ -42,7 +43,9 @@ class _Float(_Watched, float):
 class _Leaf(_Watched, dict[str, Any]):
     def __getitem__(self, key: str) -> Any:
         if key == "value":
-            self.log.fetched[self.path] = None
+            log = self.log
+            log.again |= self.path in log.fetched and self.path != log.latest
+            log.fetched[self.path], log.latest = None, self.path
         return super().__getitem__(key)
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -74,24 +77,11 @@ def _carrying(method: Callable[..., Any]) -> Callable[..., Any]:
     return lambda number, *others: _marked(method(number, *others), number)
 
 
-def _keying(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Wrap a method that a cache would use to make a key, so that it logs the call."""
-
-    def key(leaf: _Watched) -> Any:
-        leaf.log.keyed = True
-        return method(leaf)
-
-    return key
-
-
-_NUMBERS = _Int, _Float
-for _kinds, _watch, _names in (
-    (_NUMBERS, _comparing, "__lt__ __le__ __gt__ __ge__"),
-    (_NUMBERS, _carrying, "__neg__ __mul__ __rmul__ __add__ __radd__ __sub__ __rsub__"),
-    (_NUMBERS, _keying, "__hash__ __repr__"),
-    ((_Leaf,), _keying, "items __repr__"),
+for _watch, _names in (
+    (_comparing, "__lt__ __le__ __gt__ __ge__"),
+    (_carrying, "__neg__ __mul__ __rmul__ __add__ __radd__ __sub__ __rsub__"),
 ):
-    for _kind in _kinds:
+    for _kind in _Int, _Float:
         for _name in _names.split():
             setattr(_kind, _name, _watch(getattr(_kind, _name)))
 
@@ -115,5 +105,5 @@ def ask_function(function: Callable[[Any], Any], request: dict[str, Any]) -> Any
     reply = function({**request, "tree": _watched(request["tree"], (), log)})
     if not isinstance(reply, dict):
         return reply
-    notes = {"$fetched": list(log.fetched), "$compared": list(log.compared), "$keyed": log.keyed}
+    notes = {"$fetched": list(log.fetched), "$compared": list(log.compared), "$again": log.again}
     return reply | notes

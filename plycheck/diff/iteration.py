@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from functools import partial
+from typing import Any
 
 from plycheck import formats
 from plycheck.answers.formula import BASES, DEFAULT_C, parse_formula
@@ -13,10 +14,11 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.solve import uct
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
-from plycheck.diff.diagnosis import Generated, Tried
+from plycheck.diff.diagnosis import ENOUGH, Generated, pair, singles
 from plycheck.diff.program import Message
 from plycheck.diff.random_records import RESULTS, random_records
-from plycheck.diff.task import Verdict, is_wrong, words
+from plycheck.diff.task import Demand, DiffTask, Trials, Verdict, is_wrong, words
+from plycheck.diff.traits import records_traits
 from plycheck.slips import Slip, uct_with
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import Number
@@ -70,15 +72,24 @@ def replied_records(tree: Any) -> dict[Path, tuple[Number | float, Number | floa
 
 
 def first_difference(outcome: Outcome, reply: Message) -> Path | None:
-    """The first node whose record is wrong, in the order of backing up."""
-    found = replied_records(reply["tree"])
+    """The first node whose record is wrong, in the order of backing up.
+
+    No score reads the root's utility, so a program need not keep it.
+    """
+    return next(iter(_differs(outcome, replied_records(reply["tree"]))), None)
+
+
+def _differs(outcome: Outcome, found: dict[Path, tuple[Any, Any]]) -> list[Path]:
+    wrong = []
     for path in sorted(found.keys() | outcome.records.keys(), key=lambda path: (-len(path), path)):
         if path not in found or path not in outcome.records:
-            return path
+            wrong.append(path)
+            continue
         (u, n), (right_u, right_n) = found[path], outcome.records[path]
-        if n != right_n or not replies.close(u, right_u, replies.TOLERANCE * max(1, int(right_n))):
-            return path
-    return None
+        tolerance = replies.TOLERANCE * max(1, int(right_n))
+        if n != right_n or (path and not replies.close(u, right_u, tolerance)):
+            wrong.append(path)
+    return wrong
 
 
 def favouring(records: Records, path: Path) -> tuple[Records, list[int]]:
@@ -121,6 +132,7 @@ class UctTask(Generated[UctCase]):
     credit: str = "parent"
     c: str = DEFAULT_C
     log: str = "e"
+    children: str | None = None
 
     @property
     def name(self) -> str:
@@ -128,7 +140,17 @@ class UctTask(Generated[UctCase]):
 
     def generate(self, source: Source) -> UctCase:
         result = source.pick(RESULTS)
-        return UctCase(random_records(source, self.credit), result)
+        return UctCase(random_records(source, self.credit, visited=bool(self.children)), result)
+
+    def demand(self, case: UctCase) -> Demand:
+        return Demand.LITTLE if 0 in case.records.n else Demand.NOTHING
+
+    def admits(self, case: UctCase) -> bool:
+        return not (self.children and self.demand(case))
+
+    def traits(self, case: UctCase) -> list[str]:
+        selected = case.records.find(self.solve(case).selected)
+        return records_traits(case.records, case.result, selected)
 
     def witness(self, slip: Slip) -> UctCase:
         [result] = UctQuestion(result=slip.options.get("result", "draw")).results
@@ -200,8 +222,22 @@ class UctTask(Generated[UctCase]):
             "play": play in outcome.plays if "play" in reply else None,
         }
 
-    def explains(self, slips: Sequence[Slip], tried: Tried[UctCase]) -> bool:
-        return all(self._gives(slips, case, reply) for case, reply in tried)
+    def diagnose(self, trials: Trials[UctCase]) -> list[str]:
+        """A program may have a bug, and also take it that every child has been visited."""
+        if trials[0].fault:
+            return []
+        answered = [trial for trial in trials if not trial.fault]
+        visited = [trial for trial in answered if not self.demand(trial.case)]
+
+        def explains(some: Trials[UctCase], slips: Sequence[Slip]) -> bool:
+            return all(self._gives(slips, trial.case, trial.reply) for trial in some)
+
+        found = singles(self.slips, partial(explains, answered))
+        if not found and not self.demand(trials[0].case):
+            found = singles(self.slips, partial(explains, visited))
+        if not found and len(answered) >= ENOUGH:
+            found = pair(self.slips, partial(explains, answered))
+        return found
 
     def _gives(self, slips: Sequence[Slip], case: UctCase, reply: Message) -> bool:
         if not is_wrong(verdict := self.judge(case, reply, slips)):
@@ -213,7 +249,7 @@ class UctTask(Generated[UctCase]):
     def shows(self, slip: Slip, case: UctCase) -> bool:
         wrong = self.outcome(case, (), [slip])
         right = self.outcome(case, wrong.selected)
-        same = (wrong.selected, wrong.records) == (right.selected, right.records)
+        same = wrong.selected == right.selected and not _differs(right, wrong.records)
         return not same or wrong.plays[0] not in right.plays
 
     def accepted(self, case: UctCase) -> Message:
@@ -229,13 +265,14 @@ class UctTask(Generated[UctCase]):
         result = {"result": str(case.result)} if case else {}
         return ["--task", "uct", *words(self.convention() | result)]
 
-    def rivals(self) -> list[Self]:
-        rivals = [replace(self, credit=OTHER_CREDIT[self.credit])]
-        rivals += [replace(self, log=log) for log in BASES if log != self.log]
-        return rivals + [replace(self, c=c) for c in USUAL_CONSTANTS if c != self.c]
+    def rivals(self) -> list["UctTask"]:
+        ways = [self, replace(self, credit=OTHER_CREDIT[self.credit])]
+        ways += [replace(self, log=log) for log in BASES if log != self.log]
+        ways += [replace(self, c=c) for c in USUAL_CONSTANTS if c != self.c]
+        return ways[1:] + [replace(way, children="visited") for way in ways if not self.children]
 
     def convention(self) -> dict[str, str]:
         return {"credit": self.credit} | self.changes_from(UctTask())
 
-    def changes_from(self, other: "UctTask") -> dict[str, str]:
+    def changes_from(self, other: DiffTask[Any]) -> dict[str, str]:
         return {name: value for name, value in vars(self).items() if value != vars(other)[name]}

@@ -9,10 +9,13 @@ from plycheck.answers.tree.solution import Solution
 from plycheck.answers.worksheet import Cell
 from plycheck.diff import replies
 from plycheck.diff.agents import AgentTask, generated, states
+from plycheck.diff.cs50 import CELLS, CHANGES, RAISES
+from plycheck.diff.horizon import HorizonTask
 from plycheck.diff.iteration import UctCase, UctTask, first_difference, replied_records
 from plycheck.diff.players import PlayerTask
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import TreeCase, reading
+from plycheck.diff.rulebook import Board, RulebookTask, wrong_result
 from plycheck.diff.searches import SearchTask
 from plycheck.diff.task import DiffTask, Verdict
 from plycheck.render.narration import equation_text, sentence
@@ -23,8 +26,9 @@ from plycheck_spec.shape import Path
 # By its worth to the mover: what the best move does, and what a worse one does.
 BEST = {1: "wins", 0: "draws", -1: "loses"}
 WORSE = {1: "only wins", 0: "only draws", -1: "loses"}
+SOON = {1: "forces a win", 0: "decides nothing", -1: "loses"}
 CREDITS = {
-    "parent": "A node at an odd depth gains the result, and any other, the root too, 1 − result.",
+    "parent": "A node at an odd depth gains the result, and any other 1 − result.",
     "root": "Every node on the path gains the result.",
 }
 
@@ -36,6 +40,8 @@ class Mismatch(NamedTuple):
 
 
 def drawing(task: DiffTask[Any], case: Any) -> str:
+    if isinstance(task, RulebookTask):
+        return task.player.game.show(case.state)
     if isinstance(task, PlayerTask):
         return f"{task.game.show(case)}\n{task.game.side(case)} is to move."
     if isinstance(task, UctTask):
@@ -49,6 +55,8 @@ def drawing(task: DiffTask[Any], case: Any) -> str:
 
 
 def mismatch(task: DiffTask[Any], case: Any, reply: Message, verdict: Verdict) -> Mismatch:
+    if isinstance(task, RulebookTask):
+        return _function(task, case, reply, verdict)
     if isinstance(task, PlayerTask):
         return _player(task, case, reply)
     if isinstance(task, UctTask):
@@ -87,7 +95,8 @@ def _wrong_move(case: TreeCase, move: Any) -> str:
 
 def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], verb: str) -> str:
     """`right` and `found` are nodes in the order of the search, and differ."""
-    wanted, got = next(pair for pair in zip_longest(right, found) if pair[0] != pair[1])
+    parting = (pair for pair in zip_longest(right, found) if pair[0] != pair[1])
+    wanted, got = next(parting, (None, None))
     tree = solution.tree
     instead = f"The program {verb} " + ("no more." if got is None else f"{_node(got)}.")
     for number, event in enumerate(solution.worksheet.working.steps(), 1):
@@ -99,13 +108,14 @@ def _wrong_reading(solution: Solution, right: list[Path], found: list[Path], ver
 
 
 def _search(task: SearchTask, case: TreeCase, reply: Message, verdict: Verdict) -> Mismatch:
-    solution, value = case.solution(), replies.brief(reply["value"])
-    rows = {"value": (value_text(solution.value), value)}
+    solution, value = case.solution(), replies.brief(reply.get("value"))
+    rows = {"value": (value_text(solution.value), value)} if "value" in reply else {}
     first = f"{_root_equation(solution)}. The program has {value}."
     if case.best_moves is not None and "move" in reply:
         rows["move"] = _moves(case.best_moves, reply["move"])
-        first = _wrong_move(case, reply["move"]) if verdict["value"] else first
-    if task.prune and (found := reading(case, reply)):
+        first = _wrong_move(case, reply["move"]) if verdict["value"] is not False else first
+    right_answer = False not in (verdict["value"], verdict.get("move"))
+    if task.prune and right_answer and (found := reading(case, reply)):
         right, read = case.readings(task.question)[0], found.possible
         # A function that fetched every leaf may only have copied some of them.
         if read == case.leaves and found.complete:
@@ -132,6 +142,9 @@ def _agent(task: SearchTask, case: TreeCase, reply: Message, verdict: Verdict) -
         rows["indices"] = str(mover), str(misuse["index"])
         where, index = _node(misuse["path"]), misuse["index"]
         first = f"Agent {mover} moves at {where}. The program moved agent {index}."
+    elif "later" in verdict:
+        rows["later"] = _moves(case.best_moves or [], reply["later"])
+        first = "A new agent moves rightly here, and one that has moved before does not."
     elif verdict["generated"]:
         first = _wrong_move(case, reply["move"])
     elif deeper := [path for path in found if len(path) > max(case.top.depths)]:
@@ -186,4 +199,33 @@ def _player(task: PlayerTask, state: Any, reply: Message) -> Mismatch:
     worth, best, played = task.worth(state), task.best(state), task.played(state, reply)
     right, wrong = BEST[int(worth[best[0]])], WORSE[int(worth[played])]
     first = f"Against best play, {best[0]} {right}; the program's {played} {wrong}."
+    if isinstance(task, HorizonTask):
+        right, wrong = SOON[int(worth[best[0]])], SOON[int(worth[played])]
+        within = counted(task.depth, "ply", "plies")
+        first = f"Within {within}, column {best[0]} {right}; the program's {played} {wrong}."
     return Mismatch({"move": (" or ".join(best), played)}, first)
+
+
+def _function(task: RulebookTask, case: Board, reply: Message, verdict: Verdict) -> Mismatch:
+    """The first wrong function of a CS50 file, as a call and what came of it."""
+    name = next(name for name, right in verdict.items() if right is False)
+    right, given, call = [task.expected(case)[name]], reply[name], f"{name}(board)"
+    if name == "minimax":
+        right = task.best(case.state)
+    elif name == "result":
+        place = wrong_result(right[0], given) or 0
+        right, given, call = [right[0][place]], given[place], f"result(board, {CELLS[place]})"
+    wanted = "raise an exception"
+    if right != [RAISES]:
+        wanted = "return " + " or ".join(map(_python, right))
+    did = given if str(given).startswith((RAISES, CHANGES)) else f"returns {_python(given)}"
+    return Mismatch({}, f"{call} should {wanted}. It {did}.")
+
+
+def _python(value: Any) -> str:
+    """A value of a reply as the student's function has it: a list of numbers is an action."""
+    if not isinstance(value, list):
+        return str(value)
+    if value and isinstance(value[0], int):
+        return str(tuple(value))
+    return "{" + ", ".join(map(_python, value)) + "}"

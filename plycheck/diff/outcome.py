@@ -5,26 +5,31 @@ import shlex
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from plycheck.diff.program import Fault, Message, public
-from plycheck.diff.task import C, DiffTask, Verdict, words
+from plycheck.diff.program import Message, public
+from plycheck.diff.task import C, DiffTask, Trial, words
 
 
 @dataclass(frozen=True, kw_only=True)
 class Failure(Generic[C]):
-    """The simplest failing case that was found, and what is known of its cause."""
+    """The most serious failure, on the simplest case that was found, and what is known of it."""
 
-    case: C
-    # What the program did, and if that was a reply, the verdict on it.
-    actual: Message | Fault
-    verdict: Verdict = field(default_factory=dict)
+    trial: Trial[C]
     stderr: str
     # False if a new process, asked for this case only, got it right.
     repeats: bool = True
     replay: str | None
     diagnosis: list[str] = field(default_factory=list)
-    resembles: str | None = None
-    # The options of another convention, if the program is right under it.
-    right_under: dict[str, str] = field(default_factory=dict)
+    # With no diagnosis: what all the cases that fail in this way have in common.
+    shared: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Finding(Generic[C]):
+    """A failure of another kind than the one that is shown: its first case, and how many."""
+
+    trial: Trial[C]
+    count: int
+    diagnosis: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,44 +38,58 @@ class DiffReport(Generic[C]):
 
     task: DiffTask[C]
     cases: int
-    wrong: int
+    failures: int
     checked: list[str]
     unchecked: list[str]
+    # By aspect, in how many cases it was wrong.
+    wrong: dict[str, int] = field(default_factory=dict)
     failure: Failure[C] | None = None
+    also: list[Finding[C]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # The options under which the program passes, if it does not under those given.
+    right_under: dict[str, str] = field(default_factory=dict)
 
     @property
     def agree(self) -> bool:
-        return self.failure is None
+        """Whether it passed. Alpha-beta whose pruning could not be seen has not."""
+        return self.failure is None and "visited" not in self.unchecked
 
     def to_json(self) -> dict[str, Any]:
         task, failure = self.task, self.failure
         found: dict[str, Any] = {
             "agree": self.agree,
             "cases": self.cases,
+            "failures": self.failures,
             "checked": self.checked,
             "unchecked": self.unchecked or None,
+            "warnings": self.warnings,
             "convention": shlex.join(words(task.convention())) or None,
+            "right_under": shlex.join(words(self.right_under)) or None,
+            "diagnosis": None if self.agree else [],
         }
         if failure:
-            fault = failure.actual if isinstance(failure.actual, Fault) else None
-            found |= {
-                "counterexample": task.write(failure.case),
+            trial = failure.trial
+            found |= self._trial_json(trial) | {
                 "diagnosis": failure.diagnosis,
-                "right_under": shlex.join(words(failure.right_under)) or None,
-                "resembles": failure.resembles,
-                "wrong": [name for name, right in failure.verdict.items() if right is False]
-                or None,
-                "fault": fault and fault._asdict(),
-                "request": task.request(failure.case),
-                "expected": task.expected(failure.case),
-                "actual": _finite(public(failure.actual))
-                if isinstance(failure.actual, dict)
-                else None,
+                "shared": failure.shared or None,
+                "request": task.request(trial.case),
+                "expected": task.expected(trial.case),
+                "actual": None if trial.fault else _finite(public(trial.reply)),
                 "stderr": failure.stderr or None,
                 "repeats": failure.repeats,
                 "replay": failure.replay,
+                "also": [
+                    self._trial_json(one.trial)
+                    | {"failures": one.count, "diagnosis": one.diagnosis}
+                    for one in self.also
+                ]
+                or None,
             }
         return {name: value for name, value in found.items() if value is not None}
+
+    def _trial_json(self, trial: Trial[C]) -> dict[str, Any]:
+        how = {"fault": trial.fault._asdict()} if trial.fault else {"wrong": trial.wrong}
+        return {"counterexample": self.task.write(trial.case), **how}
 
 
 def _finite(reply: Message) -> Any:

@@ -1,10 +1,10 @@
 """The task of a whole player: a move that throws nothing away, in positions of a solved game."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice, starmap, zip_longest
+from itertools import starmap, zip_longest
 from random import Random
 from statistics import fmean
 from typing import Any, TypeAlias
@@ -13,13 +13,18 @@ from plycheck.crosscheck import ORACLE, check
 from plycheck.diff import replies
 from plycheck.diff.choices import Drawn
 from plycheck.diff.program import Message
-from plycheck.diff.task import DiffTask, Verdict
+from plycheck.diff.task import Ask, DiffTask, Trials, Verdict
+from plycheck.diff.traits import board_traits, those_true
 from plycheck.games.rules import AnyGame
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn
 
-# A Monte Carlo player is noisy, so a cause need not explain every move.
-MOSTLY, SELDOM = 0.9, 1 / 6
+# A Monte Carlo player is noisy, so a cause must give nearly all of its moves, and not all.
+MOSTLY = 0.95
+# A player must err at least this often, for each time that one with the cause would.
+OFTEN = 0.7
+# A cause is named only on this many mistakes, and if it narrows the choice in as many positions.
+FEWEST = 8
 SIMPLER_TRIED = 200
 LONGEST_GAME = 100
 
@@ -73,9 +78,13 @@ class PlayerTask(DiffTask[Any]):
     def solver(self) -> Solver:
         return Solver(self.game)
 
+    @cached_property
+    def value(self) -> Callable[[Any], Number]:
+        return self.solver.value
+
     def worth(self, state: Any, value: Callable[[Any], Number] | None = None) -> dict[str, Number]:
         """By the name of each move, what it is worth to the player who makes it."""
-        game, value = self.game, value or self.solver.value
+        game, value = self.game, value or self.value
         sign = 1 if game.turn(state) is MAX else -1
         return {game.move_name(m): sign * value(game.play(state, m)) for m in game.moves(state)}
 
@@ -84,9 +93,9 @@ class PlayerTask(DiffTask[Any]):
         return [name for name in worth if worth[name] == max(worth.values())]
 
     @cached_property
-    def positions(self) -> list[Any]:
-        """Every position in which some move is a mistake, those nearest the end first."""
-        game, sizes = self.game, {}
+    def sizes(self) -> dict[Any, int]:
+        """Every position, with the size of the game tree below it."""
+        game, sizes = self.game, dict[Any, int]()
 
         def size(state: Any) -> int:
             if state not in sizes:
@@ -95,23 +104,65 @@ class PlayerTask(DiffTask[Any]):
             return sizes[state]
 
         size(game.first)
-        unfinished = (state for state in sizes if game.turn(state) is not END)
-        return sorted(
-            (s for s in unfinished if len(set(self.worth(s).values())) > 1), key=sizes.__getitem__
-        )
+        return sizes
+
+    @cached_property
+    def positions(self) -> list[Any]:
+        """Every position that has a move, those nearest the end first."""
+        unfinished = (state for state in self.sizes if self.game.turn(state) is not END)
+        return sorted(unfinished, key=self.sizes.__getitem__)
 
     def cases(self, seed: int, count: int) -> list[Drawn[Any]]:
         """A sample with equally many positions from each stage of the game.
 
-        A uniform sample would miss the openings, which are few but occur in every game.
+        A uniform sample would miss the openings, which are few but occur in every game. Where no
+        move is a mistake a player must still make one, so such positions are stages too.
         """
-        shuffled, stages = self.positions.copy(), defaultdict(list)
+        shuffled, stages = self.positions.copy(), defaultdict[object, list[Any]](list)
         Random(seed).shuffle(shuffled)
-        for state in shuffled:
-            stages[len(self.game.moves(state))].append(state)
-        dealt = (state for hand in zip_longest(*stages.values()) for state in hand if state)
-        chosen = set(islice(dealt, count))
+        for state in sorted(shuffled, key=lambda state: state != self.game.first):
+            worth = set(self.worth(state).values())
+            stages[len(self.game.moves(state)) if len(worth) > 1 else (*worth,)].append(state)
+            if self._may_put_off(state):
+                stages["slow"].append(state)
+        chosen = set(self.dealt(stages, count))
         return [Drawn(state) for state in self.positions if state in chosen]
+
+    @staticmethod
+    def dealt(stages: Mapping[Any, list[Any]], count: int) -> list[Any]:
+        """At most `count` different positions, taken from each stage in turn."""
+        hands = zip_longest(*stages.values())
+        return list(dict.fromkeys(s for hand in hands for s in hand if s is not None))[:count]
+
+    def _wins_at_once(self, state: Any) -> list[str]:
+        return [move for move, worth in self.worth(state, self.game.zero).items() if worth > 0]
+
+    def _may_put_off(self, state: Any) -> bool:
+        return 0 < len(self._wins_at_once(state)) < len(self.best(state))
+
+    def warnings(self, trials: Trials[Any], ask: Ask) -> list[str]:
+        for trial in trials:
+            at_once = [] if trial.failed else self._wins_at_once(trial.case)
+            if at_once and self.played(trial.case, trial.reply) not in at_once:
+                return ["slow-win"]
+        return []
+
+    def traits(self, case: Any) -> list[str]:
+        game, best = self.game, max(self.worth(case).values())
+        moves, position = len(game.moves(case)), game.write(case)
+        safe = self.best(case, self._after_reply)
+        found = {
+            f"{game.side(case)} is to move": True,
+            "the player can force a win": best > 0,
+            "the player cannot force a win": best <= 0,
+            "every move loses": best < 0,
+            "a move wins at once": self._wins_at_once(case),
+            "the opponent threatens to win at once": len(safe) < moves
+            and not self._wins_at_once(case),
+            "it takes more than two plies to see the mistake": safe != self.best(case),
+            **{f"there are at least {n} moves": True for n in range(moves, 2, -1)},
+        }
+        return those_true(found) + (board_traits(position) if game.name == "tic-tac-toe" else [])
 
     def given(self, text: str) -> Any:
         state = self.game.parse(text)
@@ -159,20 +210,24 @@ class PlayerTask(DiffTask[Any]):
     def judge(self, case: Any, reply: Message) -> Verdict:
         return {"move": self.played(case, reply) in self.best(case)}
 
-    def diagnose(self, tried: Sequence[tuple[Any, Message]]) -> list[str]:
-        """The causes that explain most of its moves, and that would go wrong as it does."""
-        if len(tried) == 1:
+    def diagnose(self, trials: Trials[Any]) -> list[str]:
+        """The causes that give nearly all of its moves, and that would go wrong as it does."""
+        if trials[0].fault:
             return []
-        moves = [(state, self.played(state, reply)) for state, reply in tried]
+        moves = [(one.case, self.played(one.case, one.reply)) for one in trials if not one.fault]
+        moves = [move for move in moves if len(set(self.worth(move[0]).values())) > 1]
         mistakes = [move for move in moves if self._is_mistake(*move)]
+        if len(mistakes) < FEWEST:
+            return []
         # Of the causes that fit, those that allow the fewest moves say the most.
         allowed = {
             name: sum(len(likes(state)) for state, _ in moves)
             for name, likes in self._causes.items()
-            if _allows(likes, moves) and _allows(likes, mistakes) and self._errs_as(likes, moves)
+            if _allows(likes, moves)
+            and _allows(likes, mistakes)
+            and sum(len(likes(state)) < len(self.worth(state)) for state, _ in moves) >= FEWEST
+            and self._errs_as(likes, moves)
         }
-        if not allowed and sum(starmap(self._is_blunder, mistakes)) < SELDOM * len(mistakes):
-            return ["too-few-iterations"]
         ranked = sorted(allowed, key=allowed.__getitem__)
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]
 
@@ -183,7 +238,7 @@ class PlayerTask(DiffTask[Any]):
         """
         for wrong in self._is_mistake, self._is_blunder:
             expected = sum(fmean(wrong(state, move) for move in likes(state)) for state, _ in moves)
-            if sum(starmap(wrong, moves)) < SELDOM * expected:
+            if sum(starmap(wrong, moves)) < OFTEN * expected:
                 return False
         return True
 
@@ -192,18 +247,17 @@ class PlayerTask(DiffTask[Any]):
 
     def _is_blunder(self, state: Any, move: str) -> bool:
         """A mistake that a search of two plies would not make."""
-        game = self.game.evaluated_by("zero")
+        return self._is_mistake(state, move) and move not in self.best(state, self._after_reply)
 
-        def after_reply(child: Any) -> Number:
-            value: Number = ORACLE.searches.evaluate(game.at(child), 1, None).value
-            return value
-
-        return self._is_mistake(state, move) and move not in self.best(state, after_reply)
+    def _after_reply(self, child: Any) -> Number:
+        game = self.game.evaluated_by("zero").at(child)
+        value: Number = ORACLE.searches.evaluate(game, 1, None).value
+        return value
 
     @cached_property
     def _causes(self) -> dict[str, Likes]:
         """The moves that a player with each fault would like."""
-        game, true = self.game, self.solver.value
+        game, true = self.game, self.value
 
         def believing(view: Callable[[Turn], AnyGame]) -> Likes:
             solvers = {mover: Solver(view(mover)) for mover in (MAX, MIN)}

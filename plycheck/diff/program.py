@@ -2,9 +2,11 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from subprocess import list2cmdline
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from plycheck.diff.process import LONGEST_LINE, Process
@@ -55,6 +57,7 @@ class Program:
     def __init__(
         self, command: str | list[str], arguments: Sequence[str], timeout: float = TIMEOUT
     ) -> None:
+        self.hosted = command[: len(HOST)] == HOST
         if not 0 < timeout <= LONGEST_TIMEOUT:
             raise InputError(f"the timeout is more than 0 seconds, and at most {LONGEST_TIMEOUT:,}")
         self.command, self.timeout, self.arguments = command, timeout, list(arguments)
@@ -77,8 +80,17 @@ class Program:
         return cls(text, ["--run", text], timeout)
 
     @classmethod
-    def agent(cls, spec: str, timeout: float = TIMEOUT) -> Self:
-        return cls([*HOST, "cs188", spec], ["--cs188", spec], timeout)
+    def listed(cls, words: Sequence[object], timeout: float = TIMEOUT) -> Self:
+        """A command word by word, which no shell reads."""
+        if not (command := list(map(str, words))):
+            raise InputError('a command needs a word, as in ["python3", "my_search.py"]')
+        joined = list2cmdline(command) if sys.platform == "win32" else shlex.join(command)
+        return cls(command, ["--run", joined], timeout)
+
+    @classmethod
+    def of_course(cls, course: str, spec: str, timeout: float = TIMEOUT) -> Self:
+        """A student's file, under the interface of `course`: "cs188" or "cs50"."""
+        return cls([*HOST, course, spec], [f"--{course}", spec], timeout)
 
     @classmethod
     def pickled(cls, path: str, timeout: float = TIMEOUT) -> Self:
@@ -109,7 +121,11 @@ class Program:
 
     def _exchange(self, request: str) -> Message | Fault:
         if self._process is None:
-            self._process, self.starts, self.served = Process(self.command), self.starts + 1, 0
+            try:
+                self._process = Process(self.command)
+            except (OSError, ValueError) as error:
+                raise InputError(f"cannot run {self.command!r}: {error}") from None
+            self.starts, self.served = self.starts + 1, 0
         process = self._process
         self.served += 1
         process.send(request)
@@ -121,7 +137,7 @@ class Program:
         elif more := process.unread.strip():
             fault = self._unwanted(process, bytes(more.splitlines()[0]))
         else:
-            return public(reply) if isinstance(self.command, str) else _opened(reply)
+            return _opened(reply) if self.hosted else public(reply)
         self.stop()
         return fault
 
@@ -130,9 +146,7 @@ class Program:
         if process.unread:
             return Fault("unflushed", _quoted(bytes(process.unread)))
         process.end_input()
-        line = (
-            process.line(min(self.timeout, 5 * LINGER)) if isinstance(self.command, str) else None
-        )
+        line = None if self.hosted else process.line(min(self.timeout, 5 * LINGER))
         return Fault("unflushed", _quoted(line)) if line else Fault("hang", f"{self.timeout:g}")
 
     def _gone(self, process: Process) -> Fault:

@@ -66,9 +66,9 @@ class TreeCase:
         ]
 
     @cached_property
-    def whole(self) -> bool:
-        """Whether every leaf is a whole number."""
-        return all(leaf.written.denominator == 1 for leaf in self.solution().leaves)
+    def fractional(self) -> bool:
+        """Whether no leaf is a whole number."""
+        return all(leaf.written.denominator > 1 for leaf in self.solution().leaves)
 
     @cached_property
     def exact_in_floats(self) -> bool:
@@ -92,8 +92,6 @@ class Reading(NamedTuple):
     possible: list[Path]
     # Whether we recorded the leaves, because the reply did not list them.
     recorded: bool = False
-    # Whether it may have skipped leaves by using a cache.
-    cached: bool = False
     # Whether `sure` can be taken for all that it searched.
     complete: bool = False
 
@@ -101,14 +99,14 @@ class Reading(NamedTuple):
         """Whether the program searched exactly these leaves. None if the record cannot tell."""
         sure, wanted, possible = set(self.sure), set(visited), set(self.possible)
         if visited == self.possible:
-            return None if self.complete and sure != wanted else True
+            return True
         if not self.recorded or not sure <= wanted:
             return False
         if wanted < possible:
             if sure == wanted:
                 return True
             return False if self.complete else None
-        return None if self.cached and possible < wanted else False
+        return False
 
 
 def reading(case: TreeCase, reply: Message) -> Reading | None:
@@ -119,10 +117,9 @@ def reading(case: TreeCase, reply: Message) -> Reading | None:
     if not reply.get("$fetched") and not reply.get("$compared"):
         return None
     fetched, compared = (list(map(tuple, reply[name])) for name in ("$fetched", "$compared"))
-    cached = bool(reply.get("$keyed"))
-    # `1.0 * value` hides a whole number from us and not a fraction, so a mixture tells nothing.
-    complete = bool(compared) and case.whole and not cached
-    return Reading(compared, fetched or case.leaves, True, cached, complete)
+    # Python compares `-inf < 3` without asking the int, so only of fractions is all use seen.
+    complete = bool(compared) and case.fractional
+    return Reading(compared, fetched or case.leaves, True, complete)
 
 
 def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:

@@ -14,9 +14,12 @@ VISITS = (1, 2, 3, 4, 6, 10, 25, 0)
 RATES = range(9)
 
 
-def random_records(source: Source, rule: str) -> Records:
-    """A tree with results from 0 to 1, whose root is visited and not finished."""
-    grower = _Grower(source, rule)
+def random_records(source: Source, rule: str, *, visited: bool = False) -> Records:
+    """A tree with results from 0 to 1, whose root is visited and not finished.
+
+    With `visited`, so is every other node.
+    """
+    grower = _Grower(source, rule, visited)
     source.part(grower.node, 0)
     return grower.records
 
@@ -24,8 +27,8 @@ def random_records(source: Source, rule: str) -> Records:
 class _Grower:
     """Builds one tree in preorder, in a style that is drawn once."""
 
-    def __init__(self, source: Source, rule: str) -> None:
-        rng = source.rng
+    def __init__(self, source: Source, rule: str, visited: bool) -> None:
+        rng, self.visited = source.rng, visited
         self.source, self.rule, self.rng = source, rule, rng
         self.records = Records(ends=[], u=[], n=[], untried=[])
         self.plies = 1 + int(source.size * rng.choice((1, 1, 2, 2, 3)) + rng.random() / 2)
@@ -51,7 +54,7 @@ class _Grower:
         children: list[int] = []
         while depth < DEEPEST and source.part(self._child, depth, len(children) < wanted, children):
             pass
-        n = max(n, 1) if children or not depth else n
+        n = max(n, 1) if children or not depth or self.visited else n
         halves = n * rate // 4
         for child in children:
             won, visits = int(2 * records.u[child]), records.n[child]

@@ -6,13 +6,14 @@ import textwrap
 from typing import Any
 
 from plycheck.diff.agents import AgentTask
+from plycheck.diff.diagnosis import ENOUGH
+from plycheck.diff.horizon import HorizonTask
 from plycheck.diff.mismatch import drawing, mismatch
-from plycheck.diff.outcome import DiffReport, Failure
+from plycheck.diff.outcome import DiffReport, Failure, Finding
 from plycheck.diff.players import PlayerTask
-from plycheck.diff.program import Fault, public
-from plycheck.diff.replies import brief
+from plycheck.diff.rulebook import RulebookTask
 from plycheck.diff.searches import SearchTask
-from plycheck.diff.task import DiffTask, words
+from plycheck.diff.task import DiffTask, Trial, words
 from plycheck.render.wording import counted, fields_text, table_text
 from plycheck.slips import CATALOGUE
 
@@ -24,12 +25,17 @@ ASPECTS = {
     "move": "moves",
     "visited": "pruning",
     "generated": "generated states",
+    "later": "later moves",
     "indices": "agent indices",
     "selected": "selections",
     "tree": "records",
     "play": "final moves",
 }
 CONVENTIONS = {
+    "--task minimax": "is held to its values and moves alone",
+    "--turns alternate": "takes it that the players alternate",
+    "--turns max-first": "takes it that MAX moves first and the players alternate",
+    "--children visited": "takes it that each child is visited as it is made",
     "--order reverse": "searches from right to left",
     "--prune equal": "cuts on equality",
     "--prune strict": "cuts strictly",
@@ -60,12 +66,40 @@ WATCHED = (
     "These are all the leaves that the function looked at. If it also looks at them outside its "
     'search, as to check its input, reply with "visited".'
 )
+ANOTHER_WAY = (
+    "That is no fault if it orders its moves, keeps a table, or searches more than once, as PVS, "
+    "MTD(f), aspiration windows and deepening do."
+)
+UNSEEN = (
+    "No answer is wrong in {}, but pruning could not be seen, so this is no pass for alphabeta.\n"
+    'To have pruning checked, reply with "visited".'
+)
+WARNINGS = {
+    "small-sentinel": (
+        "It goes wrong when the scores are huge, as when a number stands in for infinity. Use a "
+        "real infinity."
+    ),
+    "slow-win": (
+        "It passes over a win in one move for a later win. Score a win by how soon it comes."
+    ),
+    "negative-action-accepted": (
+        "result(board, (-1, -1)) raises no exception. That action is not on the board."
+    ),
+    "slow-opening": (
+        "minimax took too long on a nearly empty board, so some openings were not checked. To try "
+        'one, name it, as in "X../.../...", with a longer --timeout.'
+    ),
+}
 # Faults of agents and whole players. No exercise can show them, so they are not among the slips.
 CAUSES = {
     "wrong-agent-index": "Agents move in turn, 0 to getNumAgents() - 1, and then 0 again.",
     "successors-generated-early": (
         "All of a state's successors are generated before any is searched. Generate each one "
         "inside the loop, so that a cut saves it."
+    ),
+    "kept-between-moves": (
+        "The agent keeps something from one move to the next, such as α, a best score or the "
+        "depth. The course uses one agent for a whole game, so start each getAction afresh."
     ),
     "depth-in-plies": "The depth falls with every move. One unit is a move by every agent.",
     "one-round-short": "The search stops a round early.",
@@ -97,38 +131,29 @@ CAUSES = {
         "It plays as if against random moves, as flat Monte Carlo and expectimax do."
     ),
     "looks-one-move-ahead": "It sees a win in one move, and nothing further.",
-    "too-few-iterations": (
-        "It sees a win or a threat one move ahead, and misses some that lie deeper, as a sound "
-        "search does with too few iterations, too little depth or no tree below the root."
-    ),
 }
 
 
 def report_text(report: DiffReport[Any]) -> str:
-    if report.failure is None:
-        return _passed(report)
-    task, failure = report.task, report.failure
-    if isinstance(failure.actual, Fault):
-        heading = FAULTS[failure.actual.kind].format(failure.actual.detail)
-        parts = [heading, _drawn(task, failure)]
-        fields = [("Request", json.dumps(task.request(failure.case)))]
-    else:
-        found = mismatch(task, failure.case, failure.actual, failure.verdict)
+    warnings = [("Warning", _filled(f"{name}: {WARNINGS[name]}")) for name in report.warnings]
+    if (failure := report.failure) is None:
+        verdict = _passed(report) if report.agree else _unseen(report)
+        return f"{verdict}\n\n{fields_text(warnings)}" if warnings else verdict
+    task, trial = report.task, failure.trial
+    parts, fields = [_heading(report, failure), _drawn(task, trial.case)], []
+    if not trial.fault:
+        found = mismatch(task, trial.case, trial.reply, trial.verdict)
         rows = [
-            (name, *pair, "✗" if failure.verdict[name] is False else "")
-            for name, pair in found.rows.items()
+            (name, *pair, "✗" if name in trial.wrong else "") for name, pair in found.rows.items()
         ]
-        parts = [
-            _heading(report, failure),
-            _drawn(task, failure),
-            table_text([("", "expected", "program", ""), *rows]),
-        ]
-        fields = [
-            ("First wrong", _filled(found.first)),
-            *_causes(report, failure),
-            *_messages(task, failure),
-        ]
-    if _only_recorded_leaves_wrong(failure):
+        if rows:
+            parts.append(table_text([("", "expected", "program", ""), *rows]))
+        differs = trial.other_work and not failure.diagnosis
+        fields.append(("Differs" if differs else "First wrong", _filled(found.first)))
+    elif not isinstance(task, AgentTask | RulebookTask):  # those never see JSON
+        fields.append(("Request", json.dumps(task.request(trial.case))))
+    fields += [*_causes(report, failure), *(_also(task, one) for one in report.also), *warnings]
+    if _fetched_every_leaf(trial) and not failure.diagnosis:
         fields.append(("Note", _filled(WATCHED)))
     if not failure.repeats:
         fields.append(("Note", _filled(UNREPEATED)))
@@ -137,10 +162,12 @@ def report_text(report: DiffReport[Any]) -> str:
     return "\n\n".join([*parts, fields_text(fields)])
 
 
-def _only_recorded_leaves_wrong(failure: Failure[Any]) -> bool:
-    """Whether the only fault is in the leaves that we saw it read."""
-    wrong = [name for name, right in failure.verdict.items() if right is False]
-    return wrong == ["visited"] and "visited" not in failure.actual and not failure.right_under
+def _fetched_every_leaf(trial: Trial[Any]) -> bool:
+    """Whether the only fault is that we saw a function fetch all the leaves."""
+    if trial.wrong != ["visited"] or "visited" in trial.reply:
+        return False
+    fetched = list(map(tuple, trial.reply["$fetched"]))
+    return bool(fetched == trial.case.leaves)
 
 
 def _and(words: list[str]) -> str:
@@ -148,11 +175,17 @@ def _and(words: list[str]) -> str:
 
 
 def _cases(report: DiffReport[Any]) -> str:
-    return counted(report.cases, "position" if isinstance(report.task, PlayerTask) else "case")
+    on_boards = isinstance(report.task, PlayerTask | RulebookTask)
+    return counted(report.cases, "position" if on_boards else "case")
 
 
 def _passed(report: DiffReport[Any]) -> str:
     task = report.task
+    if isinstance(task, RulebookTask):
+        return f"Passed {_cases(report)}: the rules are right, and no move is a mistake."
+    if isinstance(task, HorizonTask):
+        plies = counted(task.depth, "ply", "plies")
+        return f"Passed {_cases(report)}: no move has a fault that shows within {plies}."
     if isinstance(task, PlayerTask):
         text = f"Passed {_cases(report)}: no move throws away a win or a draw."
         if 1 < report.cases < (total := len(task.positions)):
@@ -165,7 +198,7 @@ def _passed(report: DiffReport[Any]) -> str:
     if unchecked:
         text += f"; {_and(unchecked)} {'was' if unchecked == ['pruning'] else 'were'} not checked"
     lines = [f"{text}."]
-    if {"visited", "generated", "tree"} & set(report.checked) and task.convention():
+    if task.convention() and (task.name != "uct" or "tree" in report.checked):
         lines.append(f"It was judged as a program that {_convention(task.convention())}.")
     if unchecked:
         lines.append(
@@ -183,48 +216,104 @@ def _convention(options: dict[str, str]) -> str:
     return f"{_and(phrases)} ({shlex.join(words(options))})"
 
 
+def _unseen(report: DiffReport[Any]) -> str:
+    return "\n".join([UNSEEN.format(_cases(report)), *_right_under(report)])
+
+
 def _heading(report: DiffReport[Any], failure: Failure[Any]) -> str:
-    task, alone = report.task, report.cases == 1
-    verdict = "throws away a win or a draw" if isinstance(task, PlayerTask) else "disagrees"
-    count = "" if alone else f" in {report.wrong:,} of {_cases(report)}"
-    lines = [f"The program {verdict}{count}."]
-    if options := failure.right_under:
-        subject = "This one reply is" if alone else "It is"
-        lines.append(f"{subject} right under another convention: it {_convention(options)}.")
-        if isinstance(task, AgentTask) and options.get("prune") == "equal":
-            lines.append("The course's autograder accepts only strict cuts.")
-        if options.get("credit") == "root":
-            lines.append("Figures are often drawn so, but it does not converge to minimax.")
-    if not alone:
-        lines.append("The simplest failure that was found:")
+    lines = [*_verdict(report, failure), *_right_under(report)]
+    if report.cases > 1:
+        kind = "difference" if failure.trial.other_work or report.right_under else "failure"
+        lines.append(f"The simplest {kind} that was found:")
     return "\n".join(lines)
 
 
-def _drawn(task: DiffTask[Any], failure: Failure[Any]) -> str:
+def _verdict(report: DiffReport[Any], failure: Failure[Any]) -> list[str]:
+    task, trial = report.task, failure.trial
+
+    def among(count: int) -> str:
+        return "" if report.cases == 1 else f" in {count:,} of {_cases(report)}"
+
+    if trial.fault:
+        return [FAULTS[trial.fault.kind].format(trial.fault.detail)]
+    if trial.other_work:
+        answers = [ASPECTS[name] for name in ("value", "move") if name in report.checked]
+        work = "generates other states" if isinstance(task, AgentTask) else "reads other leaves"
+        lines = [
+            f"The program's {_and(answers or ['answers'])} are right, "
+            f"but it {work} than the textbook search{among(report.failures)}."
+        ]
+        if isinstance(task, AgentTask) or failure.diagnosis:
+            return _wrapped(lines)
+        return _wrapped([*lines, ANOTHER_WAY])
+    if isinstance(task, RulebookTask):
+        name = trial.wrong[0]
+        later = [other for other in report.wrong if other != name]
+        others = [f"So far {_and(later)} went wrong too; mend {name} first."] if later else []
+        return [f"The function {name} is wrong{among(report.wrong.get(name, 1))}.", *others]
+    verdict = "disagrees"
     if isinstance(task, PlayerTask):
-        return drawing(task, failure.case)
-    written = textwrap.shorten(task.write(failure.case), 3 * WIDTH, placeholder=" …")
+        verdict = (
+            "makes a mistake" if isinstance(task, HorizonTask) else "throws away a win or a draw"
+        )
+    return [f"The program {verdict}{among(report.failures)}."]
+
+
+def _wrapped(lines: list[str]) -> list[str]:
+    return [textwrap.fill(line, WIDTH) for line in lines]
+
+
+def _right_under(report: DiffReport[Any]) -> list[str]:
+    if not (options := report.right_under):
+        return []
+    subject = "This one reply" if report.cases == 1 else "It"
+    if options == {"task": "minimax"}:
+        return [f"{subject} passes with --task minimax, which judges only the answer."]
+    lines = [f"{subject} is right under another convention: it {_convention(options)}."]
+    if isinstance(report.task, AgentTask) and options.get("prune") == "equal":
+        lines.append("The course's autograder accepts only strict cuts.")
+    if options.get("credit") == "root":
+        lines.append("Figures are often drawn so, but it does not converge to minimax.")
+    return lines
+
+
+def _drawn(task: DiffTask[Any], case: Any) -> str:
+    if isinstance(task, PlayerTask | RulebookTask):
+        return drawing(task, case)
+    written = textwrap.shorten(task.write(case), 3 * WIDTH, placeholder=" …")
     if isinstance(task, SearchTask) and task.prune:
         written += f", searched with {shlex.join(words(task.convention()))}"
-    return f"{written}\n\n{drawing(task, failure.case)}"
+    return f"{written}\n\n{drawing(task, case)}"
 
 
 def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
-    found = failure.diagnosis
-    if isinstance(report.task, PlayerTask):
-        rule = "Whoever takes the last piece loses." if report.task.game.name == "nim" else ""
-        return [("Guess", "\n".join(map(_explained, found))), ("Rule", rule)]
-    if report.cases == 1:
-        hint = f"{', '.join(found)}. Leave out the tree to test this on many cases."
-        return [("Could be", _filled(hint))] if found else []
-    if failure.right_under:
+    task, found = report.task, failure.diagnosis
+    fields = []
+    if isinstance(task, PlayerTask) and task.game.name == "nim":
+        fields.append(("Rule", "Whoever takes the last piece loses."))
+    if found and report.cases < ENOUGH and not isinstance(task, PlayerTask):
+        more = "Leave out the tree" if report.cases == 1 else "Leave out --cases"
+        return [("Could be", _filled(f"{', '.join(found)}. {more} to test this on many cases."))]
+    if report.right_under and found != ["never-cuts"]:
         return []
     if found:
-        return [("Cause" if name == found[0] else "Or", _explained(name)) for name in found]
-    lines = ["No known bug gives all of its replies."]
-    if failure.resembles:
-        lines += ["This one goes wrong on much the same cases:", _explained(failure.resembles)]
-    return [("Cause", "\n".join(lines))]
+        return [("Or" if i else "Cause", _explained(name)) for i, name in enumerate(found)] + fields
+    if failure.shared:
+        shared = f"No known bug fits. In every failing case, {', and '.join(failure.shared)}."
+        return [("Cause", _filled(shared)), *fields]
+    unknown = report.cases > 1 and failure.trial.wrong_answer and not isinstance(task, RulebookTask)
+    return [("Cause", "No known bug gives all of its replies." if unknown else ""), *fields]
+
+
+def _also(task: DiffTask[Any], finding: Finding[Any]) -> tuple[str, str]:
+    trial = finding.trial
+    if trial.fault:
+        what = f"A fault, {trial.fault.kind} ({trial.fault.detail}),"
+    else:
+        what = f"Wrong {ASPECTS.get(trial.wrong[0], trial.wrong[0])}"
+    case = textwrap.shorten(task.write(trial.case), WIDTH, placeholder=" …")
+    cause = f" Its cause is {' or '.join(finding.diagnosis)}." if finding.diagnosis else ""
+    return "Also", _filled(f"{what} in {counted(finding.count, 'case')}, such as {case}.{cause}")
 
 
 def _explained(bug: str) -> str:
@@ -233,17 +322,6 @@ def _explained(bug: str) -> str:
     texts = [f"{name}: {CAUSES.get(name) or CATALOGUE[name].explanation}" for name in names]
     heading = ["Two bugs at once."] if len(names) > 1 else []
     return "\n".join([*heading, *map(_filled, texts)])
-
-
-def _messages(task: DiffTask[Any], failure: Failure[Any]) -> list[tuple[str, str]]:
-    """The request and both replies as JSON. None for an agent, which never sees JSON."""
-    if isinstance(task, AgentTask) or isinstance(failure.actual, Fault):
-        return []
-    return [
-        ("Request", json.dumps(task.request(failure.case))),
-        ("Expected", brief(task.expected(failure.case))),
-        ("Reply", brief(public(failure.actual))),
-    ]
 
 
 def _filled(text: str) -> str:

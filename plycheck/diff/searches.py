@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 from plycheck import formats
 from plycheck.answers.tree.question import Question
@@ -10,13 +9,15 @@ from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solution import Solution
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
-from plycheck.diff.diagnosis import Generated, Tried
+from plycheck.diff.diagnosis import Generated
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Reading, TreeCase, plain_tree, reading
-from plycheck.diff.task import Verdict, is_wrong, words
+from plycheck.diff.suspects import SENTINEL, Suspects
+from plycheck.diff.task import Ask, Demand, Trials, Verdict, is_wrong, words
+from plycheck.diff.traits import has_large_numbers, moves_twice, tree_traits
 from plycheck.diff.trees import Kinds, random_tree
 from plycheck.kinds import kind_of
-from plycheck.slips import Slip, solve_with
+from plycheck.slips import CATALOGUE, Slip
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number
 from plycheck_spec.shape import Path
@@ -24,6 +25,14 @@ from plycheck_spec.tree import Tree
 
 TURNS = {"minimax": (MAX, MIN), "alphabeta": (MAX, MIN), "expectimax": (MAX, CHANCE, MIN)}
 OTHER_RULE = {"equal": "strict", "strict": "equal"}
+# By the value of `--turns`, the most that a tree may demand.
+TURN_RULES = {None: Demand.MORE, "alternate": Demand.LITTLE, "max-first": Demand.NOTHING}
+# The share of trees in which subtrees come again.
+REPEATS = 0.4
+# Trees on which a stand-in for infinity shows, with a place for a number's zeros.
+PROBES = ("max(min(-2{0}), min(-1{0}), min(-3{0}))", "max(min(1{0}), min(3{0}), min(2{0}))")
+# Pruning counts as checked once it was seen in this share of the cases.
+SEEN = 0.02
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class SearchTask(Generated[TreeCase]):
     algorithm: str
     prune: str | None = None
     order: str | None = None
+    turns: str | None = None
 
     @property
     def name(self) -> str:
@@ -42,9 +52,30 @@ class SearchTask(Generated[TreeCase]):
     def question(self) -> Question:
         return Question(prune=self.prune, order=self.order)
 
+    @property
+    def slips(self) -> list[Slip]:
+        """A program that is tested as minimax may prune, and have alpha-beta's bugs."""
+        tasks = {self.name, "alphabeta"} if self.name == "minimax" else {self.name}
+        return [slip for slip in CATALOGUE.values() if tasks & set(slip.tasks)]
+
     def generate(self, source: Source) -> TreeCase:
         turns = TURNS[self.algorithm]
-        return TreeCase(random_tree(source, Kinds(turns, weighted=CHANCE in turns, dyadic=True)))
+        if self.turns == "alternate":
+            turns = source.pick((turns, turns[::-1]))
+        repeats = 0 if CHANCE in turns else REPEATS
+        kinds = Kinds(turns, bool(self.turns), CHANCE in turns, dyadic=True, repeats=repeats)
+        return TreeCase(random_tree(source, kinds))
+
+    def demand(self, case: TreeCase) -> Demand:
+        return Demand.LARGE_NUMBERS if has_large_numbers(case.tree) else self._of_turns(case.tree)
+
+    def _of_turns(self, tree: Tree) -> Demand:
+        if moves_twice(tree):
+            return Demand.MORE
+        return Demand.LITTLE if tree.turns[0] is MIN else Demand.NOTHING
+
+    def admits(self, case: TreeCase) -> bool:
+        return self._of_turns(case.tree) <= TURN_RULES[self.turns]
 
     def witness(self, slip: Slip) -> TreeCase | None:
         return self.given(formats.parse_tree(slip.witness))
@@ -84,8 +115,10 @@ class SearchTask(Generated[TreeCase]):
         return reply
 
     def judge(self, case: TreeCase, reply: Message) -> Verdict:
-        value = replies.number(reply, "value")
-        verdict: Verdict = {"value": replies.close(value, case.solution().value, case.tolerance)}
+        verdict: Verdict = {"value": None}
+        if "value" in reply or "move" not in reply:
+            value = replies.number(reply, "value")
+            verdict["value"] = replies.close(value, case.solution().value, case.tolerance)
         if case.best_moves is not None:
             move = replies.optional_position(reply, "move")
             verdict["move"] = move in case.best_moves if "move" in reply else None
@@ -105,31 +138,66 @@ class SearchTask(Generated[TreeCase]):
             return True
         return None if None in fits else False
 
-    def explains(self, slips: Sequence[Slip], tried: Tried[TreeCase]) -> bool:
-        """Whether these slips give all of the replies, failing either soft or hard."""
-        ways = (
-            [self.question, replace(self.question, fail="hard")] if self.prune else [self.question]
-        )
-        # A bug such as rounding down can blow up a rounding error, so inexact sums tell nothing.
-        telling = [one for one in tried[1:] if one[0].exact_in_floats]
-        return any(
-            all(self._gives(slips, way, *one) for one in [tried[0], *telling]) for way in ways
-        )
+    def unchecked(self, trials: Trials[TreeCase]) -> list[str]:
+        """A record of what a function read may be unclear in some cases, and clear in enough."""
+        unchecked = super().unchecked(trials)
+        if "visited" in unchecked:
+            clear = [one.case for one in trials if one.verdict.get("visited") is not None]
+            seen = sum(case.readings(self.question)[-1] != case.leaves for case in clear)
+            if seen >= SEEN * len(trials):
+                unchecked.remove("visited")
+        return unchecked
 
-    def _gives(self, slips: Sequence[Slip], way: Question, case: TreeCase, reply: Message) -> bool:
-        # Of a pair of slips, keep only those that can be made on this tree.
-        possible = (
-            slips if len(slips) < 2 else [slip for slip in slips if slip.solve(case.top, way)]
-        )
-        slipped = solve_with(possible, case.top, way) or case.solution(way)
-        if "value" in reply and not replies.close(reply["value"], slipped.value, case.tolerance):
-            return False
-        if case.best_moves and "move" in reply and not _moves_alike(case, slipped, reply["move"]):
-            return False
-        return self.reads_alike(case, reply, slipped.visited or case.leaves)
+    def diagnose(self, trials: Trials[TreeCase]) -> list[str]:
+        first, *others = trials
+        if first.other_work and any(one.reply.get("$again") for one in trials if not one.fault):
+            return []  # no slip reads a leaf twice
+        # Large numbers may show a second bug, and a crash tells nothing of a wrong reply. A bug
+        # such as rounding down can blow up a rounding error, so inexact sums tell nothing either.
+        most = max(self.demand(first.case), Demand.MORE)
+        telling = [
+            trial
+            for trial in others
+            if self.demand(trial.case) <= most
+            and (first.fault or not trial.fault)
+            and trial.case.exact_in_floats
+        ]
+        return Suspects(self.slips, self._ways(), [first, *telling], self.reads_alike).named()
+
+    def _ways(self) -> list[Question]:
+        """The conventions that a program may follow, those that were asked for first."""
+        if self.name == "expectimax":
+            return [self.question]
+        rules = [self.prune, OTHER_RULE[self.prune]] if self.prune else list(OTHER_RULE)
+        pruned = [
+            replace(self.question, prune=rule, fail=fail)
+            for rule in rules
+            for fail in (None, "hard")
+        ]
+        return pruned if self.prune else [self.question, *pruned]
+
+    def traits(self, case: TreeCase) -> list[str]:
+        return tree_traits(case.top, case.solution().value)
+
+    def warnings(self, trials: Trials[TreeCase], ask: Ask) -> list[str]:
+        """`small-sentinel`, if a tree that it gets right goes wrong when its numbers are huge."""
+
+        def is_right(text: str) -> bool:
+            case = self.probe(text)
+            trial = self.trial(case, ask(self.request(case)))
+            return not (trial.fault or trial.wrong_answer)
+
+        shows = any(not is_right(t.format("0" * 15)) and is_right(t.format("0")) for t in PROBES)
+        return [SENTINEL.name] if shows else []
+
+    def probe(self, text: str) -> TreeCase:
+        return self.given(formats.parse_tree(text))
 
     def shows(self, slip: Slip, case: TreeCase) -> bool:
-        slipped = slip.solve(case.top, self.question)
+        question = self.question
+        if self.name == "minimax" and slip.options.get("prune"):
+            question = Question(prune="equal")
+        slipped = slip.solve(case.top, question)
         return slipped is not None and is_wrong(self.judge(case, self.reply_of(case, slipped)))
 
     def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
@@ -150,24 +218,17 @@ class SearchTask(Generated[TreeCase]):
     def arguments(self, case: TreeCase | None = None) -> list[str]:
         return ["--task", self.algorithm, *words(self.convention())]
 
-    def rivals(self) -> list[Self]:
-        if not self.prune:
+    def rivals(self) -> Sequence["SearchTask"]:
+        if self.name == "expectimax":
             return []
-        other_rule = replace(self, prune=OTHER_RULE[self.prune])
-        turned = [replace(task, order="reverse") for task in (self, other_rule) if not self.order]
-        return [other_rule, *turned]
+        ways = [self]
+        if self.prune:
+            ways.append(replace(self, prune=OTHER_RULE[self.prune]))
+            ways += [replace(task, order="reverse") for task in ways if not self.order]
+            ways.append(replace(self, algorithm="minimax", prune=None, order=None))
+        narrower = [rule for rule, most in TURN_RULES.items() if most <= TURN_RULES[self.turns]]
+        return [replace(task, turns=rule) for rule in narrower for task in ways][1:]
 
     def convention(self) -> dict[str, str]:
-        options = {"prune": self.prune, "order": self.order}
+        options = {"prune": self.prune, "order": self.order, "turns": self.turns}
         return {name: value for name, value in options.items() if value}
-
-
-def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
-    """Whether the move is the slip's, or one that ties with it."""
-    if move == slipped.move or {move, slipped.move} <= set(case.best_moves or ()):
-        return True
-    if slipped.tree.turns[0] is CHANCE:
-        return True
-    if slipped.pruning or move is None or move not in range(len(slipped.children)):
-        return False
-    return replies.close(slipped.children[int(move)].returned, slipped.value, case.tolerance)

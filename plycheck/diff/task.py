@@ -2,25 +2,84 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from plycheck.diff.choices import Drawn
-from plycheck.diff.program import Message
+from plycheck.diff.program import Fault, Message
+from plycheck.diff.replies import MalformedReply
 
 C = TypeVar("C")
 
-# By aspect of a reply, in the order to report them: is it right? None if it could not be checked.
+# By aspect of a reply, the most serious first: is it right? None if it could not be checked.
 Verdict: TypeAlias = dict[str, bool | None]
+Ask: TypeAlias = Callable[[Message], Message | Fault]
+
+# The aspects that say how an answer was found. All the others are the answer.
+WORK = ("visited", "generated")
+
+
+class Demand(IntEnum):
+    """What a case asks beyond the textbook. A program may fairly assume away the middle two."""
+
+    NOTHING = 0
+    # MIN moves first, or a child has not been visited.
+    LITTLE = 1
+    # A player moves twice in a row.
+    MORE = 2
+    # Its numbers lie beyond the usual stand-ins for infinity.
+    LARGE_NUMBERS = 3
 
 
 def is_wrong(verdict: Verdict) -> bool:
     return False in verdict.values()
 
 
+@dataclass(frozen=True)
+class Trial(Generic[C]):
+    """One case, what the program did with it, and the verdict on that. A fault has none."""
+
+    case: C
+    actual: Message | Fault
+    verdict: Verdict
+
+    @property
+    def reply(self) -> Message:
+        assert isinstance(self.actual, dict)
+        return self.actual
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.actual if isinstance(self.actual, Fault) else None
+
+    @property
+    def wrong(self) -> list[str]:
+        return [aspect for aspect, right in self.verdict.items() if right is False]
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.fault or self.wrong)
+
+    @property
+    def wrong_answer(self) -> bool:
+        return any(aspect not in WORK for aspect in self.wrong)
+
+    @property
+    def other_work(self) -> bool:
+        """Whether the answer is right, but was found in another way."""
+        return bool(self.wrong) and not self.wrong_answer
+
+
+Trials: TypeAlias = Sequence[Trial[C]]
+
+
 class DiffTask(ABC, Generic[C]):
     """Makes cases of type `C`, turns them into requests, and judges and explains the replies."""
 
     default_cases: ClassVar[int] = 500
+    # A run stops at this many failures, where each takes long to confirm.
+    enough_failures: ClassVar[int | None] = None
 
     @property
     @abstractmethod
@@ -45,18 +104,6 @@ class DiffTask(ABC, Generic[C]):
         """Which aspects of the reply are right. Raises `MalformedReply` if it cannot be judged."""
 
     @abstractmethod
-    def diagnose(self, tried: Sequence[tuple[C, Message]]) -> list[str]:
-        """The names of the bugs that would give these replies, of which the first is wrong."""
-
-    @abstractmethod
-    def accepted(self, case: C) -> Message:
-        """By field, every right answer, where there may be several."""
-
-    @abstractmethod
-    def exposes(self, case: C) -> list[str]:
-        """The names of the bugs that give a wrong reply to this case."""
-
-    @abstractmethod
     def write(self, case: C) -> str:
         """The case as text, which the command takes as its INPUT."""
 
@@ -64,21 +111,62 @@ class DiffTask(ABC, Generic[C]):
     def arguments(self, case: C | None = None) -> list[str]:
         """The command's options for this task, and for what `write` leaves out of the case."""
 
-    def resembles(self, tried: Sequence[tuple[C, Message]]) -> str | None:
-        """A bug that goes wrong on much the same cases, for when none gives these replies."""
-        return None
+    def trial(self, case: C, actual: Message | Fault) -> Trial[C]:
+        try:
+            return Trial(
+                case, actual, {} if isinstance(actual, Fault) else self.judge(case, actual)
+            )
+        except MalformedReply as error:
+            return Trial(case, Fault("malformed", str(error)), {})
 
-    def rivals(self) -> list[Self]:
-        """The same task under each convention that was not asked for."""
+    def accepted(self, case: C) -> Message:
+        """By field, every right answer, where there may be several."""
+        return {}
+
+    def exposes(self, case: C) -> list[str]:
+        """The names of the bugs that give a wrong reply to this case."""
+        return []
+
+    def demand(self, case: C) -> Demand:
+        return Demand.NOTHING
+
+    def admits(self, case: C) -> bool:
+        """Whether this task's conventions allow the case."""
+        return True
+
+    def unchecked(self, trials: Trials[C]) -> list[str]:
+        """The aspects of which these replies leave too much unseen."""
+        verdicts = (pair for trial in trials for pair in trial.verdict.items())
+        return list(dict.fromkeys(aspect for aspect, right in verdicts if right is None))
+
+    def diagnose(self, trials: Trials[C]) -> list[str]:
+        """The names of the bugs that account for these replies, of which the first has failed."""
+        return []
+
+    def traits(self, case: C) -> list[str]:
+        """What is true of the case, of the things that failing cases may have in common."""
+        return []
+
+    def peers(self, first: C, case: C) -> bool:
+        """Whether the case can fail as the first did, and so tells what such failures share."""
+        return self.demand(case) <= max(self.demand(first), Demand.MORE)
+
+    def warnings(self, trials: Trials[C], ask: Ask) -> list[str]:
+        """The names of things worth knowing that do not make the program wrong."""
+        return []
+
+    def rivals(self) -> Sequence["DiffTask[Any]"]:
+        """The same task under other conventions, those that check the most first."""
         return []
 
     def convention(self) -> dict[str, str]:
         """The options that set this task's conventions. Uncontested defaults are left out."""
         return {}
 
-    def changes_from(self, other: Self) -> dict[str, str]:
+    def changes_from(self, other: "DiffTask[Any]") -> dict[str, str]:
         """The options that turn the other task into this one."""
-        return dict(sorted(self.convention().items() - other.convention().items()))
+        task = {} if self.name == other.name else {"task": self.name}
+        return task | dict(sorted(self.convention().items() - other.convention().items()))
 
 
 def words(options: Mapping[str, object]) -> list[str]:

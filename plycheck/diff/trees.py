@@ -22,7 +22,10 @@ _DECIMALS = [Fraction(top, 10) for top in (1, 2, 3, 7, 32, 39, -1, -3)]
 _LARGE = [
     sign * (size + more) for size in (10**6, 10**10, 10**15) for more in (0, 1) for sign in (1, -1)
 ]
-VALUES: list[Number] = [*_WHOLE, *_PARTS, *_DECIMALS, *_LARGE]
+# As large as Pac-Man's scores get: beyond 999, but within 9999.
+_SCORES = [sign * size for size in (500, 1100, 1500, 2500, 4800) for sign in (1, -1)]
+VALUES: list[Number] = [*_WHOLE, *_PARTS, *_DECIMALS, *_SCORES, *_LARGE]
+_MODEST = VALUES[: -len(_LARGE)]
 
 
 def _among(values: Sequence[Number]) -> list[int]:
@@ -36,9 +39,10 @@ PALETTES = [
         *[range(3), range(-2, 3), range(-1, 2)],  # ties
         *[range(10), range(1, 21), _WHOLE, _WHOLE, range(-9, 0)],
         *[_PARTS, _DECIMALS, [*range(-3, 4), *_PARTS, *_DECIMALS]],
-        *[_LARGE, _LARGE[::2], _LARGE[1::2]],
     )
 ]
+LARGE_PALETTES = [_among(values) for values in (_LARGE, _LARGE[::2], _LARGE[1::2])]
+SCORE_PALETTES = [_among(values) for values in (_SCORES, _SCORES[::2], _SCORES[1::2])]
 SPREAD = [_among(range(10)), _among(_WHOLE)]
 # The numbers of children that a style draws from.
 WIDTHS = [(2,), (2,), (2, 3), (1, 2), (1, 2, 2, 3), (1, 2, 3, 4), (3,), (1, 2, 9)]
@@ -61,6 +65,8 @@ class Kinds:
     parts: int = 0
     # The share of trees in which subtrees come again, as a transposition table needs.
     repeats: float = 0
+    # Whether the numbers stay within ±5,000.
+    modest: bool = False
 
 
 def random_tree(source: Source, kinds: Kinds, plies: int | None = None) -> Tree:
@@ -79,7 +85,9 @@ class _Grower:
         self.source, self.kinds, self.random = source, kinds, rng.random
         self.tree = Tree(ends=[], turns=[], values=[])
         self.options: list[Turn] = [END, *(kinds.turns[:1] if kinds.cycle else kinds.turns)]
-        self.palette, self.widths = rng.choice(PALETTES), rng.choice(WIDTHS)
+        self.values = _MODEST if kinds.modest else VALUES
+        self.palette = rng.choice(PALETTES + (SCORE_PALETTES if kinds.modest else LARGE_PALETTES))
+        self.widths = rng.choice(WIDTHS)
         self.plies = plies or 1 + int(source.size * rng.choice((2, 3, 4, 5)) + rng.random())
         self.ragged = rng.choice((0, 0.15, 0.3))
         # Most trees take turns in layers; the others put any node anywhere.
@@ -184,4 +192,4 @@ class _Grower:
         return self._number()
 
     def _number(self) -> Number:
-        return self.source.pick(VALUES, self.palette[int(self.random() * len(self.palette))])
+        return self.source.pick(self.values, self.palette[int(self.random() * len(self.palette))])

@@ -19,6 +19,8 @@ _GAP = r"(?:\s++|#[^\r\n]*+)*+"
 _ENTRY = re.compile(rf'(\w++)[ \t]*+:[ \t]*+(?:"""(.*?)"""|"(?!"")([^"\r\n]*+)"){_GAP}', re.S)
 _ROW = re.compile(r"(?:#[^\r\n]*+|(\S[^\r\n]*+))")
 _CLASS = "GraphGameTreeTest"
+# The entry that lists the moves, as each edition of the course names it.
+_EDGES = ("successors", "children", "next_states", "nextStates")
 # What the other agents do, and the cut rule.
 _AGENTS = {
     "MinimaxAgent": (MIN, None),
@@ -108,7 +110,8 @@ class _Graph:
         self.start = file.entry("start_state").text.strip()
         self.successors: dict[str, dict[str, str]] = {}
         self.evaluations: dict[str, Number] = {}
-        for offset, (state, action, after) in file.rows("successors", "state action next_state"):
+        edges = next((key for key in _EDGES if key in file.entries), _EDGES[0])
+        for offset, (state, action, after) in file.rows(edges, "state action next_state"):
             moves = self.successors.setdefault(state, {})
             if action in moves:
                 raise file.at(offset, f"{quote(state)} has the action {quote(action)} twice")

@@ -4,6 +4,7 @@ import pytest
 
 from plycheck import formats
 from plycheck.slips import CATALOGUE
+from tests.diff.test_verdicts import FAULTS
 
 BEST = 'max(values) if kind == "max" else min(values)'
 SUM = 'sum(w * value for w, value in zip(node["weights"], values, strict=True))'
@@ -115,6 +116,20 @@ PATCHES = {
     ),
     "best-score-played": ("uct", VISITS, "visits = [ucb(child, root, c) for"),
     "most-wins-played": ("uct", VISITS, 'visits = [child["u"] for'),
+    "roll-after-the-end": (
+        "expectimax",
+        "search(child)[0] for",
+        '0 if "value" in child and kind != "chance" else search(child)[0] for',
+    ),
+    "node-counted-twice": ("uct", PATH, "in [*enumerate(path), (len(path) - 1, path[-1])]:"),
+    "mean-over-parent-visits": ("uct", 'child["u"] / child["n"]', 'child["u"] / parent["n"]'),
+}
+RIGHT_UNDER = {
+    "layers-assumed-to-alternate": "--turns alternate",
+    "turn-taken-from-depth": "--turns max-first",
+    "never-cuts": "--task minimax",
+    "unvisited-scores-zero": "--children visited",
+    "unvisited-node-expanded": "--children visited",
 }
 QUICK = ("bound-taken-for-tie", "sum-divided-by-count", "log-of-own-visits")
 
@@ -125,7 +140,9 @@ def leaves(written, task):
 
 
 def test_every_bug_that_a_reply_can_show_has_a_patch():
-    assert PATCHES.keys() == {slip.name for slip in CATALOGUE.values() if slip.tasks}
+    """Those that need another kind of program are in test_verdicts.py."""
+    elsewhere = {known.cause for known in FAULTS.values()} - {None}
+    assert PATCHES.keys() | elsewhere == {slip.name for slip in CATALOGUE.values() if slip.tasks}
 
 
 @pytest.mark.parametrize(
@@ -137,7 +154,7 @@ def test_a_bug_is_caught_shrunk_and_named(diff, replay, example, bug):
     report = diff("--task", task, *conventions, example("search.py", old, new) + ":answer")
     assert report["diagnosis"] == [bug]
     assert leaves(report["counterexample"], task) <= 8
-    assert report.get("right_under") == CATALOGUE[bug].convention
+    assert report.get("right_under") == RIGHT_UNDER.get(bug, CATALOGUE[bug].convention)
     assert replay(report)["wrong"] == report["wrong"]
 
 
@@ -154,16 +171,16 @@ def test_two_bugs_are_named_together(diff, example):
     assert report["diagnosis"] == ["weights-ignored + integer-division"]
 
 
-def test_another_spelling_of_a_bug_is_said_to_resemble_it(diff, example):
+def test_any_stand_in_for_infinity_is_named(diff, example):
     name = example("search.py", START, "(-(2**31) if maximising else 2**31 - 1)")
     report = diff("--task", "alphabeta", f"{name}:answer", "--cases", 200)
-    assert (report["diagnosis"], report["resembles"]) == ([], "small-sentinel")
+    assert report["diagnosis"] == ["small-sentinel"]
 
 
 def test_no_bug_is_offered_for_nonsense(diff, example):
     name = example("search.py", "values.index(best)", "99")
     report = diff("--task", "minimax", f"{name}:answer", "--cases", 60)
-    assert (report["diagnosis"], report.get("resembles")) == ([], None)
+    assert (report["diagnosis"], report.get("shared")) == ([], None)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +189,7 @@ def test_no_bug_is_offered_for_nonsense(diff, example):
         ("min-taken-for-max", "min(1, 2)", "root = min(1, 2) = 1. The program has 2."),
         ("bound-taken-for-tie", "max(1, min(1, 0))", "The program moves to [2], worth 0."),
         ("never-cuts", "max(2, min(1, 3))", "Skip [2.2]. The program read [2.2]."),
-        ("beta-passed-up", "max(min(3), 7)", "Read [2] = 7. The program read no more."),
+        ("beta-passed-up", "max(min(7), 3)", "Read [2] = 3. The program read no more."),
         ("log-of-own-visits", "2/5(3/4, 0/1)", "are 1.6471, 1.7941, so [2] is next."),
         ("descends-past-open-node", "1/3(1/2(0/1, ...))", "stops at [1], which has an untried"),
         ("finished-game-expanded", "0/2(2/2(end))", "no node at [1.1]. The program has 0/1."),

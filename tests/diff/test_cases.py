@@ -59,7 +59,11 @@ def test_known_bugs_are_caught_whatever_the_seed(name):
     task = make_task(name)
     fixed = [drawn.case for drawn in task.cases(0, 150) if drawn.tape is None]
     missed = [slip for slip in task.slips if not any(task.shows(slip, case) for case in fixed)]
-    assert {slip.name for slip in missed} <= {"cuts-on-equality", "parent-credited"}
+    harmless = {"cuts-on-equality", "parent-credited"}
+    if name == "minimax":  # these change only which leaves are read
+        harmless |= {"strict-cuts", "right-to-left", "never-cuts", "deep-cuts-missed"}
+        harmless |= {"fresh-window-at-root", "alpha-never-updated", "beta-never-updated"}
+    assert {slip.name for slip in missed} <= harmless
 
 
 @pytest.mark.parametrize("name", ["minimax", "uct"])

@@ -35,6 +35,12 @@ FUNCTION = "search.py:answer"
         (["--cs188", FUNCTION], "say what"),
         (["--cs188", FUNCTION, "--task", "minimax"], "not a class"),
         (["--cs188", FUNCTION, "--task", "minimax", "min(1, 2)"], "a layer of max nodes"),
+        (["--task", "uct", FUNCTION, "--turns", "alternate"], "--turns goes with"),
+        (["--task", "minimax", FUNCTION, "--children", "visited"], "--children goes with"),
+        (["--game", "connect-four", FUNCTION, "--depth", 0], "from 1 to 6"),
+        (["--game", "nim", FUNCTION, "--depth", 2], "--depth goes with"),
+        (["--cs50", FUNCTION], "takes a file"),
+        (["--cs50", "search.py", "--task", "minimax"], "does not apply"),
         (["--game", "nim"], "needs a player"),
         (["--game", "nim", FUNCTION, "0"], "game is over"),
         (["--game", "nim", FUNCTION, "5000"], "past the limit"),
@@ -122,8 +128,10 @@ def test_the_helper_takes_a_closure(example):
 
 
 def test_the_helper_takes_a_command_or_a_name(example):
-    example("search.py")
-    assert assert_agrees([sys.executable, "search.py"], "uct", cases=20).cases == 20
+    Path("it's $here.py").write_text(Path(example("search.py")).read_text())
+    assert assert_agrees([sys.executable, "it's $here.py"], "uct", cases=20).cases == 20
+    with pytest.raises(InputError, match="cannot run"):
+        assert_agrees(["./absent"], "uct")
     assert assert_agrees(FUNCTION, "alphabeta", prune="strict", cases=20).cases == 20
 
 

@@ -20,9 +20,6 @@ CORRECT = [
     ("strict_half_hard", "alphabeta", ["value", "visited"], "--prune strict"),
     ("copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
     ("deep_copies_first", "alphabeta", ["value", "visited"], "--prune equal"),
-    ("converts_first", "alphabeta", ["value"], "--prune equal"),
-    ("cached_by_text", "alphabeta", ["value"], "--prune equal"),
-    ("cached_by_tuple", "alphabeta", ["value"], "--prune equal"),
     ("last_best_in_floats", "expectimax", ["value", "move"], None),
     ("fractions", "expectimax", ["value"], None),
     ("random_ties", "uct", ["selected", "tree", "play"], "--credit parent"),
@@ -64,8 +61,14 @@ def test_the_examples_pass(diff, example, script, language, options):
 
 
 def test_the_verdict_names_what_was_not_checked(cli):
-    result = cli("diff", "--task", "alphabeta", f"{STYLES}:converts_first", "--cases", 50)
-    assert "Passed 50 cases: values agree; moves and pruning were not checked." in result.output
+    result = cli("diff", "--task", "alphabeta", f"{STYLES}:fail_hard", "--cases", 50)
+    assert "Passed 50 cases: values and pruning agree; moves were not checked." in result.output
+
+
+@pytest.mark.parametrize("style", ["converts_first", "cached_by_text", "cached_by_tuple"])
+def test_pruning_that_is_hidden_or_saved_by_a_cache_passes_as_minimax(diff, style):
+    report = diff("--task", "alphabeta", f"{STYLES}:{style}", "--cases", 150)
+    assert (report["right_under"], report["diagnosis"]) == ("--task minimax", [])
 
 
 def test_the_other_cut_rule_is_named(cli):

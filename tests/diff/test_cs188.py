@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from plycheck.formats.cs188 import parse_test
+
 AGENT = """
 import math
 import search
@@ -109,3 +111,47 @@ def test_a_given_tree_is_searched_to_its_depth(diff, agent):
     assert not diff(tree, *agent("AlphaBeta", BUGS["one-round-too-deep"][1:]), "--depth", 2)[
         "agree"
     ]
+
+
+@pytest.mark.parametrize("method", ["getNextState", "generateChild"])
+def test_other_editions_pass(diff, agent, method):
+    assert diff(*agent("AlphaBeta", ("generateSuccessor", method)), "--cases", 30)["agree"]
+
+
+def test_a_test_file_may_list_children():
+    text = (
+        'class: "GraphGameTreeTest"\nalg: "MinimaxAgent"\ndepth: "1"\nnum_agents: "2"\n'
+        'start_state: "a"\nchildren: """\na L b\na R c\n"""\nevaluation: """\nb 1\nc 2\n"""\n'
+    )
+    assert parse_test(text, None)[0].values == [None, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("size", "diagnosis", "warnings"),
+    [(999, ["small-sentinel"], []), (9999, None, ["small-sentinel"])],
+)
+def test_a_stand_in_for_infinity_fails_only_within_the_games_scores(
+    diff, agent, example, size, diagnosis, warnings
+):
+    options = agent("AlphaBeta")
+    example("search.py", "(-math.inf if maximising else math.inf)", f"{size} * (-1) ** maximising")
+    report = diff(*options, "--cases", 200)
+    assert (report.get("diagnosis"), report["warnings"]) == (diagnosis, warnings)
+
+
+def test_one_agent_is_kept_across_moves(diff, replay, agent):
+    kept = (
+        "return search.alphabeta(view, -math.inf, math.inf, True, [], [])[1]",
+        "self.a, move = search.alphabeta(view, getattr(self, 'a', -math.inf), math.inf, 1, [], [])"
+        "; return move",
+    )
+    report = diff(*agent("AlphaBeta", kept), "--cases", 100)
+    assert report["diagnosis"] == ["kept-between-moves"]
+    assert replay(report)["wrong"] == ["later"]
+
+
+@pytest.mark.parametrize("line", ["print 'hello'", "MASK = 2147483648L", "raise ValueError, 'no'"])
+def test_python_2_is_called_by_its_name(cli, agent, line):
+    Path("util.py").write_text(line)
+    result = cli("diff", *agent("Minimax", ("import math", "import util")))
+    assert (result.exit_code, "util.py is written in Python 2" in result.stderr) == (2, True)

@@ -97,7 +97,7 @@ def test_a_failure_that_needs_earlier_requests_replays_them(diff, replay, exampl
 def test_a_program_that_answers_once_does_not_pass(diff, replay, script, example):
     example("search.py")
     report = diff("--task", "minimax", "--run", script(f"{LOOP}{REPLY}; break"))
-    assert (report["fault"]["kind"], report["cases"]) == ("exit", 1)
+    assert (report["fault"]["kind"], report["cases"]) == ("exit", 2)
     assert not replay(report)["agree"]
 
 
@@ -152,3 +152,11 @@ def test_no_process_outlives_an_interruption(script, name):
         assert "Traceback" not in ours.communicate(timeout=20)[1]
     assert ours.returncode != 0
     wait_until(all_gone)
+
+
+def test_a_print_cannot_fail_for_want_of_a_character(diff, example, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    name = example(
+        "search.py", 'tree = request["tree"]', r'tree = request["tree"]; print("\u03b1")'
+    )
+    assert diff("--task", "minimax", f"{name}:answer", "--cases", 5)["agree"]

@@ -34,7 +34,8 @@ BUGS = {
 def test_the_solved_games_match_what_is_known_of_them():
     nim, board = make_task("nim"), make_task("tic-tac-toe")
     for state in nim.positions:
-        assert nim.best(state) == [str((state[0] - 1) % 4)]
+        winning = (int(nim.write(state).split()[0]) - 1) % 4
+        assert nim.best(state) == ([str(winning)] if winning else list(nim.worth(state)))
     assert set(board.worth(board.game.first).values()) == {0}
     assert board.best(board.given("X../.../...")) == ["b2"]
 
@@ -42,7 +43,7 @@ def test_the_solved_games_match_what_is_known_of_them():
 def test_a_perfect_player_passes(diff, script):
     script(NIM % "(pile - 1) % 4 or 1")
     report = diff("--game", "nim", "mine.py:play")
-    assert (report["agree"], report["cases"]) == (True, 20)
+    assert (report["agree"], report["cases"]) == (True, 28)
 
 
 def test_the_other_nim_is_recognised(diff, replay, script):
@@ -61,17 +62,17 @@ def test_every_reply_to_a_first_move_is_sent():
 
 
 @pytest.mark.parametrize(
-    ("plies", "guess"), [(1, "looks-one-move-ahead"), (2, "too-few-iterations")]
+    ("plies", "said"), [(1, "looks-one-move-ahead"), (2, "it takes more than two plies to see")]
 )
-def test_a_shallow_player_is_not_taken_for_a_hopeful_one(diff, example, script, plies, guess):
+def test_a_shallow_player_is_not_taken_for_a_hopeful_one(cli, example, script, plies, said):
     example("player.py")
     script(SHALLOW % plies)
-    assert diff("--game", "tic-tac-toe", "mine.py:play")["diagnosis"] == [guess]
+    assert said in " ".join(cli("diff", "--game", "tic-tac-toe", "mine.py:play").output.split())
 
 
 def test_a_pass_says_that_it_is_a_sample(cli, script):
     script(NIM % "(pile - 1) % 4 or 1")
-    assert "a sample of 20" in cli("diff", "--game", "nim", "mine.py:play", "--cases", 5).output
+    assert "a sample of 28" in cli("diff", "--game", "nim", "mine.py:play", "--cases", 5).output
 
 
 def test_a_move_must_be_legal(diff, script):
@@ -90,7 +91,6 @@ def test_the_simplest_position_is_shown(cli, example):
     name = example("player.py", CREDITED, BUGS["plays-for-the-wrong-side"])
     result = cli("diff", "--game", "tic-tac-toe", f"{name}:play", "--cases", 20)
     assert result.exit_code == 1
-    assert "plays-for-the-wrong-side" in result.output
     board = result.output.partition("  a b c\n")[2].splitlines()[:3]
     assert "".join(board).count(".") == 2
 

@@ -98,6 +98,20 @@ WORKED = {
     "best-mean-played": ("play", "1", "2"),
     "best-score-played": ("play", "1", "2"),
     "most-wins-played": ("play", "1", "2"),
+    "negamax-leaf-sign": ("answer", "2", "-1"),  # max(-1, -2)
+    "negamax-child-not-negated": ("answer", "2", "4"),  # max(max(1, 4), max(2, 3))
+    "negamax-root-sign": ("answer", "1", "-1"),
+    "negamax-window-reversed": ("answer", "3", "5"),  # MIN stops at its first child
+    "null-window-trusted": ("answer", "9", "3"),  # 3 beats α = 1, so 9 is never read
+    # max(2, 5) is cut at 2, and that 2 later makes the third move look worse than 3.
+    "table-bound-stored-as-exact": ("answer", "4", "3"),
+    "table-flags-swapped": ("answer", "4", "3"),
+    "table-flag-from-raised-alpha": ("answer", "4", "3"),
+    "table-depth-ignored": ("answer", "5", "1"),  # two plies down, the second move is at most 0
+    "roll-after-the-end": ("answer", "5", "2"),  # max(0, 2)
+    "result-in-wrong-frame": ("answer", "1=2/2", "1=1/2"),
+    "node-counted-twice": ("answer", "1.1=0/1", "1.1=0/2"),
+    "mean-over-parent-visits": ("answer", "1", "2"),  # 1.2397 or 1.1111, against 1.2390
 }
 
 
@@ -108,10 +122,14 @@ def test_every_slip_has_a_worked_witness():
 @pytest.mark.parametrize("name", WORKED)
 def test_the_wrong_answer_is_traced_to_its_slip(name):
     slip, (what, right, wrong) = CATALOGUE[name], WORKED[name]
-    result, _ = slip.on_witness()
+    result, slipped = slip.on_witness()
     mark = mark_uct if slip.command == "uct" else mark_solution
     assert mark(result, **{what: right}).verdict == "right"
     marking = mark(result, **{what: wrong})
+    if not slip.marked:  # only `diff` names it
+        assert mark(slipped, **{what: wrong}).verdict == "right" != marking.verdict
+        assert name not in marking.slips
+        return
     if name == "bound-taken-for-value":  # many courses ask for just that
         assert (marking.verdict, marking.parts[0].note) == ("right", "returned")
         return
@@ -124,5 +142,5 @@ def test_the_wrong_answer_is_traced_to_its_slip(name):
 def test_a_slip_matters_on_its_witness(name):
     right, wrong = CATALOGUE[name].on_witness()
     assert any(right.worksheet.differences(wrong.worksheet))
-    assert CATALOGUE[name] in slips_that_matter(right)
+    assert (CATALOGUE[name] in slips_that_matter(right)) == CATALOGUE[name].marked
     assert wrong.checked_by == (name,)

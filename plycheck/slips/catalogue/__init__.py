@@ -6,9 +6,12 @@ from plycheck.slips.catalogue import (
     backup,
     chance,
     conditions,
+    negamax,
     opponents,
     pruning,
+    sampling,
     selection,
+    tables,
     turns,
     values,
     windows,
@@ -27,6 +30,9 @@ TOPICS: dict[str, list[Slip]] = {
     "Alpha-beta: windows": windows.SLIPS,
     "UCT: scores and selection": selection.SLIPS,
     "UCT: backing up and playing": backup.SLIPS,
+    "Programs: negamax and null windows": negamax.SLIPS,
+    "Programs: transposition tables": tables.SLIPS,
+    "Programs: dice and UCT": sampling.SLIPS,
 }
 CATALOGUE: dict[str, Slip] = {slip.name: slip for slips in TOPICS.values() for slip in slips}
 

@@ -66,8 +66,8 @@ SLIPS = [
     Slip(
         "small-sentinel",
         "9999 stands in for infinity",
-        "The best value starts at -9999 or 9999, and a utility beyond that is never taken. Use a "
-        "real infinity, or start from the first child.",
+        "The best value or the window starts at a number such as ±9999, and a utility beyond that "
+        "is never taken. Use a real infinity, or start from the first child.",
         "max(-20000, -10000)",
         tasks=SEARCHES,
         by_hand=False,

@@ -1,0 +1,163 @@
+"""The slips that account for a tree search's replies.
+
+A suspect is a whole search: some slips, in a style that is no fault in itself. It is named only if
+it gives every reply, the right ones too.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from math import inf
+from typing import Any, cast
+
+from plycheck.answers.tree.question import Question
+from plycheck.answers.tree.solution import Solution
+from plycheck.answers.tree.solve import solve
+from plycheck.diff import replies
+from plycheck.diff.diagnosis import ENOUGH, pair, singles
+from plycheck.diff.program import Message
+from plycheck.diff.puzzles import TreeCase
+from plycheck.diff.task import Trial, Trials
+from plycheck.diff.traits import LARGE
+from plycheck.kinds import preference
+from plycheck.slips import CATALOGUE, Slip, solve_with
+from plycheck.slips.slip import posed_with
+from plycheck_reference.search import Outcome, Search, State
+from plycheck_spec.game import CHANCE, MAX, MIN, Kind, Number, Value
+from plycheck_spec.shape import Path
+
+SENTINEL = CATALOGUE["small-sentinel"]
+# Stand-ins for infinity that are tried when the replies do not give one away.
+SENTINELS = (1, 2, 10, 100, 999, 1000, 9999, 999_999, 10**6, 10**9, 10**10, 10**12)
+# What a program may take for granted about turns, beside having a bug.
+ABOUT_TURNS = ("layers-assumed-to-alternate", "turn-taken-from-depth")
+
+
+@dataclass(frozen=True)
+class Style:
+    """A search's conventions, and the slip that says what it assumes of turns."""
+
+    question: Question
+    assumption: Slip | None = None
+
+    def solve(self, slips: Sequence[Slip], case: TreeCase) -> Solution:
+        tree, question = case.top, self.question
+        if self.assumption and self.assumption.rewrite:
+            tree = self.assumption.rewrite(tree)
+        if len(slips) > 1:  # keep only those that can be made on this tree
+            slips = [slip for slip in slips if posed_with([slip], tree, question)]
+        if slips and (slipped := solve_with(slips, tree, question)):
+            return slipped
+        return case.solution(question) if tree is case.top else solve(tree, question)
+
+
+@dataclass(frozen=True)
+class Suspects:
+    """Looks among `slips`, under each of `questions`, for what gives these replies.
+
+    The first trial is the failure to explain. `reads_alike` compares a reply's work with leaves.
+    """
+
+    slips: Sequence[Slip]
+    questions: Sequence[Question]
+    trials: Trials[TreeCase]
+    reads_alike: Callable[[TreeCase, Message, list[Path]], bool]
+
+    def named(self) -> list[str]:
+        """Single slips or, failing those, a pair. A program's own conventions are tried first."""
+        assumptions = [slip for slip in self.slips if slip.name in ABOUT_TURNS]
+        plain = [Style(question) for question in self.questions]
+        assuming = [Style(question, slip) for slip in assumptions for question in self.questions]
+        work = self.trials[0].other_work
+        for style in *plain, *assuming:
+            explains = partial(self._explains, style, work=work)
+            if explains([]):
+                return []
+            if found := singles(self.slips, explains):
+                return self._narrowed(found, style)
+            if not work and (found := self._sentinel(explains)):
+                return found
+        for style in plain[:2] if 2 * len(self.trials) >= ENOUGH else ():
+            if found := pair(self.slips, partial(self._explains, style, work=work)):
+                return found
+        return []
+
+    def _narrowed(self, found: list[str], style: Style) -> list[str]:
+        """Of several slips that give the answers, those that give the work too, if any does."""
+        if len(found) > 1:
+            slips = [CATALOGUE[name] for name in found]
+            found = singles(slips, partial(self._explains, style, work=True)) or found
+        # A program that flips sides at every ply is most often negamax.
+        negamax_first = bool(style.assumption)
+        return sorted(found, key=lambda name: name.startswith("negamax-") != negamax_first)
+
+    def _sentinel(self, explains: Callable[[Sequence[Slip]], bool]) -> list[str]:
+        forms = (replace(SENTINEL, step=step) for step in _sentinels(self.trials))
+        return [SENTINEL.name] if any(explains([form]) for form in forms) else []
+
+    def _explains(self, style: Style, slips: Sequence[Slip], *, work: bool) -> bool:
+        return all(self._gives(style.solve(slips, one.case), one, work) for one in self.trials)
+
+    def _gives(self, slipped: Solution, trial: Trial[TreeCase], work: bool) -> bool:
+        if trial.fault:
+            return slipped.question.fail != "hard" and _lacks_a_move(slipped)
+        case, reply = trial.case, trial.reply
+        if "value" in reply and not replies.close(reply["value"], slipped.value, case.tolerance):
+            return False
+        if case.best_moves and "move" in reply and not _moves_alike(case, slipped, reply["move"]):
+            return False
+        return not work or self.reads_alike(case, reply, slipped.visited or case.leaves)
+
+
+def _lacks_a_move(slipped: Solution) -> bool:
+    """Whether a player's node was left with no move, which crashes many programs."""
+    run, turns = slipped.run, slipped.tree.turns
+    return run is not None and any(
+        preference(turn) and run.values[node] is not None and run.picks[node] is None
+        for node, turn in enumerate(turns)
+    )
+
+
+def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
+    """Whether the move is the slip's, or ties with it. Where the slip has none, any will do."""
+    if slipped.move in (move, None) or {move, slipped.move} <= set(case.best_moves or ()):
+        return True
+    if slipped.tree.turns[0] is CHANCE:
+        return True
+    if move is None or move not in range(len(slipped.children)):
+        return False
+    if slipped.pruning:
+        return move in (getattr(slipped, "claimed", None) or ())
+    return replies.close(slipped.children[int(move)].returned, slipped.value, case.tolerance)
+
+
+def _sentinels(trials: Trials[TreeCase]) -> Iterator[type[Search]]:
+    """Searches with a stand-in for infinity: of each likely size, in each place that has one."""
+    said = Counter(abs(one.reply["value"]) for one in trials if "value" in one.wrong)
+    sizes = [int(size) for size, _ in said.most_common(2) if 1 <= size < inf]
+    sides = (MAX, MIN), (MAX,), (MIN,), ()
+    for size, starting, window in product(
+        dict.fromkeys([*sizes, *SENTINELS]), sides, (False, True)
+    ):
+        # A small window alone is an aspiration window, and no stand-in.
+        if starting or (window and size > LARGE):
+            yield _standing_in(size, starting, window=window)
+
+
+def _standing_in(size: Number, starting: Sequence[Kind], *, window: bool) -> type[Search]:
+    """A search that has `size` for infinity in these sides' best values, and perhaps its window."""
+
+    class StandsIn(Search):
+        def initial(self, turn: Kind) -> Value:
+            if turn in starting:
+                return -size if turn is MAX else size
+            return super().initial(turn)
+
+        def value(self, state: State, ply: int, *ends: Value) -> Outcome:
+            if window and ends and not ply:
+                ends = -size, size
+            return cast(Outcome, cast(Any, super()).value(state, ply, *ends))
+
+    return StandsIn

@@ -1,0 +1,159 @@
+"""Slips of negamax and of null windows, each as it looks from MAX's side."""
+
+from fractions import Fraction
+from functools import partial
+from math import inf
+from typing import Any, cast
+
+from plycheck.slips.catalogue.pruning import EQUAL
+from plycheck.slips.catalogue.windows import WrongWindow
+from plycheck.slips.preconditions import known, minimax, numbers, pruned
+from plycheck.slips.slip import Slip
+from plycheck_reference.pruned import AlphaBeta
+from plycheck_reference.search import Outcome, Search, State
+from plycheck_spec.game import MAX, MIN, Number, Value
+from plycheck_spec.tree import Tree
+
+ProgramSlip = partial(Slip, by_hand=False, marked=False)
+# A program that prunes may be tested as either.
+PRUNED = ("minimax", "alphabeta")
+PLAIN = (minimax, numbers, known)
+
+
+class Negamax(Search):
+    game: Tree
+
+    def side_changes(self, state: State) -> bool:
+        """Whether the move to this state hands over the turn, as a move to a leaf always does."""
+        return bool(state) and self.game.turn(state) is not self.turn_above(state)
+
+    def turn_above(self, state: State) -> object:
+        return self.game.turn(self.game.parents[state])
+
+
+class ScoresLeafForMax(Negamax):
+    def leaf_value(self, state: State) -> Outcome:
+        value = super().leaf_value(state).value
+        return Outcome(-value if self.negates(state) else value)
+
+    def negates(self, leaf: State) -> bool:
+        return self.turn_above(leaf) is MAX
+
+
+class ScoresLeafForRoot(ScoresLeafForMax):
+    def negates(self, leaf: State) -> bool:
+        return self.turn_above(leaf) is self.game.turn(0)
+
+
+class ScoresLeafForLastMover(ScoresLeafForMax):
+    def negates(self, leaf: State) -> bool:
+        return True
+
+
+class ForgetsMinus(Negamax):
+    def value(self, state: State, ply: int, *window: Value) -> Outcome:
+        value, move = cast(Any, super()).value(state, ply, *window)
+        return Outcome(-value if self.side_changes(state) else value, move)
+
+
+class AnswersForMover(Negamax):
+    def inner_value(self, state: State, ply: int, *window: Value) -> Outcome:
+        value, move = cast(Any, super()).inner_value(state, ply, *window)
+        return Outcome(-value if not ply and self.game.turn(state) is MIN else value, move)
+
+
+class KeepsOrder(Negamax):
+    """The call passes (−α, −β)."""
+
+    def value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+        window = self.handed(alpha, beta) if self.side_changes(state) else (alpha, beta)
+        return cast(Outcome, cast(Any, super()).value(state, ply, *window))
+
+    def handed(self, alpha: Value, beta: Value) -> tuple[Value, Value]:
+        return beta, alpha
+
+
+class KeepsSigns(KeepsOrder):
+    """The call passes (β, α)."""
+
+    def handed(self, alpha: Value, beta: Value) -> tuple[Value, Value]:
+        return -alpha, -beta
+
+
+def _with_each_cut_test(*slipped: type) -> dict[str, Any]:
+    """A slip's `step` and `variants`: these overrides, in a loop that tests α ≽ β or else v ≽ β."""
+    loops = WrongWindow, AlphaBeta
+    first, *others = [type("Window", (one, loop), {}) for one in slipped for loop in loops]
+    return {"step": first, "variants": tuple(others)}
+
+
+def trusting(width: Number) -> type[AlphaBeta]:
+    """A search that gives each child but the first a window this wide, and never another."""
+
+    class Trusts(Negamax, AlphaBeta):
+        def value(self, state: State, ply: int, alpha: Value, beta: Value) -> Outcome:
+            if self.game.positions[state] and self.turn_above(state) is MAX and alpha > -inf:
+                beta = alpha + width
+            elif self.game.positions[state] and self.turn_above(state) is MIN and beta < inf:
+                alpha = beta - width
+            return super().value(state, ply, alpha, beta)
+
+    return Trusts
+
+
+SLIPS = [
+    ProgramSlip(
+        "negamax-leaf-sign",
+        "Negamax scores a leaf for the wrong side",
+        "Every value that negamax returns is for the side to move, a leaf's too. Multiply MAX's "
+        "utility by 1 where MAX is to move at the leaf, and by -1 where MIN is.",
+        "max(1, 2)",
+        tasks=PRUNED,
+        needs=PLAIN,
+        step=ScoresLeafForMax,
+        variants=(ScoresLeafForRoot, ScoresLeafForLastMover),
+    ),
+    ProgramSlip(
+        "negamax-child-not-negated",
+        "Negamax takes a child's value as it comes",
+        "The child's value is for the opponent, who moves there. Negate it before comparing: "
+        "score = -negamax(child).",
+        "max(min(1, 4), min(2, 3))",
+        tasks=PRUNED,
+        needs=PLAIN,
+        step=ForgetsMinus,
+    ),
+    ProgramSlip(
+        "negamax-root-sign",
+        "Negamax's value is given for MIN",
+        "Negamax gives the value for the side to move, and the answer is MAX's utility. Negate "
+        "it when MIN moves at the root.",
+        "min(1, 2)",
+        tasks=PRUNED,
+        needs=PLAIN,
+        step=AnswersForMover,
+    ),
+    ProgramSlip(
+        "negamax-window-reversed",
+        "Negamax hands down its window the wrong way round",
+        "The call passes (-α, -β) or (β, α), so the child's window is empty and it stops too "
+        "soon. The ends must be both negated and swapped: pass (-β, -α).",
+        "max(min(5, 1), 3)",
+        EQUAL,
+        tasks=PRUNED,
+        needs=(*PLAIN, pruned),
+        **_with_each_cut_test(KeepsOrder, KeepsSigns),
+    ),
+    ProgramSlip(
+        "null-window-trusted",
+        "A null window's result is taken for the value",
+        "A search with a null window tells only whether the move beats α. If it does, the result "
+        "is a bound: search that move again with the whole window.",
+        "max(1, min(max(3, 9)))",
+        EQUAL,
+        tasks=PRUNED,
+        needs=(*PLAIN, pruned),
+        step=trusting(Fraction(1, 10**30)),
+        variants=(trusting(1),),
+    ),
+]

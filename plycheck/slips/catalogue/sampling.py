@@ -1,0 +1,110 @@
+"""Slips that only programs make at chance nodes and in UCT."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from plycheck.slips.catalogue.chance import EXPECTIMAX
+from plycheck.slips.catalogue.negamax import ProgramSlip
+from plycheck.slips.catalogue.selection import UCT, scoring
+from plycheck.slips.preconditions import backed_up, known, numbers, ucb1
+from plycheck.slips.uct_variant import UctVariant
+from plycheck_spec.game import END, MAX, MIN, Number
+from plycheck_spec.records import Node
+from plycheck_spec.tree import Tree
+
+
+def _emptied_after_moves(tree: Tree) -> Tree:
+    """The tree with 0, which is the sum over no outcomes, at each leaf that a move leads to."""
+    values = tree.values.copy()
+    for node in range(1, len(tree)):
+        if tree.turns[node] is END and tree.turns[tree.parents[node]] in (MAX, MIN):
+            values[node] = 0
+    return replace(tree, values=values)
+
+
+class StartsFromLastNode(UctVariant):
+    def counts_for_min(self, path: Sequence[Node], depth: int) -> bool:
+        return (len(path) - depth) % 2 == 0
+
+
+class StartsFromItsParent(UctVariant):
+    def counts_for_min(self, path: Sequence[Node], depth: int) -> bool:
+        return (len(path) - depth) % 2 == 1
+
+
+def counting_twice(twice: Callable[[int, int], bool], *, wins: bool) -> type[UctVariant]:
+    """A back-up that adds a second visit if `twice(depth, depth of the rollout)`."""
+
+    class Counts(UctVariant):
+        def back_up(self, path: Sequence[Node], result: Number) -> None:
+            for depth, node in enumerate(path):
+                if twice(depth, len(path) - 1):
+                    node.n += 1
+                    node.u += self.share(path, depth, result) if wins else 0
+            super().back_up(path, result)
+
+    return Counts
+
+
+_WHERE: list[Callable[[int, int], bool]] = [
+    lambda depth, last: depth == last,
+    lambda depth, last: depth == 0,
+    lambda depth, last: depth < last,
+    lambda depth, last: depth > 0,
+    lambda depth, last: True,
+]
+_TWICE = [counting_twice(where, wins=wins) for where in _WHERE for wins in (True, False)]
+
+SLIPS = [
+    ProgramSlip(
+        "roll-after-the-end",
+        "The dice are rolled when the game is over",
+        "A move that ends the game is worth 0, as a sum over no outcomes is. Test for the end "
+        "after each move, before the chance node.",
+        "max(5, chance(1, 3))",
+        tasks=EXPECTIMAX,
+        needs=(numbers, known),
+        rewrite=_emptied_after_moves,
+    ),
+    ProgramSlip(
+        "result-in-wrong-frame",
+        "The result is taken for the last node's",
+        "The rollout's result is for the player at the root, but the back-up flips it from the "
+        "last node upwards. So who gains it depends on the path's length. First turn it into the "
+        "result of the player who moved into that node.",
+        "0/1(1/1)",
+        {"result": "win", "credit": "parent"},
+        command="uct",
+        tasks=UCT,
+        needs=(backed_up,),
+        step=StartsFromLastNode,
+        variants=(StartsFromItsParent,),
+    ),
+    ProgramSlip(
+        "node-counted-twice",
+        "A node is counted twice",
+        "One iteration gives some node two visits, as when it is on the path twice, or is counted "
+        "both on the way down and on the way up. Each node of the path gains one.",
+        "0/1(1/1)",
+        {"result": "win", "credit": "parent"},
+        command="uct",
+        tasks=UCT,
+        needs=(backed_up,),
+        step=_TWICE[0],
+        variants=tuple(_TWICE[1:]),
+    ),
+    ProgramSlip(
+        "mean-over-parent-visits",
+        "The mean is taken over the parent's visits",
+        "The first term divides a child's wins by its parent's visits, which holds back the "
+        "children that were tried least. Divide by the child's own visits.",
+        "7/10(3/7, 0/3)",
+        command="uct",
+        tasks=UCT,
+        needs=(ucb1,),
+        step=scoring(
+            lambda tally, _: tally._replace(u=Fraction(tally.u * tally.n, max(tally.total, 1)))
+        ),
+    ),
+]

@@ -1,0 +1,96 @@
+"""CS50's interface. The file under test is only an adapter over plycheck's own game."""
+
+from pathlib import Path
+
+import pytest
+
+ADAPTER = """
+from plycheck.diff.tasks import make_task
+from plycheck_spec.game import END
+
+X, O, EMPTY = "X", "O", None
+TASK = make_task("tic-tac-toe")
+GAME = TASK.game
+
+def state(board):
+    return GAME.parse("/".join("".join(mark or "." for mark in row) for row in board))
+
+def cell(name):
+    return int(name[1]) - 1, "abc".index(name[0])
+
+def player(board):
+    return GAME.side(state(board))
+
+def actions(board):
+    return {cell(name) for name in TASK.worth(state(board), GAME.zero)}
+
+def result(board, action):
+    assert action in actions(board)
+    after = [row.copy() for row in board]
+    after[action[0]][action[1]] = player(board)
+    return after
+
+def winner(board):
+    return {1: X, -1: O}.get(GAME.result(state(board)))
+
+def terminal(board):
+    return GAME.turn(state(board)) is END
+
+def utility(board):
+    return {X: 1, O: -1}.get(winner(board), 0)
+
+def minimax(board):
+    if terminal(board):
+        return None
+    best = TASK.best(state(board))
+    return cell(max(best, key=TASK.worth(state(board), GAME.zero).get))
+"""
+FAULTS = [
+    ("player", "GAME.side(state(board))", "X", "should return O. It returns X."),
+    ("actions", "{cell(name) for", "{cell(name)[::-1] for", "actions(board) should return {("),
+    ("result", "[row.copy() for row in board]", "board[:]", "changes the board that it is given"),
+    ("result", "assert action in actions(board)", "pass", "should raise an exception"),
+    ("winner", "{1: X, -1: O}", "{1: X}", "O has won"),
+    ("terminal", "GAME.turn(state(board)) is END", "bool(winner(board))", "the game is drawn"),
+    ("utility", "{X: 1, O: -1}", "{X: 1, O: 0}", "should return -1. It returns 0."),
+    ("minimax", "TASK.best(state(board))", "TASK.worth(state(board))", "minimax(board) should"),
+    ("minimax", "return None", "return 0, 0", "should return None"),
+]
+
+
+def saved(old="", new=""):
+    assert not old or ADAPTER.count(old) == 1
+    Path("tictactoe.py").write_text(ADAPTER.replace(old, new))
+    return "--cs50", "tictactoe.py"
+
+
+def test_a_correct_file_passes(diff):
+    report = diff(*saved(), "--cases", 300)
+    assert (report["agree"], report["warnings"], len(report["checked"])) == (True, [], 7)
+
+
+@pytest.mark.parametrize(
+    ("function", "old", "new", "said"),
+    [row if row[0] == "winner" else pytest.param(*row, marks=pytest.mark.slow) for row in FAULTS],
+)
+def test_the_wrong_function_is_named(cli, function, old, new, said):
+    output = cli("diff", *saved(old, new), "--cases", 400).output
+    assert output.startswith(f"The function {function} is wrong in")
+    assert said in " ".join(output.split())
+
+
+def test_a_failure_is_replayed(diff, replay):
+    report = diff(*saved(*FAULTS[0][1:3]), "--cases", 50)
+    assert replay(report)["wrong"] == report["wrong"] == ["player", "result"]
+
+
+@pytest.mark.slow
+def test_a_slow_opening_is_no_failure(diff):
+    slow = "while str(board).count('None') > 7: pass\n    if terminal(board):"
+    report = diff(*saved("if terminal(board):", slow), "--cases", 300)
+    assert (report["agree"], report["warnings"]) == (True, ["slow-opening"])
+
+
+def test_a_missing_function_is_refused(cli):
+    result = cli("diff", *saved("def utility", "def worth"))
+    assert (result.exit_code, "has no function utility" in result.stderr) == (2, True)

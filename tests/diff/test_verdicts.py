@@ -1,0 +1,228 @@
+"""Correct programs in common styles, and one-line faults in each, get the right verdict."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from plycheck.diff.diagnosis import Generated
+from plycheck.diff.entry import check_program
+from plycheck.diff.report import report_text
+
+FOLDERS = Path(__file__).with_name("programs"), Path(__file__).parents[2] / "examples"
+ALPHABETA, MINIMAX, UCT = {"task": "alphabeta"}, {"task": "minimax"}, {"task": "uct"}
+BOARD = {"game": "tic-tac-toe"}
+
+
+class Known(NamedTuple):
+    """A program, a change to one of its lines, and what should be said of it."""
+
+    name: str
+    options: dict
+    old: str = ""
+    new: str = ""
+    cause: str | None = None
+    under: str | None = None
+    passes: bool = False
+    said: str = ""
+
+
+def other_leaves(function):
+    said = "values and moves are right"
+    return Known(f"engine.py:{function}", ALPHABETA, under="--task minimax", said=said)
+
+
+FLAG = 'flag = "upper" if best <= given_alpha else "lower" if best >= beta else "exact"'
+UNVISITED = 'if child["n"] == 0:'
+SHARE = 'result if credit == "root" or depth % 2 else 1 - result'
+CORRECT = {
+    **{name: other_leaves(name) for name in ("ordering", "pvs", "with_table", "mtdf")},
+    **{name: other_leaves(name) for name in ("aspiration", "deepening")},
+    "negamax": Known(
+        "textbook.py:answer",
+        ALPHABETA,
+        cause="layers-assumed-to-alternate",
+        under="--turns alternate",
+    ),
+    "max first": Known(
+        "textbook.py:max_first", MINIMAX, cause="turn-taken-from-depth", under="--turns max-first"
+    ),
+    "move alone": Known("textbook.py:move_alone", ALPHABETA | {"turns": "alternate"}, passes=True),
+    "visited children": Known(
+        "search.py:answer", UCT, UNVISITED, "if False:", under="--children visited"
+    ),
+    "root uncredited": Known("search.py:answer", UCT, SHARE, f"depth and ({SHARE})", passes=True),
+    "player": Known("boards.py:play", BOARD, passes=True),
+    "slow player": Known(
+        "boards.py:play", BOARD, "score = depth", "score = 1", passes=True, said="slow-win"
+    ),
+}
+FAULTS = {
+    "exact": Known(
+        "engine.py:with_table", ALPHABETA, FLAG, 'flag = "exact"', "table-bound-stored-as-exact"
+    ),
+    "swapped": Known(
+        "engine.py:with_table",
+        ALPHABETA,
+        FLAG,
+        'flag = "lower" if best <= given_alpha else "upper" if best >= beta else "exact"',
+        "table-flags-swapped",
+    ),
+    "raised": Known(
+        "engine.py:with_table",
+        ALPHABETA,
+        "best <= given_alpha",
+        "best <= max(alpha, best)",
+        "table-flag-from-raised-alpha",
+    ),
+    "depth": Known(
+        "engine.py:deepening",
+        ALPHABETA,
+        " and table[key][0] >= min(depth, 13)",
+        "",
+        "table-depth-ignored",
+    ),
+    "no re-search": Known(
+        "engine.py:pvs", ALPHABETA, "position and alpha < score < beta", "0", "null-window-trusted"
+    ),
+    "no widening": Known("engine.py:aspiration", ALPHABETA, "not -2 < found[0] < 2", "False"),
+    "move of a fail-low": Known("engine.py:mtdf", MINIMAX, "(guess, move))", "(guess, tried))"),
+    "position after sorting": Known(
+        "engine.py:ordering",
+        ALPHABETA,
+        'order(enumerate(node["children"]))',
+        'enumerate(child for _, child in order(enumerate(node["children"])))',
+    ),
+    "leaf sign": Known(
+        "textbook.py:answer",
+        ALPHABETA,
+        'colour * node["value"]',
+        'node["value"]',
+        "negamax-leaf-sign",
+    ),
+    "no minus": Known(
+        "textbook.py:move_alone", MINIMAX, "= -negamax", "= negamax", "negamax-child-not-negated"
+    ),
+    "root sign": Known(
+        "textbook.py:answer", ALPHABETA, "colour * value", "value", "negamax-root-sign"
+    ),
+    "window": Known(
+        "textbook.py:answer", ALPHABETA, "-beta, -alpha", "-alpha, -beta", "negamax-window-reversed"
+    ),
+    "frame": Known(
+        "search.py:answer",
+        UCT,
+        'credit == "root" or depth % 2',
+        "(len(path) - depth) % 2",
+        "result-in-wrong-frame",
+    ),
+    "bound for tie": Known("boards.py:play", BOARD, "score > best", "score >= best"),
+    "diagonal": Known("boards.py:play", BOARD, ", (1, -1)", "", said="diagonal from c1 to a3"),
+    "no move when lost": Known(
+        "boards.py:play", BOARD, "best, move = -inf,", "best, move = -depth + 1,", said="crashed"
+    ),
+}
+KNOWN = CORRECT | FAULTS
+QUICK = ("pvs", "exact", "leaf sign", "slow player")
+
+
+@cache
+def _cases(task, seed, count, generate=Generated.cases):
+    return list(generate(task, seed, count))
+
+
+@pytest.fixture(autouse=True)
+def shared_cases(monkeypatch):
+    """Make and solve each seed's cases once, and not again for every program."""
+    monkeypatch.setattr(Generated, "cases", lambda *asked: _cases(*asked))
+
+
+def checked(known, *more, **options):
+    file = known.name.partition(":")[0]
+    text = next(path for folder in FOLDERS if (path := folder / file).exists()).read_text()
+    for old, new in filter(all, [(known.old, known.new or " "), *more]):
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    Path(file).write_text(text)
+    return check_program(known.name, known.options | options)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param(name, seed, marks=() if name in QUICK and not seed else pytest.mark.slow)
+        for seed in range(10)
+        for name in KNOWN
+    ],
+)
+def test_the_verdict_and_the_cause_are_right(name, seed):
+    known = KNOWN[name]
+    report = checked(known, seed=seed)
+    found = report.to_json()
+    assert (found["agree"], found.get("right_under")) == (known.passes, known.under)
+    assert found.get("diagnosis", [])[:1] == ([known.cause] if known.cause else [])
+    assert known.said in " ".join(report_text(report).split())
+    if name in FAULTS:
+        assert found.get("wrong") != ["visited"]
+
+
+EXAMPLE = Known("search.py:answer", ALPHABETA | {"cases": 200})
+SENTINEL = "(-math.inf if maximising else math.inf)", "(-(10**9) if maximising else 10**9)"
+CRASH = "    maximising =", '    assert len(node["children"]) < 9\n    maximising ='
+TIE = (
+    "value > best if maximising else value < best",
+    "value >= best if maximising else value <= best",
+)
+
+
+def test_a_small_sentinel_hides_no_wrong_move():
+    found = checked(EXAMPLE, SENTINEL, TIE).to_json()
+    assert (found["diagnosis"], found["warnings"]) == (["bound-taken-for-tie"], ["small-sentinel"])
+
+
+def test_a_small_sentinel_hides_no_missed_cut():
+    found = checked(
+        EXAMPLE, SENTINEL, ("(max(alpha, best), beta) if", "(alpha, beta) if")
+    ).to_json()
+    assert found["diagnosis"] == ["small-sentinel"]
+    assert [one["diagnosis"] for one in found["also"]] == [["alpha-never-updated"]]
+
+
+def test_a_crash_hides_no_wrong_move():
+    found = checked(EXAMPLE, CRASH, TIE).to_json()
+    assert (found["cases"], found["diagnosis"]) == (200, ["bound-taken-for-tie"])
+    assert [one["fault"]["kind"] for one in found["also"]] == ["crash"]
+
+
+def test_minimax_whose_pruning_cannot_be_seen_is_no_alphabeta():
+    found = checked(EXAMPLE, ('if request["task"] == "alphabeta":', "if False:")).to_json()
+    assert (found["agree"], found["right_under"]) == (False, "--task minimax")
+
+
+FOUR = Known("boards.py:play", {"game": "connect-four"})
+
+
+@pytest.mark.parametrize(
+    ("change", "depth", "passes"),
+    [
+        (("DEPTH = 4", "DEPTH = 2"), 2, True),
+        *[
+            pytest.param(*row, marks=pytest.mark.slow)
+            for row in [
+                (("DEPTH = 4", "DEPTH = 4 "), 4, True),
+                (("DEPTH = 4", "DEPTH = 3"), 4, False),
+                (("DEPTH = 4", "DEPTH = 2"), 3, False),
+                ((", (1, -1)", " "), 4, False),
+            ]
+        ],
+    ],
+)
+def test_connect_four_is_judged_to_the_depth(change, depth, passes):
+    assert checked(FOUR, change, depth=depth).agree == passes
+
+
+@pytest.mark.slow
+def test_a_player_who_sees_further_and_is_in_no_hurry_passes():
+    report = checked(FOUR, ("DEPTH = 4", "DEPTH = 5"), ("score = depth", "score = 1"), depth=2)
+    assert (report.agree, report.warnings) == (True, ["slow-win"])
