@@ -183,7 +183,7 @@ def test_a_small_sentinel_hides_no_wrong_move():
 
 def test_a_small_sentinel_hides_no_missed_cut():
     found = checked(
-        EXAMPLE, SENTINEL, ("(max(alpha, best), beta) if", "(alpha, beta) if")
+        EXAMPLE, SENTINEL, ("(child, alpha, beta,", "(child, -math.inf, beta,")
     ).to_json()
     assert found["diagnosis"] == ["small-sentinel"]
     assert [one["diagnosis"] for one in found["also"]] == [["alpha-never-updated"]]
