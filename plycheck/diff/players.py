@@ -21,7 +21,7 @@ from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn
 
 # A Monte Carlo player is noisy, so a cause must give nearly all of its moves, and not all.
 MOSTLY = 0.95
-# A player must err at least this often, for each time that one with the cause would.
+# How near its number of mistakes must be to that of a player with the cause, as a ratio.
 OFTEN = 0.7
 # A cause is named only on this many mistakes, and if it narrows the choice in as many positions.
 FEWEST = 8
@@ -238,7 +238,8 @@ class PlayerTask(DiffTask[Any]):
         """
         for wrong in self._is_mistake, self._is_blunder:
             expected = sum(fmean(wrong(state, move) for move in likes(state)) for state, _ in moves)
-            if sum(starmap(wrong, moves)) < OFTEN * expected:
+            made = sum(starmap(wrong, moves))
+            if min(made, expected) < OFTEN * max(made, expected):
                 return False
         return True
 

@@ -202,6 +202,8 @@ class SearchTask(Generated[TreeCase]):
 
     def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
         found = reading(case, reply) if self.prune else None
+        if found and found.complete and len(visited) > 1:  # a lone leaf need not be compared
+            return set(found.sure) == set(visited)
         return found is None or found.fits(visited) is not False
 
     def accepted(self, case: TreeCase) -> Message:

@@ -54,7 +54,9 @@ FAULTS = {
     "root tie": Known(HARD, ALPHABETA, "worth > best", "worth >= best", "bound-taken-for-tie"),
     "hard leaf sign": Known(HARD, ALPHABETA, '["value"] * sign', '["value"]', "negamax-leaf-sign"),
     "window unchanged": Known(HARD, MINIMAX, "-beta, -alpha", "alpha, beta"),
-    "root keeps its sign": Known(HARD, ALPHABETA, "-best, -sign", "-best, sign"),
+    "root keeps its sign": Known(
+        HARD, ALPHABETA, "-best, -sign", "-best, sign", "negamax-leaf-sign"
+    ),
     "mover's wins": Known(LINKED, UCT, "mover == 1", "mover == -1", "wrong-side-credited"),
     "updated twice": Known(
         LINKED,

@@ -106,7 +106,8 @@ SLIPS = [
         "negamax-leaf-sign",
         "Negamax scores a leaf for the wrong side",
         "Every value that negamax returns is for the side to move, a leaf's too. Multiply MAX's "
-        "utility by 1 where MAX is to move at the leaf, and by -1 where MIN is.",
+        "utility by 1 where MAX is to move at the leaf, and by -1 where MIN is. Check too that "
+        "every call, the root's included, hands down the other colour.",
         "max(1, 2)",
         tasks=PRUNED,
         needs=PLAIN,
