@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import starmap, zip_longest
+from itertools import islice, zip_longest
 from random import Random
-from statistics import fmean
 from typing import Any, TypeAlias
 
 from plycheck.crosscheck import ORACLE, check
@@ -20,11 +19,11 @@ from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Number, Turn
 
 # A Monte Carlo player is noisy, so a cause must give nearly all of its moves, and not all.
-MOSTLY = 0.95
-# How near its number of mistakes must be to that of a player with the cause, as a ratio.
-OFTEN = 0.7
-# A cause is named only on this many mistakes, and if it narrows the choice in as many positions.
+MOSTLY = 0.9
+# A cause is named only if the player errs in this many positions where it leaves no right move.
 FEWEST = 8
+# A position with at most this many moves is quick to solve under a wrong belief.
+LATE = 4
 SIMPLER_TRIED = 200
 LONGEST_GAME = 100
 
@@ -125,6 +124,11 @@ class PlayerTask(DiffTask[Any]):
             stages[len(self.game.moves(state)) if len(worth) > 1 else (*worth,)].append(state)
             if self._may_put_off(state):
                 stages["slow"].append(state)
+        # These faults seldom force a mistake, so the positions that tell are looked for.
+        late = [state for state in shuffled if len(self.game.moves(state)) <= LATE]
+        for name in "opponent-helps", "opponent-plays-at-random":
+            telling = (state for state in late if self._misleads(self._causes[name], state))
+            stages[name] = list(islice(telling, 2 * FEWEST))
         chosen = set(self.dealt(stages, count))
         return [Drawn(state) for state in self.positions if state in chosen]
 
@@ -157,6 +161,7 @@ class PlayerTask(DiffTask[Any]):
             "the player cannot force a win": best <= 0,
             "every move loses": best < 0,
             "a move wins at once": self._wins_at_once(case),
+            "no move wins at once": not self._wins_at_once(case),
             "the opponent threatens to win at once": len(safe) < moves
             and not self._wins_at_once(case),
             "it takes more than two plies to see the mistake": safe != self.best(case),
@@ -196,8 +201,7 @@ class PlayerTask(DiffTask[Any]):
         return {"move": self.best(case)}
 
     def exposes(self, case: Any) -> list[str]:
-        best = set(self.best(case))
-        return [name for name, likes in self._causes.items() if best.isdisjoint(likes(case))]
+        return [name for name, likes in self._causes.items() if self._misleads(likes, case)]
 
     def played(self, case: Any, reply: Message) -> str:
         move, legal = replies.required(reply, "move"), list(self.worth(case))
@@ -217,38 +221,28 @@ class PlayerTask(DiffTask[Any]):
         moves = [(one.case, self.played(one.case, one.reply)) for one in trials if not one.fault]
         moves = [move for move in moves if len(set(self.worth(move[0]).values())) > 1]
         mistakes = [move for move in moves if self._is_mistake(*move)]
-        if len(mistakes) < FEWEST:
-            return []
         # Of the causes that fit, those that allow the fewest moves say the most.
         allowed = {
             name: sum(len(likes(state)) for state, _ in moves)
             for name, likes in self._causes.items()
-            if _allows(likes, moves)
-            and _allows(likes, mistakes)
-            and sum(len(likes(state)) < len(self.worth(state)) for state, _ in moves) >= FEWEST
-            and self._errs_as(likes, moves)
+            if _allows(likes, moves) and _allows(likes, mistakes) and self._errs_as(likes, moves)
         }
         ranked = sorted(allowed, key=allowed.__getitem__)
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]
 
     def _errs_as(self, likes: Likes, moves: Moves) -> bool:
-        """Whether the program errs about as often as a player with this fault would.
+        """Whether the program errs where a player with this fault must.
 
-        Without this test, a fault that allows many moves would also fit a good player.
+        Without this test, a fault that allows many moves would fit nearly any player.
         """
-        for wrong in self._is_mistake, self._is_blunder:
-            expected = sum(fmean(wrong(state, move) for move in likes(state)) for state, _ in moves)
-            made = sum(starmap(wrong, moves))
-            if min(made, expected) < OFTEN * max(made, expected):
-                return False
-        return True
+        forced = [move for move in moves if self._misleads(likes, move[0])]
+        return len(forced) >= FEWEST and _allows(likes, forced)
+
+    def _misleads(self, likes: Likes, state: Any) -> bool:
+        return set(self.best(state)).isdisjoint(likes(state))
 
     def _is_mistake(self, state: Any, move: str) -> bool:
         return move not in self.best(state)
-
-    def _is_blunder(self, state: Any, move: str) -> bool:
-        """A mistake that a search of two plies would not make."""
-        return self._is_mistake(state, move) and move not in self.best(state, self._after_reply)
 
     def _after_reply(self, child: Any) -> Number:
         game = self.game.evaluated_by("zero").at(child)
@@ -294,7 +288,6 @@ class PlayerTask(DiffTask[Any]):
             "always-plays-for-the-second-player": siding_with(MIN),
             "opponent-helps": hopeful,
             "opponent-plays-at-random": believing(opponent_as(CHANCE)),
-            "looks-one-move-ahead": lambda state: self.best(state, game.zero),
         }
 
     def write(self, case: Any) -> str:

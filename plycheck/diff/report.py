@@ -130,7 +130,6 @@ CAUSES = {
     "opponent-plays-at-random": (
         "It plays as if against random moves, as flat Monte Carlo and expectimax do."
     ),
-    "looks-one-move-ahead": "It sees a win in one move, and nothing further.",
 }
 
 

@@ -62,7 +62,7 @@ def test_every_reply_to_a_first_move_is_sent():
 
 
 @pytest.mark.parametrize(
-    ("plies", "said"), [(1, "looks-one-move-ahead"), (2, "it takes more than two plies to see")]
+    ("plies", "said"), [(1, "no move wins at once"), (2, "it takes more than two plies to see")]
 )
 def test_a_shallow_player_is_not_taken_for_a_hopeful_one(cli, example, script, plies, said):
     example("player.py")
