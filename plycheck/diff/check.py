@@ -54,7 +54,7 @@ class _Run(Generic[C]):
         self.task = task
         self.count = self.failures = 0
         self.evidence = max(EVIDENCE, task.default_cases)
-        # The first cases, and the first failure of each rank however late it came.
+        # The first cases, and the smallest failure of each rank however late it came.
         self.trials: list[Trial[C]] = []
         self.first: dict[_Rank, tuple[Drawn[C], Trial[C]]] = {}
 
@@ -77,7 +77,8 @@ class _Run(Generic[C]):
         self.count += 1
         self.failures += trial.failed
         is_new = trial.failed and (rank := _rank(self.task, trial)) not in self.first
-        if is_new:
+        size = self.task.size
+        if is_new or (trial.failed and size(drawn.case) < size(self.first[rank][0].case)):
             self.first[rank] = drawn, trial
         if is_new or len(self.trials) < self.evidence:
             self.trials.append(trial)

@@ -221,11 +221,16 @@ class PlayerTask(DiffTask[Any]):
         moves = [(one.case, self.played(one.case, one.reply)) for one in trials if not one.fault]
         moves = [move for move in moves if len(set(self.worth(move[0]).values())) > 1]
         mistakes = [move for move in moves if self._is_mistake(*move)]
-        # Of the causes that fit, those that allow the fewest moves say the most.
-        allowed = {
-            name: sum(len(likes(state)) for state, _ in moves)
+        given = {
+            name: sum(move in likes(state) for state, move in moves)
             for name, likes in self._causes.items()
             if _allows(likes, moves) and _allows(likes, mistakes) and self._errs_as(likes, moves)
+        }
+        # Of those that give the most moves, the ones that allow the fewest say the most.
+        allowed = {
+            name: sum(len(self._causes[name](state)) for state, _ in moves)
+            for name in given
+            if given[name] == max(given.values())
         }
         ranked = sorted(allowed, key=allowed.__getitem__)
         return [name for name in ranked if MOSTLY * allowed[name] <= allowed[ranked[0]]]

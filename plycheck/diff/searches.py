@@ -9,7 +9,7 @@ from plycheck.answers.tree.rewrites import cut_off
 from plycheck.answers.tree.solution import Solution
 from plycheck.diff import replies
 from plycheck.diff.choices import Source
-from plycheck.diff.diagnosis import Generated
+from plycheck.diff.diagnosis import ENOUGH, Generated
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import Reading, TreeCase, plain_tree, reading
 from plycheck.diff.suspects import SENTINEL, Suspects
@@ -65,6 +65,9 @@ class SearchTask(Generated[TreeCase]):
         repeats = 0 if CHANCE in turns else REPEATS
         kinds = Kinds(turns, bool(self.turns), CHANCE in turns, dyadic=True, repeats=repeats)
         return TreeCase(random_tree(source, kinds))
+
+    def size(self, case: TreeCase) -> int:
+        return len(case.tree)
 
     def demand(self, case: TreeCase) -> Demand:
         return Demand.LARGE_NUMBERS if has_large_numbers(case.tree) else self._of_turns(case.tree)
@@ -150,6 +153,10 @@ class SearchTask(Generated[TreeCase]):
 
     def diagnose(self, trials: Trials[TreeCase]) -> list[str]:
         first, *others = trials
+        if first.fault and 2 * sum(not one.fault for one in others) < ENOUGH:
+            return []  # with few replies, any slip that leaves no move would fit
+        if first.fault and first.fault.kind not in ("crash", "malformed"):
+            return []
         if first.other_work and any(one.reply.get("$again") for one in trials if not one.fault):
             return []  # no slip reads a leaf twice
         # Large numbers may show a second bug, and a crash tells nothing of a wrong reply. A bug

@@ -127,6 +127,10 @@ class DiffTask(ABC, Generic[C]):
         """The names of the bugs that give a wrong reply to this case."""
         return []
 
+    def size(self, case: C) -> int:
+        """How large the case is, where that is not told by its place among the cases."""
+        return 0
+
     def demand(self, case: C) -> Demand:
         return Demand.NOTHING
 

@@ -66,6 +66,7 @@ def test_a_function_is_told_what_it_did(diff, script, body, kind, detail):
     report = diff("--task", "minimax", "mine.py:answer", "--timeout", timeout(kind))
     assert (report["agree"], report["fault"]["kind"]) == (False, kind)
     assert detail in report["fault"]["detail"]
+    assert report["diagnosis"] == []
 
 
 def test_a_crash_is_shrunk_and_shown_with_its_stderr(cli, example):
