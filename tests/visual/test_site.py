@@ -93,7 +93,7 @@ def at(shared):
 
 def test_an_error_is_shown_at_its_place_and_the_last_tree_stays(at):
     page = at("tree=max(min(3,12),2)&prune=equal")
-    expect(page.locator("#sentence")).to_contain_text("Value: 3")
+    expect(page.locator(".card")).to_have_count(5)
     page.get_by_label("Your tree").fill("max(min(3, 12)], 2)")
     expect(page.locator("#complaint")).to_contain_text("does not match")
     expect(page.locator(".mirror mark")).to_have_text("]")
