@@ -1,6 +1,6 @@
 """Marking a class: each student has their own alpha-beta sheet, and most have made a slip.
 
-It has no rival to race, so it runs alone: `python -m benchmarks.classes`.
+It has no rival to race, so it is no line of the table.
 """
 
 import csv
@@ -56,7 +56,3 @@ def marking() -> str:
         f"Marking {STUDENTS} students' alpha-beta sheets: {run.seconds:.1f} s on one core. "
         f"Target {MOST_SECONDS} s: {met}."
     )
-
-
-if __name__ == "__main__":
-    print(marking())

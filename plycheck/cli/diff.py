@@ -4,10 +4,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import click
 
+from plycheck.cli import grading
 from plycheck.cli.common import json_option, say, say_json
 from plycheck.cli.options import TreeCommand, table_options
 from plycheck.options import SOLVE, UCT, OptionSpec, check_applicable, those_set
@@ -19,6 +21,7 @@ Examples:
   plycheck diff --cs188 multiAgents.py:AlphaBetaAgent
   plycheck diff --cs50 tictactoe.py
   plycheck diff --game tic-tac-toe player.py:play
+  plycheck diff --task alphabeta --each "handed-in/*/search.py:answer" -o grades.csv
   plycheck diff --task alphabeta --export vectors.json
   plycheck diff "max(2, min(1, 3))" --prune equal
   plycheck diff --cases 100000
@@ -63,12 +66,13 @@ def _one_of(choices: str) -> Any:
 @click.option("--cases", type=click.IntRange(1), metavar="N", help="How many cases to generate.")
 @click.option("--seed", type=int, metavar="N", help="Which cases.  [default: 0]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 10]")
-@click.option("--export", "-o", metavar="FILE", help="Write requests with their right replies.")
+@click.option("--export", "-o", metavar="FILE", help="Write test vectors; with --each, the grades.")
 @table_options(map(_for_diff, _SHARED))
 @click.option("--turns", type=_one_of("alternate max-first"), help="Send only such trees.")
 @click.option("--children", type=_one_of("visited"), help="For uct: send no 0/0 child.")
 @click.option("--agents", type=click.IntRange(2), metavar="N", help="With INPUT and --cs188.")
 @click.option("--iterations", type=int, metavar="N", help="With a game tree alone and --task uct.")
+@grading.grading_options
 @json_option
 def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Find the smallest tree on which a search is wrong, and name the bug.
@@ -79,20 +83,23 @@ def command(words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     from plycheck.diff.program import is_function
 
     options = those_set(given)
-    programs = [word for word in words if is_function(word)]
+    # A pattern may hold a space, and yet is no file.
+    programs = [w for w in words if is_function(w.replace(" ", "_") if given["each"] else w)]
+    inputs = [word for word in words if word not in programs]
     programs += [options.pop(name) for name in ("run", *COURSES) if name in options]
-    inputs = [word for word in words if not is_function(word)]
     if len(programs) > 1 or len(inputs) > 1:
         raise click.UsageError("name one program and one INPUT at most; put each in quotes")
     if inputs and inputs[0].endswith(".py"):
         raise click.UsageError("name the function too, as FILE.py:FUNCTION, or use --run")
+    grades = _take(options, *grading.NAMES) if given["each"] or given["gradescope"] else {}
+    if grades and not programs:
+        raise click.UsageError('name a program to grade, such as "handed-in/*/search.py:answer"')
     if "export" in options:
         if programs or inputs:
             raise click.UsageError("--export takes no program and no INPUT")
         return _export(options, as_json)
     if programs:
-        course = next((name for name in COURSES if given[name] is not None), None)
-        result, text = _check_program(programs[0], course, inputs, options)
+        result, text = _check_program(programs[0], given, inputs, options, grades)
     else:
         result, text = _compare_implementations(inputs, options)
     if as_json:
@@ -160,16 +167,20 @@ def _compare_implementations(
 
 
 def _check_program(
-    named: str, course: Any, inputs: list[str], options: Options
+    named: str, flags: Options, inputs: list[str], options: Options, grades: Options
 ) -> tuple[Any, Callable[[Any], str]]:
-    from plycheck.diff.entry import check_program
+    from plycheck.diff.entry import check_program, plan_check
     from plycheck.diff.report import report_text
     from plycheck.inputs import load
 
+    course: Any = next((name for name in COURSES if flags[name] is not None), None)
     given: Any = inputs[0] if inputs else None
     if inputs and course != "cs50" and "game" not in options:
         given = load(given)
     with _unwinding_on_signals():
+        if grades:
+            plan = partial(plan_check, options=options, course=course, given=given)
+            return grading.graded(plan, named, grades, is_command=flags["run"] is not None), str
         return check_program(named, options, course=course, given=given), report_text
 
 

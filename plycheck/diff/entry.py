@@ -1,5 +1,7 @@
 """From a program's name and the command's options to its report."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 from plycheck.diff.check import examine, examine_one
@@ -19,18 +21,25 @@ Course = Literal["cs188", "cs50"]
 Options = dict[str, Any]
 
 
-def check_program(
+def check_program(name: str, options: Options, **more: Any) -> DiffReport[Any]:
+    """Test one program, and return its report. The arguments are those of `plan_check`."""
+    return plan_check(name, options, **more)()
+
+
+def plan_check(
     name: str,
     options: Options,
     *,
     course: Course | None = None,
     given: str | tuple[Tree | Records, Options] | None = None,
-) -> DiffReport[Any]:
-    """Test one program, and return its report. It prints nothing, and keeps nothing.
+) -> Callable[[], DiffReport[Any]]:
+    """The test of one program, ready to run. It prints nothing, and keeps nothing.
 
     `name` is FILE.py:FUNCTION or a command; under a `course`, it is what that option takes.
     `options` are those of `plycheck diff` that were set, by name. `given` is the one case to try:
-    a position, or a tree with its own options. Raises `InputError` if the program cannot be loaded.
+    a position, or a tree with its own options.
+
+    Bad options raise `InputError` here. A program that cannot be loaded raises it from the test.
     """
     options = dict(options)
     task = _task(name, course, options, generated=given is None)
@@ -38,12 +47,12 @@ def check_program(
     program = Program.of_course(course, name, timeout) if course else Program.named(name, timeout)
     if given is None:
         check_applicable(options, ("cases", "seed"), "a program's generated cases")
-        return examine(task, program, **options)
+        return partial(examine, task, program, **options)
     if isinstance(given, str):
         assert isinstance(task, PlayerTask | RulebookTask)
         check_applicable(options, (), "one position")
-        return examine_one(task, program, task.given(given))
-    return examine_one(task, program, given_case(task, *given, options))
+        return partial(examine_one, task, program, task.given(given))
+    return partial(examine_one, task, program, given_case(task, *given, options))
 
 
 def _task(name: str, course: Course | None, options: Options, *, generated: bool) -> DiffTask[Any]:

@@ -1,0 +1,153 @@
+"""Grade programs: a folder of them for a gradebook, or one for Gradescope."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from plycheck.classroom.pool import each
+from plycheck.classroom.spreadsheet import table_csv, table_kind
+from plycheck.classroom.submissions import Submission
+from plycheck.diff.outcome import DiffReport
+from plycheck.diff.report import report_text
+from plycheck.formats.files import read_file
+from plycheck.formats.outputs import FileKind
+from plycheck.render.wording import counted, table_text
+from plycheck_spec.errors import InputError
+
+# From a program's name to its check, which is yet to be run. It raises InputError for bad options,
+# and the check does for a program that cannot be loaded.
+Planner: TypeAlias = Callable[[str], Callable[[], DiffReport[Any]]]
+
+HEADINGS = ("program", "points", "of", "verdict", "likely cause", "counterexample", "report")
+GRADES = table_kind("a file of plycheck's grades", "student", HEADINGS)
+
+
+class Grade(NamedTuple):
+    """The result for one program: its report as `--json` gives it, and as text."""
+
+    verdict: str
+    data: dict[str, Any]
+    text: str
+
+    @property
+    def agree(self) -> bool:
+        return self.verdict == "right"
+
+    def to_json(self) -> dict[str, Any]:
+        return self.data
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def cause(self) -> str:
+        if self.verdict == "convention":
+            return f"right under {self.data['right_under']}"
+        if self.verdict == "not-loaded":
+            return " ".join(self.text.split())
+        return ", ".join(self.data.get("diagnosis", [])[:1])
+
+
+def grade(plan: Planner, name: str) -> Grade:
+    check = plan(name)
+    try:
+        report = check()
+    except InputError as error:
+        return Grade("not-loaded", {"agree": False, "error": str(error)}, str(error))
+    return Grade(_verdict(report), report.to_json(), report_text(report))
+
+
+def _verdict(report: DiffReport[Any]) -> str:
+    if report.agree:
+        return "right"
+    if report.failure is None:
+        return "unchecked"
+    if report.right_under:
+        return "convention"
+    fault = report.failure.trial.fault
+    return fault.kind if fault else "wrong"
+
+
+@dataclass(frozen=True)
+class ClassGrades:
+    submissions: Sequence[Submission]
+    grades: Sequence[Grade]
+    # What a program that passes earns.
+    points: int
+
+    @property
+    def agree(self) -> bool:
+        return all(one.agree for one in self.grades)
+
+    def _rows(self) -> list[tuple[Submission, Grade]]:
+        return list(zip(self.submissions, self.grades, strict=True))
+
+    def to_json(self) -> dict[str, Any]:
+        programs = [
+            {"program": who.path, "student": who.student, "verdict": one.verdict, **one.data}
+            for who, one in self._rows()
+        ]
+        return {"programs": programs}
+
+    def csv(self) -> str:
+        rows: list[Sequence[str | int]] = [("student", *HEADINGS)]
+        for who, one in self._rows():
+            marks = (self.points if one.agree else 0, self.points, one.verdict)
+            # The report's first line, since a gradebook takes no line breaks.
+            notes = (one.cause, one.data.get("counterexample", ""), one.text.partition("\n")[0])
+            rows.append((who.student, who.path, *marks, *notes))
+        return table_csv(rows)
+
+    def __str__(self) -> str:
+        counts = Counter(one.verdict for one in self.grades)
+        shares = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+        rows = [("", who.student, one.verdict, one.cause) for who, one in self._rows()]
+        return f"Graded {counted(len(rows), 'program')}: {shares}.\n{table_text(rows)}"
+
+
+def grade_each(
+    plan: Planner, submissions: Sequence[Submission], points: int, jobs: int
+) -> ClassGrades:
+    """`plan` is sent to other processes, so it must pickle."""
+    grades = each(partial(_grade_submission, plan), submissions, "programs", jobs, per_process=1)
+    return ClassGrades(submissions, grades, points)
+
+
+def _grade_submission(plan: Planner, submission: Submission) -> Grade:
+    if submission.name is None:
+        absent = f"there is no {submission.path}"
+        return Grade("not-loaded", {"agree": False, "error": absent}, absent)
+    return grade(plan, submission.name)
+
+
+def gradescope_json(name: str, result: Grade, points: int) -> str:
+    """Gradescope's `results.json`, with one test. The report is shown as plain text."""
+    score = points if result.agree else 0
+    test = {
+        "name": f"plycheck diff: {name}",
+        "name_format": "text",
+        "score": score,
+        "max_score": points,
+        "status": "passed" if result.agree else "failed",
+        "output": result.text,
+        "output_format": "text",
+        "visibility": "visible",
+        "extra_data": result.data,
+    }
+    return json.dumps({"score": score, "tests": [test]}, indent=2) + "\n"
+
+
+def _holds_results(path: Path) -> bool:
+    """An autograder may first write results of its own, in case it fails."""
+    try:
+        found = json.loads(read_file(path))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(found, dict) and bool(found.keys() & {"score", "tests"})
+
+
+GRADESCOPE = FileKind("a file of Gradescope's results", _holds_results, (".json",))
