@@ -17,6 +17,8 @@ from plycheck_spec.tree import Tree
 
 # A number with more decimals than this is read as a fraction.
 MOST_PLACES = 30
+NUMBERS = (int, Fraction)
+PLAIN = frozenset({*NUMBERS, NoneType})
 
 
 def leaf_places(notation: str) -> int:
@@ -62,12 +64,12 @@ def _all_like(decimals: str) -> Callable[[str], object]:
     return re.compile(rf"{number}(?:,{number})*+").fullmatch
 
 
-def quotient(count: int, scale: int) -> Number:
+def quotient(count: Number, scale: int) -> Number:
     return Fraction(count, scale) if count % scale else count // scale
 
 
 class Decimals(Sequence[Value]):
-    """A tree's values, held as `counts`, in which an `int` is a value multiplied by `scale`.
+    """A tree's values, held as `counts`, in which each number is multiplied by `scale`.
 
     A single value is made when it is asked for. To go through them is to make them all, once, and
     that empties `counts`.
@@ -81,12 +83,12 @@ class Decimals(Sequence[Value]):
         values, known = self.counts.copy(), Memo(self._value)
         self.counts = []
         for node, count in enumerate(values):
-            if type(count) is int:
+            if type(count) in NUMBERS:
                 values[node] = known[count]
         return values
 
     def _value(self, count: Value) -> Value:
-        return quotient(count, self.scale) if type(count) is int else count
+        return quotient(count, self.scale) if type(count) in NUMBERS else count
 
     def __getitem__(self, node: Any) -> Any:
         if self.counts and not isinstance(node, slice):
@@ -107,11 +109,11 @@ class Decimals(Sequence[Value]):
 
 
 def from_counts(counts: list[Value], scale: int) -> list[Value]:
-    """A tree's values. They stay counts only if every one is a count."""
+    """A tree's values. They stay counts only if none is an unknown, a range or a tuple."""
     if scale == 1:
         return counts
     values = Decimals(counts, scale)
-    return cast("list[Value]", values) if value_types(counts) <= {int, NoneType} else values.made
+    return cast("list[Value]", values) if value_types(counts) <= PLAIN else values.made
 
 
 def with_values_made(tree: Tree) -> Tree:
@@ -122,5 +124,5 @@ def with_values_made(tree: Tree) -> Tree:
 def value_types(values: Sequence[Value]) -> set[type]:
     """The types that may be among a tree's values."""
     if isinstance(values, Decimals) and values.counts:
-        return {int, Fraction, NoneType}
+        return set(PLAIN)
     return set(map(type, values))

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 from plycheck.formats import brackets
 from plycheck.formats.brackets import QUOTED, PartError
 from plycheck.formats.checks import LIST, finish
-from plycheck.formats.decimals import CountReader, from_counts, leaf_places
+from plycheck.formats.decimals import NUMBERS, CountReader, from_counts, leaf_places
 from plycheck.formats.normalise import NormalText
 from plycheck.formats.refusals import NAME_BEFORE_EQUALS, NOT_A_GAME_TREE, NodeError, check_players
 from plycheck.formats.words import (
@@ -61,7 +61,7 @@ def _part(read: Callable[[str], T], text: str) -> T:
 
 
 class _HeadReader:
-    """Reads heads. Each `int` that it gives as a value is that value multiplied by `scale`."""
+    """Reads heads. A value that is a number comes multiplied by `scale`."""
 
     def __init__(self, normal: NormalText) -> None:
         self.weights = Memo(_read_weight)
@@ -97,7 +97,7 @@ class _HeadReader:
         if (number := self.number(text)) is not None:
             return number
         value = _part(_read_value, text)
-        return value * self.scale if type(value) is int else value
+        return value * self.scale if self.scale > 1 and type(value) in NUMBERS else value
 
 
 def _read_weight(text: str) -> Value:

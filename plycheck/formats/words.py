@@ -12,6 +12,7 @@ from plycheck.values.numbers import (
     not_a_number,
     number_text,
     parse_number,
+    plain_number,
     plain_typography,
     quote,
     to_number,
@@ -143,6 +144,8 @@ def is_word(text: str) -> bool:
 
 def parse_term(text: str) -> Number | Unknown | Expression:
     """A number, the name of one, or a sum that is linear in such names."""
+    if (number := plain_number(text)) is not None:
+        return number
     text = text.strip()
     if is_word(text):
         return _unknown(text)

@@ -21,6 +21,7 @@ from plycheck_spec.rules import Pruning
 LEAVES = {
     "whole": lambda rng: str(rng.randint(-5, 5)),
     "decimal": lambda rng: f"{rng.uniform(-9, 9):.{rng.randrange(4)}f}",
+    "float": lambda rng: repr(rng.random() ** 5),
     "fraction": lambda rng: f"{rng.randint(-9, 9)}/{rng.randint(1, 12)}",
 }
 

@@ -11,10 +11,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain
 from math import inf, lcm
-from types import NoneType
 from typing import Any
 
-from plycheck.formats.decimals import Decimals, quotient, value_types
+from plycheck.formats.decimals import PLAIN, Decimals, quotient, value_types
 from plycheck_spec.game import CHANCE, Kind, Number, Value, uniform
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Tree
@@ -61,7 +60,7 @@ class Scaled:
 def scaled(tree: Tree, pruning: Pruning | None) -> Scaled | None:
     """None if whole numbers cannot stand for the tree's own."""
     types = value_types(tree.values)
-    if tree.free or not types <= {int, Fraction, NoneType} or set(map(type, tree.turns)) != {Kind}:
+    if tree.free or not types <= PLAIN or set(map(type, tree.turns)) != {Kind}:
         return None
     if pruning and not (Fraction in types and _only_compares(tree, pruning)):
         return None
@@ -95,10 +94,13 @@ def _chance_nodes(tree: Tree) -> tuple[Sequence[int], dict[int, Sequence[Number]
 
 def _counts(values: list[Value]) -> tuple[list[Value], int]:
     """The values multiplied by a common denominator, and that denominator."""
+    scale = 1
     if isinstance(values, Decimals) and values.counts:
-        return values.counts, values.scale
-    unit = _common_denominator(value for value in values if value is not None)
-    return _times(values, unit), unit
+        scale, values = values.scale, values.counts
+    if Fraction not in value_types(values):
+        return values, scale
+    common = _common_denominator(value for value in values if value is not None)
+    return _times(values, common), scale * common
 
 
 def _common_denominator(numbers: Iterable[Number]) -> int:
