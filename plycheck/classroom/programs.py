@@ -47,7 +47,7 @@ class Grade(NamedTuple):
     def cause(self) -> str:
         if self.verdict == "convention":
             return f"right under {self.data['right_under']}"
-        if self.verdict == "not-loaded":
+        if "error" in self.data:
             return " ".join(self.text.split())
         return ", ".join(self.data.get("diagnosis", [])[:1])
 
@@ -57,8 +57,12 @@ def grade(plan: Planner, name: str) -> Grade:
     try:
         report = check()
     except InputError as error:
-        return Grade("not-loaded", {"agree": False, "error": str(error)}, str(error))
+        return _unreported("not-loaded", str(error))
     return Grade(_verdict(report), report.to_json(), report_text(report))
+
+
+def _unreported(verdict: str, reason: str) -> Grade:
+    return Grade(verdict, {"agree": False, "error": reason}, reason)
 
 
 def _verdict(report: DiffReport[Any]) -> str:
@@ -96,7 +100,8 @@ class ClassGrades:
     def csv(self) -> str:
         rows: list[Sequence[str | int]] = [("student", *HEADINGS)]
         for who, one in self._rows():
-            marks = (self.points if one.agree else 0, self.points, one.verdict)
+            earned = self.points if one.agree else 0
+            marks = ("" if one.verdict == "review" else earned, self.points, one.verdict)
             # The report's first line, since a gradebook takes no line breaks.
             notes = (one.cause, one.data.get("counterexample", ""), one.text.partition("\n")[0])
             rows.append((who.student, who.path, *marks, *notes))
@@ -119,9 +124,13 @@ def grade_each(
 
 def _grade_submission(plan: Planner, submission: Submission) -> Grade:
     if submission.name is None:
-        absent = f"there is no {submission.path}"
-        return Grade("not-loaded", {"agree": False, "error": absent}, absent)
-    return grade(plan, submission.name)
+        return _unreported("not-loaded", f"there is no {submission.path}")
+    try:
+        return grade(plan, submission.name)
+    except InputError:
+        raise
+    except Exception as error:  # One program that plycheck trips over must not stop the rest.
+        return _unreported("review", f"plycheck could not check it: {error!r}")
 
 
 def gradescope_json(name: str, result: Grade, points: int) -> str:

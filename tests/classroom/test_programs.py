@@ -60,6 +60,14 @@ def test_each_program_gets_a_row(cli, saved):
     assert rows[1]["likely cause"] == "min-taken-for-max"
 
 
+def test_a_fault_of_our_own_is_no_students_zero(cli, saved, monkeypatch):
+    saved(RIGHT, "in/a/search.py")
+    monkeypatch.setattr("plycheck.diff.entry.examine", lambda *_, **__: 1 / 0)
+    cli("diff", *QUICK, "--each", "in/*/search.py:answer", "-o", "grades.csv")
+    [row] = csv.DictReader(Path("grades.csv").read_text("utf-8").splitlines())
+    assert (row["points"], row["verdict"]) == ("", "review")
+
+
 def test_a_students_file_name_stays_one_word_of_a_command(cli, saved):
     saved(RIGHT, "in/O'Brien & co.py")
     command = f"{shlex.quote(sys.executable)} in/*.py"
