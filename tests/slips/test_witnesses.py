@@ -142,5 +142,5 @@ def test_the_wrong_answer_is_traced_to_its_slip(name):
 def test_a_slip_matters_on_its_witness(name):
     right, wrong = CATALOGUE[name].on_witness()
     assert any(right.worksheet.differences(wrong.worksheet))
-    assert CATALOGUE[name] in slips_that_matter(right) or not CATALOGUE[name].marked
+    assert (CATALOGUE[name] in slips_that_matter(right)) == CATALOGUE[name].marked
     assert wrong.checked_by == (name,)

@@ -14,7 +14,7 @@ from plycheck_reference.search import Outcome, Search, State
 from plycheck_spec.game import MAX, MIN, Number, Value
 from plycheck_spec.tree import Tree
 
-ProgramSlip = partial(Slip, by_hand=False, marked=False, tolerated=True)
+ProgramSlip = partial(Slip, by_hand=False, marked=False)
 # A program that prunes may be tested as either.
 PRUNED = ("minimax", "alphabeta")
 PLAIN = (minimax, numbers, known)

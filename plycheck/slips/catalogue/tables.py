@@ -60,6 +60,17 @@ class NarrowingFirst(Tabled):
         return super().value(state, ply, alpha, beta)
 
 
+class NarrowingBeta(Narrowing):
+    """The same, but the flag goes by the mover's α as it came, and by the narrowed β."""
+
+    def store(self, state: State, ply: int, v: Value, alpha: Value, beta: Value) -> None:
+        lower, upper = self.entry(state, ply) or (-inf, inf)
+        if self.game.turn(state) is MAX:
+            super().store(state, ply, v, alpha, min(beta, upper))
+        else:
+            super().store(state, ply, v, max(alpha, lower), beta)
+
+
 class StoresExact(Flagged):
     def flagged(self, state: State, v: Value, alpha: Value, beta: Value) -> tuple[Value, Value]:
         return v, v
@@ -116,8 +127,8 @@ class IgnoresDepthAtRoot(Deepening):
 
 def _in_each_table(*slipped: type) -> dict[str, Any]:
     """A slip's `step` and `variants`: these overrides, with each way of using an entry."""
-    narrowing = (Narrowing, NarrowingFirst)
-    mixed = [type("Table", (one, way), {}) for one in slipped for way in narrowing]
+    narrowing = (Narrowing, NarrowingFirst, NarrowingBeta)
+    mixed = [type("Table", (way, one), {}) for one in slipped for way in narrowing]
     return {"step": slipped[0], "variants": (*slipped[1:], *mixed)}
 
 
