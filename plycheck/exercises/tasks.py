@@ -9,6 +9,7 @@ from plycheck.answers.events import Rescored, Scored, Select, Stop
 from plycheck.answers.tree.solution import Solution, SolvedNode
 from plycheck.answers.uct.result import UctNode, UctResult
 from plycheck.answers.worksheet import Cell, Slot
+from plycheck.kinds import KINDS, kind_of
 from plycheck.render.narration import score_text, tree_working, uct_working
 from plycheck.render.solution import asked_text
 from plycheck.render.wording import known_text, record_value, value_text
@@ -139,7 +140,11 @@ def legend(answer: Answer) -> str:
     assert isinstance(answer, Solution)
     turns = set(answer.tree.turns)
     sentences = [TRIANGLES] if turns & {MAX, MIN} else []
-    return " ".join([*sentences, "Circles are chance nodes."] if CHANCE in turns else sentences)
+    if CHANCE in turns:
+        sentences.append("Circles are chance nodes.")
+    kinds = {kind_of(turn).name for turn in turns - {END}}
+    sentences += [row.rule for row in KINDS.values() if row.rule and row.name in kinds]
+    return " ".join(sentences)
 
 
 def printed(answer: Answer, cell: Cell) -> str:
@@ -198,6 +203,12 @@ def _tree_parts(solution: Solution) -> Iterator[Subquestion]:
     if solution.can_prune is not None:
         asked = " and ".join(solution.at(node).address for node in solution.question.can_prune)
         yield Subquestion(f"Can any leaves have {asked} pruned?", [_whole(solution, "can_prune")])
+        return
+    if solution.is_best_case:
+        asked = "Cross out each arc that is pruned in the best case. Where do these arcs lead?"
+        # The leaves' values are made up, so none can name its leaf.
+        pruned = ", ".join(map(solution.tree.address, solution.pruned_nodes or ())) or "nothing"
+        yield Subquestion(asked, [Blank("", Cell(None, "pruned"), pruned)])
         return
     for child, unknown in solution.tree.arc_names.items():
         weight = _blank(solution, sheet.at(child, "weight"), f"{unknown} =")
@@ -266,6 +277,10 @@ def _uct_parts(result: UctResult) -> Iterator[Subquestion]:
     if not result.iterations and (scored := {n: path for n, path in nodes.items() if path}):
         table = _table(result, scored, "score_before")
         yield Subquestion(f"Fill in each score, to {result.digits} decimals.", table=table)
+    if result.asked is not None:
+        condition = Blank("", Cell(None, "condition"), str(result.condition))
+        node = result.before.address(result.asked)
+        yield Subquestion(f"For which values of C does selection reach {node}?", [condition])
     if not result.marked:
         selected = Cell(None, "selected")
         way_down = _way_down(result.shape, result.worksheet[selected])
