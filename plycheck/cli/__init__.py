@@ -13,6 +13,7 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from plycheck.cli.common import complain
+from plycheck.collector import collect_seldom
 from plycheck.crosscheck import Disagreement
 from plycheck.version import __version__
 from plycheck_spec.errors import InputError
@@ -103,6 +104,7 @@ def _discard(stream: TextIO) -> None:
 @click.version_option(__version__, prog_name="plycheck", message="%(prog)s %(version)s")
 def main() -> None:
     """Exact, cross-checked answers for game-tree search."""
+    collect_seldom()
     # A pipe on Windows would otherwise fail at the first α.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -180,3 +180,28 @@ def test_a_cell_with_no_control_of_its_own_gets_a_plain_blank(monkeypatch):
     [blank] = [one for one in sheet["questions"] if one["id"] == "condition "]
     assert (blank["type"], blank["label"]) == ("text", "The condition")
     assert "Y < 4" in blank["why"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "options", "replies"),
+    [
+        ("median(1, 2, 30)", {}, {"value ": "2"}),
+        ("max(min(5, x), min(y, 6))", {"chooses": "1"}, {"condition ": "y < x and y < 5"}),
+        # 5p - 3 meets 4 - 7p at 7/12.
+        (
+            "min(chance(p: 2, 1 - p: -3), chance(p: -3, 1 - p: 4))",
+            {"optimise": "max"},
+            {"optimum ": "7/12", "optimal_value ": "-1/12"},
+        ),
+        ("p1(p2((1, 2), (3, 1)), (2, 2))", {"paranoid": "p1"}, {"move ": "1"}),
+        ("?/20(8/12, 3/6, 1/2)", {"result": "win", "credit": "root"}, {"selected ": "3"}),
+        ("2/4(1/1, 1/3)", {"selects": "1"}, {"condition ": "C >= 0"}),
+    ],
+)
+def test_other_kinds_of_question_are_stepped_through_and_marked(tree, options, replies):
+    assert not any(
+        "refused" in ask(what, tree, options) for what in ("outline", "slips", "answers")
+    )
+    questions = ask("run", tree, options)["sheet"]["questions"]
+    marking = ask("mark", tree, options, replies=[replies.get(q["id"], "") for q in questions])
+    assert len(marking["right"]) == len(replies), marking

@@ -165,6 +165,17 @@ def test_a_new_exercise_a_shape_a_file_and_a_figure(at, tmp_path):
     assert ">207<" in download.value.path().read_text("utf-8")
 
 
+def test_a_dropped_file(at):
+    page = at("tree=1")
+    dropped = page.evaluate_handle("""() => {
+        const data = new DataTransfer();
+        data.items.add(new File(["# mine\\r\\nmax(5, min(66, 99))"], "tree.txt"));
+        return data;
+    }""")
+    page.dispatch_event(".editor", "drop", {"dataTransfer": dropped})
+    value_is(page, "66")
+
+
 def test_text_from_a_link_stays_text(at):
     name = "<img src=x onerror=alert(1)>"
     page = at("tree=" + quote(f'max("{name}"=1, 2)'))

@@ -359,7 +359,9 @@ def _summary(answer: Answer, *, brief: bool) -> tuple[list[tuple[str, str]], lis
 
 def _uct_outcome(answer: Answer) -> Iterator[tuple[str, str]]:
     shape = answer.shape
-    cells = {cell: value for line in answer.worksheet.lines for cell, value in line.writes.items()}
+    cells = answer.worksheet.cells
+    if (condition := cells.get(Cell(None, "condition"))) is not None:
+        yield "Answer", signs(condition)
     if (selected := cells.get(Cell(None, "selected"))) is not None:
         yield "Selected", address(shape, shape.find(selected))
     if changes := [value for cell, value in cells.items() if cell.slot == "change"]:

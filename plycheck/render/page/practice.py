@@ -17,11 +17,12 @@ from plycheck.render.page.cards import cards, givens
 from plycheck.render.page.data import Json, present
 from plycheck.render.page.playback import Playback, cell_id, rules
 from plycheck.render.solution import asked_text
-from plycheck.render.uct import CREDITED
+from plycheck.render.uct import CREDITED, reached_text
 from plycheck.render.wording import address, listed, node_name, relation, value_text
 from plycheck.slips.report import SUBJECTS
-from plycheck.values.forms import Expression
+from plycheck.values.forms import Expression, unknowns_of
 from plycheck_spec.game import MAX, MIN, Value
+from plycheck_spec.tree import Tree
 
 # By slot: the method of Practice in practice.js that makes its control, its label, and for a
 # control on a card its place there and its hint. Any other slot gets a plain blank.
@@ -111,7 +112,9 @@ class Practice:
             case "weight":
                 return cast(Solution, self.answer).tree.arc_names[self._node(cell)]
             case "condition":
-                return asked_text(self.answer) if isinstance(self.answer, Solution) else "it holds"
+                if isinstance(self.answer, UctResult):
+                    return reached_text(self.answer)
+                return asked_text(cast(Solution, self.answer))
             case "optimum":
                 return cast(Solution, self.answer).search.name
             case "play":
@@ -160,14 +163,13 @@ class Practice:
             return drawn
         value, boxed = self.answer.value, {(self._node(cell), cell.slot) for cell in self.cells}
         width = 44 * (len(value) if isinstance(value, tuple) else 1)
-        width += 76 if unknown_of(self.answer) else 0
         for card in (card for card in drawn if card.glyph):
             card.rows = [row for row in card.rows if row == ["kind"] or (card.id, row[0]) in boxed]
             if not card.rows:
                 card.rows = [["kind"]]
                 writings.append((card.id, "kind", "not asked"))
             if (card.id, "value") in boxed:
-                card.least = width
+                card.least = width + (76 if _has_unknown(self.answer.tree, card.id) else 0)
         return drawn
 
     def _task(self) -> str:
@@ -202,6 +204,12 @@ def _plain_blank(cell: Cell) -> tuple[str, str, None, None]:
     )
 
 
+def _has_unknown(tree: Tree, top: int) -> bool:
+    """Is one written at or under this node?"""
+    nodes = range(top, tree.ends[top])
+    return any(unknowns_of((tree.values[node], *tree.arcs.get(node, ()))) for node in nodes)
+
+
 def is_simple(value: Value) -> bool:
     """Is it a number, a linear expression or a tuple of them?"""
     parts = value if isinstance(value, tuple) else (value,)
@@ -220,6 +228,8 @@ def _uct_task(result: UctResult) -> Iterator[str]:
         results = [words.get(one.result) or value_text(one.result) for one in result.iterations]
         yield f"The root's player then gets {listed(results, sep=', then ')}, and a record counts"
         yield f"for {CREDITED[result.credit]}. Say which way each score moves."
+    if result.asked is not None:
+        yield f"Give the condition on C to {result.digits} decimals, with both of its ends."
     if result.play is not None:
         yield "The move to play is the most visited."
 
@@ -244,7 +254,7 @@ def _why_in_tree(solution: Solution, cell: Cell, line: int) -> str | None:
         case "alpha" | "beta", events.Enter():
             sign, player = ("α", "MAX") if cell.slot == "alpha" else ("β", "MIN")
             why = f"the best that {player} is already sure of on the path from the root"
-            if any(tree.turns[above] not in (MAX, MIN) for above in tree.lineage(node)[:-1]):
+            if any(sheet[sheet.at(n, "weight")] is not None for n in tree.lineage(node)[1:]):
                 why = "a node that averages works out a new window for each child"
             elif isinstance(value, float):
                 why = f"on the path from the root, {player} is sure of nothing yet"
@@ -272,6 +282,8 @@ def _why_searched(solution: Solution, node: int, before: events.Event) -> str:
     """`before` is the last event at the node's parent."""
     name, parent = node_name(solution.tree, node), node_name(solution.tree, before.node)
     if isinstance(before, events.Enter):
+        if solution.uses_ranges:
+            return f"No range rules {name} out, so it is searched."
         return f"{name} is the first child of {parent}, which is always searched."
     if not isinstance(before, events.Narrow) or before.window is None:
         return f"{parent} may still end inside its window, so {name} is searched."

@@ -21,8 +21,8 @@ EXAMPLES: dict[str, tuple[str, dict[str, str]]] = {
         {"prune": "equal"},
     ),
     "Minimax": ("A=max(B=min(max(4, 7), 9), C=min(6, max(2, 8)))", {}),
-    "Chance": ("max(chance(0.9: min(2, 5), 0.1: 3), chance(0.9: min(1, 4), 0.1: 40))", {}),
-    "An unknown": ("A=max(B=chance(0.4: 5, 0.6: Y), C=chance(0.5: 2, 0.5: 8))", {"chooses": "B"}),
+    "Chance": ("max(chance(0.9: 2, 0.1: 3), chance(0.9: 1, 0.1: 40), min(4, 3))", {}),
+    "An unknown": ("A=max(B=chance(0.4: 5, 0.6: Y), C=chance(2, 8))", {"chooses": "B"}),
     "Three players": ("p1(p2((1, 6, 6), p3((7, 1, 2), (6, 1, 3))), p2((5, 1, 7), (4, 5, 2)))", {}),
     "UCT": ("4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)", {"result": "loss", "credit": "root"}),
 }

@@ -16,11 +16,11 @@ class Engine {
   }
 
   start() {
-    if (location.protocol === "file:") return this.fail("this site must be opened from a web server");
+    if (location.protocol === "file:") return this.fail("open the site from a web server, as `plycheck site --serve` does");
     this.tell("loading", "Loading Python");
     this.worker = new Worker("worker.js", { type: "module" });
     this.worker.onmessage = ({ data }) => this.receive(data);
-    this.worker.onerror = () => this.fail("its files did not load");
+    this.worker.onerror = () => this.fail("its files did not load; reload the page to try again");
     this.worker.postMessage({ archive: DATA.live.archive });
   }
 
@@ -77,7 +77,7 @@ class Engine {
   }
 
   fail(cause) {
-    this.failure = { refused: `Python could not run: ${cause}. Reload the page to try again.` };
+    this.failure = { refused: `Python could not run: ${cause}.` };
     this.tell("failed", "Python could not run");
     this.finish(this.failure);
     for (const { resolve } of this.queue.splice(0)) resolve(this.failure);

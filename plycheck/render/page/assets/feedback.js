@@ -51,7 +51,7 @@ class Feedback {
     const kind = slips.every(({ convention }) => convention) ? "another convention" : "a known slip";
     const replayable = slips.length === 1 && slips[0].command;
     return [
-      html("p", { id: "culprit" }, `Your answer fits ${slips.length > 1 ? "two things together" : kind}: `,
+      html("p", { id: "culprit" }, `Your answer fits ${slips.length > 1 ? "a pair of known causes" : kind}: `,
         html("strong", {}, causeTitle(first)), `. ${slips.map(({ explanation }) => explanation).join(" ")} `,
         replayable && this.link(first.at ? "Replay it at every node" : "Replay it", { slip: first.slips[0] })),
       others.length > 0 && html("p", { class: "muted" },
@@ -65,4 +65,4 @@ class Feedback {
 }
 
 const causeTitle = ({ slips, at }) =>
-  slips.map((name) => DATA.slips[name].title).join(", and ") + (at ? `, at ${at}` : "");
+  slips.map((name) => DATA.slips[name].title).join(" + ") + (at ? `, at ${at}` : "");
