@@ -1,9 +1,11 @@
+import random
 from fractions import Fraction as F
 from math import inf
 
 import pytest
 
 from plycheck_oracle import alphabeta, evaluate
+from plycheck_oracle.median import Median
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import MEDIAN, Noisy
 from plycheck_spec.rules import Pruning
@@ -152,3 +154,17 @@ def test_a_settled_median_stops_early(pruning):
         ("leave", "r", 4, None),
     ]
     assert only("cut", chance(4, 9, weights=[1, 0]), pruning) == []
+
+
+@pytest.mark.parametrize("count", [1, 3, 9, 41])
+def test_brackets_are_the_medians_of_sorted_lists(count):
+    """A child that is read may lie outside its ends."""
+    draw = random.Random(count)
+    for _ in range(30):
+        values = [draw.randrange(30) for _ in range(count)]
+        lows = [draw.choice([-inf, *range(9)]) for _ in values]
+        highs = [draw.choice([inf, *range(20, 29)]) for _ in values]
+        bounds = Median(list(zip(lows, highs, strict=True)))
+        for position, value in enumerate(values):
+            lows[position] = highs[position] = value
+            assert bounds.add(value) == (sorted(lows)[count // 2], sorted(highs)[count // 2])
