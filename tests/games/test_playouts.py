@@ -156,6 +156,11 @@ def test_short_searches_add_up_to_repay_the_start_up(ledger):
     assert (ledger.repays(99), ledger.repays(100)) == (False, True)
 
 
+def test_searches_too_short_to_gain_never_load_numba(ledger):
+    ledger.charge(100 * compiling.START_UP, 10_000_000)
+    assert (ledger.repays(50), ledger.repays(200)) == (False, True)
+
+
 def test_only_the_built_in_rules_are_compiled(ledger):
     class Misread(Nim):
         pass

@@ -36,7 +36,7 @@ class Ledger:
         if self.failed or not self.iterations:
             return False
         ahead = iterations * self.seconds / self.iterations
-        return ahead >= ONE_CALL if self.loaded else self.seconds + ahead >= START_UP
+        return ahead >= ONE_CALL and (self.loaded or self.seconds + ahead >= START_UP)
 
     def grown(
         self,
