@@ -106,10 +106,11 @@ class ConnectFour(Rules[State, int]):
         return END if won or full == ALL_FULL else MAX, full, x, o
 
     def result(self, state: State, /) -> int:
-        _, _, x, o = state
+        """Whoever moved last has won, unless that was O and it filled the board."""
+        _, full, x, o = state
         if x.bit_count() > o.bit_count():
-            return 1 if _has_four(x) else 0
-        return -1 if _has_four(o) else 0
+            return 1
+        return -1 if full != ALL_FULL or _has_four(o) else 0
 
     def value(self, state: State, /) -> int:
         """X's features less O's. A win counts the empty cells too, so sooner is better."""
