@@ -48,8 +48,9 @@ class Run:
             # The tops of the subtrees that are searched alone.
             self._tops = small_subtrees(game) if whole and not pruning else []
             # By node, or None: the value returned, and the position of the move in search order.
+            # Inside one of those subtrees, they are filled in by `values` or `choice`.
             self._found: Any = defaultdict(type(None)) if sparse else [None] * len(game)
-            self._picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+            self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
             self.nodes, self.checked_by = self._search_in_parts()
         # By node, the value returned, or None.
         self.values: Any = Memo(self._true_value) if whole else self._found
@@ -59,7 +60,7 @@ class Run:
         game, only = self._searched, self.only
         parts = [check(partial(self._search, GamePart(game, top)), only=only) for top in self._tops]
         for top, part in zip(self._tops, parts, strict=True):
-            self._found[top], self._picks[top], _ = part.result
+            self._found[top], self.picks[top], _ = part.result
         if parts:
             game = GamePart(game, game.start(), {top: self._found[top] for top in self._tops})
         search = partial(self._search, game)
@@ -78,7 +79,7 @@ class Run:
             _, node, self._found[node] = step
             self.visited.append(node)
         elif event == "leave":
-            _, node, self._found[node], self._picks[node] = step
+            _, node, self._found[node], self.picks[node] = step
         elif event == "cut":
             self.pruned += self.game.moves(step[1])[step[2] :]
         elif event == "skip":
@@ -114,7 +115,7 @@ class Run:
         """The child that became the move."""
         if self._tops:
             self._recall(node)
-        pick = self._picks[node]
+        pick = self.picks[node]
         return None if pick is None else self.game.moves(node)[pick]
 
     @cached_property
