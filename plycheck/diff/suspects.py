@@ -115,7 +115,7 @@ def _lacks_a_move(slipped: Solution) -> bool:
     """Whether a player's node was left with no move, which crashes many programs."""
     run, turns = slipped.run, slipped.tree.turns
     return run is not None and any(
-        preference(turn) and run.values[node] is not None and run.picks[node] is None
+        preference(turn) and run.values[node] is not None and run.choice(node) is None
         for node, turn in enumerate(turns)
     )
 
