@@ -170,7 +170,9 @@ _ROWS = (
         noun="a median node",
         formula="median({values})",
         rule="A median node is worth the middle one of its children's values.",
-        refuses_children=lambda count: None if count % 2 else "it needs an odd number of children",
+        refuses_children=lambda count: (
+            None if count % 2 else "a median needs an odd number of children"
+        ),
     ),
     NodeKind(
         "player",
