@@ -63,11 +63,12 @@ TEMPLATES = {
     "depth": "a depth limit of {}",
     "given": "the unknown given as {}",
     "map": "each leaf x replaced by {}",
+    "paranoid": "every other player against {}",
     "range": "results in [{}]",
 }
 LOGARITHMS = {"e": "natural logarithms", "2": "logarithms to base 2", "10": "logarithms to base 10"}
 # Options that pose the question, or that have a clause of their own.
-_POSING = {"result", "at", "digits", "c", "log", "variant", "credit"}
+_POSING = {"result", "at", "selects", "digits", "c", "log", "variant", "credit"}
 _CONVENTIONS = [r.name for r in SOLVE + UCT if r.role == "question" and not r.asks]
 
 
@@ -203,6 +204,8 @@ def _of_tree(solution: Solution, reading: Reading) -> Iterator[str]:
 
 def _of_records(result: UctResult, reading: Reading) -> Iterator[str]:
     slot, node = reading.cell and reading.cell.slot, node_of(reading.owner)
+    if slot == "condition":
+        yield from (f"UCB1 with {LOGARITHMS[str(result.question.log)]}", FIRST_ON_TIES)
     if _uses_selection(reading) and _selection_ties(result):
         yield FIRST_ON_TIES
     if result.credit and node and slot in ("record", "score", "change"):

@@ -258,6 +258,7 @@ FIELDS: dict[type, dict[str, Field]] = {
         **_TREE,
         **_plain(READ, "nodes fits"),
         "selected": _cell("selected", _node_at),
+        "condition": _cell("condition", lambda _result, constants: str(constants)),
         "descent": _cell("selected", _line_to),
         "play": _cell("play", lambda _result, path: path[0]),
         "choice": _cell("play", _node_at),

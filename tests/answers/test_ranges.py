@@ -175,3 +175,32 @@ def test_a_skip_is_told_and_marked():
     assert solve(EVALUATED, prune="equal", pruned="2").marking.verdict == "right"
     marking = solve(EVALUATED, prune="equal", answer="2<=4 2.2.cut=yes").marking
     assert [step.cell.path for step in marking.wrong_steps] == [(1,)]
+
+
+def test_conditions_with_the_unknown_in_ranges_agree_with_single_searches():
+    rng, varied = Random(2), 0
+    for _ in range(12):
+        a, b, c, d = rng.choices(range(8), k=4)
+        kind = rng.choice(list(COMBINE))
+        tree = f"max({a}, {kind}({b}, max@-inf..Y + {c}(Y, {d}), {c}), min@Y - 9..Y(Y - {d}, 9))"
+        for node in "2.2", "2.3", "3":
+            asked = solve(tree, prune="equal", prunes=node)
+            varied += (
+                len({asked.condition.holds(y) for y in range(18) if asked.domain.holds(y)}) > 1
+            )
+            for y in range(-4, 22, 1 + 2 * (node != "2.2")):
+                if asked.domain.holds(y):
+                    one = solve(tree, prune="equal", given=y)
+                    assert asked.condition.holds(y) == (not one.at(node).reached), (tree, node, y)
+                    assert one.value == value_at(asked.value, y)
+                else:
+                    with pytest.raises(InputError, match="has the evaluation"):
+                        solve(tree, given=y)
+    assert varied > 7
+
+
+def test_a_settled_median_reads_no_further():
+    solution = solve("median(1, 2, 5..9)", prune="strict")
+    assert (solution.value, solution.pruned) == (2, [(2,)])
+    assert "root: its value comes to 2" in (text := solution.text(steps=True))
+    assert "Cut: root is 2, whatever its other children are. Skip [3]." in text
