@@ -44,7 +44,7 @@ def known(tree: Tree, question: Question) -> bool:
     """Every leaf is a number. An unknown or a range cannot be rounded, or tested for 0."""
     left = set(names_in(tree.free))
     if left and question.given is not None:
-        left -= question.given_values(free_name(tree, question.pruning(tree))).keys()
+        left -= question.given_values(free_name(tree, question.pruning_used(tree))).keys()
     return not left and not has_leaves_of(tree, Range)
 
 

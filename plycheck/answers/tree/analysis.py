@@ -22,7 +22,7 @@ Analysis: TypeAlias = FullAnalysis | PrunedAnalysis
 
 
 def analyse(written: Tree, tree: Tree, question: Question) -> Analysis:
-    pruning = question.pruning(tree)
+    pruning = question.pruning_used(tree)
     allowed = allowed_values(written, tree, pruning)
     if is_unchanged(question.only):  # a slip may well break a range
         allowed = keeping_ranges(written, tree, question.only, allowed)

@@ -51,14 +51,23 @@ class Question:
         if self.depth is not None and (type(self.depth) is not int or self.depth < 0):
             raise InputError(f"the depth is a whole number of plies, not {self.depth!r}")
 
+    @property
+    def rewrites(self) -> bool:
+        """May the tree that is searched differ from the one that is written?"""
+        changes = self.map, self.paranoid, self.order, self.deepen, self.can_prune
+        return any(changes) or self.depth is not None or self.given is not None
+
+    def pruning_used(self, tree: Tree) -> Pruning | None:
+        """The rules under which `solve` searches. It reads all of a tree of players."""
+        reads_all = self.bounds is None and not self.paranoid and has_players(tree)
+        return None if reads_all else self.pruning(tree)
+
     def pruning(self, tree: Tree) -> Pruning | None:
         """The rules of alpha-beta, or None for a full search. A bound may name an unknown."""
         if not self.prune:
             return None
         if has_players(tree) and not self.paranoid:
-            if self.bounds is not None:
-                raise InputError("--bounds needs one number per node; for tuples, see --paranoid")
-            return None
+            raise InputError("cuts and bounds need one number per node; for tuples, see --paranoid")
         bounds = parse_pair(self.bounds) if isinstance(self.bounds, str) else self.bounds
         if bounds is not None and len(bounds) != 2:
             raise InputError("the bounds are two numbers, LOW,HIGH")

@@ -74,7 +74,7 @@ class Solution(Answer):
     @cached_property
     def searched(self) -> str | None:
         """The notation of the tree that was searched, unless that is the tree as written."""
-        if self.tree is not self.written:
+        if self.question.rewrites:
             with suppress(LimitError):  # a map may give a number that is too long to write
                 if (notation := write_tree(renumbered(self.tree))) != write_tree(self.written):
                     return notation

@@ -31,7 +31,7 @@ def solve(tree: Tree, question: Question | None = None) -> Solution:
         return _best_case(tree, question)
     written = tree
     if question.given is not None:
-        tree = assigned(tree, question.given_values(free_name(tree, question.pruning(tree))))
+        tree = assigned(tree, question.given_values(free_name(tree, question.pruning_used(tree))))
     if question.map:
         tree = mapped(tree, question.map)
     if question.paranoid:
