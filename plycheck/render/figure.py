@@ -13,7 +13,7 @@ from plycheck.answers.uct.result import UctResult
 from plycheck.answers.uct.scoring import Score
 from plycheck.answers.worksheet import Slot
 from plycheck.kinds import kind_of
-from plycheck.render.narration import formula_text, reads_all_text
+from plycheck.render.narration import formula_text
 from plycheck.render.solution import ORDERS, asked_text
 from plycheck.render.uct import reached_text
 from plycheck.render.wording import (
@@ -21,6 +21,7 @@ from plycheck.render.wording import (
     counted,
     known_text,
     optimum_text,
+    reads_all_text,
     record_text,
     record_value,
     value_text,

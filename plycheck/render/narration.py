@@ -49,6 +49,7 @@ from plycheck.render.wording import (
     listed,
     node_name,
     optimum_text,
+    reads_all_text,
     record_value,
     relation,
     towards_text,
@@ -189,13 +190,6 @@ def _closing_clause(solution: Solution, event: Event) -> str:
         case Conclude():
             return _conclude(solution)
     raise TypeError(event)
-
-
-def reads_all_text(zero_sum: bool) -> str:
-    """Why alpha-beta makes no cut in a tree of players."""
-    if zero_sum:
-        return "the search is not told that the unread pairs have the same sum as the others"
-    return "while nothing ties the players' utilities together, an unread leaf may be best for all"
 
 
 def _names(answer: Answer, nodes: Sequence[int]) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from plycheck.answers.tree.solution import Solution
 from plycheck.answers.uct.result import UctResult
-from plycheck.answers.worksheet import Cell
 from plycheck.render.wording import (
     counted,
     record_text,
@@ -92,14 +91,14 @@ def tree_outline(tree: Tree) -> str:
 
 
 def solution_outline(solution: Solution) -> str:
-    tree, sheet = solution.tree, solution.worksheet
+    tree = solution.tree
     line, pruned = set(solution.line_nodes[1:]), set(solution.pruned_nodes or ())
     annotated = not solution.pruning or len(tree) <= MOST_ANNOTATED
 
     def describe(node: int, parent: int, path: Path) -> str:
         text = _arc(tree, node, parent, path) + _written(tree, node)
         if tree.turns[node] is not END and (annotated or node == 0):
-            value = sheet[Cell(path, "value")]
+            value = solution.learnt(node)
             text += "" if value is None else f" {relation(value)}"
         if node in pruned:
             return f"{text}  ✗ pruned"
@@ -121,6 +120,8 @@ def records_outline(records: Records) -> str:
 
 def uct_outline(result: UctResult) -> str:
     """The tree as it was given, with its scores and the way down to the selected node."""
+    from plycheck.answers.worksheet import Cell
+
     records, sheet = result.posed, result.worksheet
     descent = {result.origins[node] for node in result.descent[1:]}
 

@@ -11,7 +11,6 @@ from plycheck.answers.tree.ties import TieBreak, TieSwitch
 from plycheck.answers.tree.transforms import has_leaves_of, is_minimax
 from plycheck.formats import write_tree
 from plycheck.kinds import kind_of, preference
-from plycheck.render.narration import reads_all_text, tree_working
 from plycheck.render.outline import LINES, solution_outline
 from plycheck.render.wording import (
     address,
@@ -20,6 +19,7 @@ from plycheck.render.wording import (
     fields_text,
     listed,
     optimum_text,
+    reads_all_text,
     table_text,
     value_in_full,
     value_text,
@@ -51,6 +51,8 @@ def solution_text(solution: Solution, steps: bool = False) -> str:
     if solution.earlier:
         parts.append(_passes(solution))
     if steps:
+        from plycheck.render.narration import tree_working
+
         parts.append("\n".join(tree_working(solution)))
     return "\n\n".join(filter(None, parts))
 

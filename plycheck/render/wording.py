@@ -184,3 +184,10 @@ def checked_text(checked_by: Sequence[str], *, alone: bool) -> str:
         return "the reference and the oracle agree at every step"
     why = "not cross-checked" if alone else "the tree is too deep for the reference"
     return f"by the {checked_by[0]} alone: {why}"
+
+
+def reads_all_text(zero_sum: bool) -> str:
+    """Why alpha-beta makes no cut in a tree of players."""
+    if zero_sum:
+        return "the search is not told that the unread pairs have the same sum as the others"
+    return "while nothing ties the players' utilities together, an unread leaf may be best for all"

@@ -50,7 +50,8 @@ def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
             "the best order depends on every leaf, so each needs a number, with no range; "
             "or, for the best case of a max/min tree, write ? for all of them"
         )
-    values = Run(paired(tree), None, only).values
+    found = Run(paired(tree), None, only).values
+    values = [found[node] for node in range(len(tree))]
     order = by_values(tree, values)
     if is_minimax(tree):
         for side in MAX, MIN:
@@ -65,8 +66,8 @@ def _proof_sizes(tree: Tree, values: Sequence[Value], side: Turn, strict: bool) 
     """The fewest leaves that show a node to be good enough for `side`; infinite if it is not."""
     sizes: list[float] = [inf] * len(tree)
     for node in reversed(range(len(tree))):
-        lead = values[node] - values[0] if side is MAX else values[0] - values[node]
-        if lead > 0 or (lead == 0 and not strict):
+        ahead, behind = (values[node], values[0]) if side is MAX else (values[0], values[node])
+        if ahead > behind if strict else ahead >= behind:
             below = [sizes[child] for child in tree.children(node)] or [1]
             sizes[node] = min(below) if tree.turns[node] is side else sum(below)
     return sizes

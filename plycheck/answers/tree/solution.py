@@ -233,6 +233,22 @@ class Solution(Answer):
             return []
         return self.search.pruned if isinstance(self.search, PrunedAnalysis) else None
 
+    @cached_property
+    def _pruned_tops(self) -> set[int]:
+        return set(self.pruned_nodes or ())
+
+    def skips(self, node: int) -> bool:
+        """Is this node never entered?"""
+        if isinstance(self.search, PrunedAnalysis) and self.pruned_nodes is None:
+            # The cuts depend on the unknown, but this node may be skipped whatever it is.
+            return self.value is not None and self.search.never_reached(node)
+        return bool(self._pruned_tops) and not self._pruned_tops.isdisjoint(self.tree.lineage(node))
+
+    def learnt(self, node: int) -> Value:
+        """What the search learns of a node, for its cell and the outline. None if it is skipped."""
+        value = self.search.value(node)
+        return None if value is None or self.skips(node) else value
+
     @property
     def visited(self) -> list[Path] | None:
         """The leaves that alpha-beta read, in order."""

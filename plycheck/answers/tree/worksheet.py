@@ -1,13 +1,11 @@
 """The worksheet of a game tree."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from itertools import pairwise
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from plycheck.answers.events import Conclude, Cut, Enter, Event, Leave, Read, SolveWeight, Window
-from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.working import Working
 from plycheck.answers.worksheet import Acceptance, Cell, Form, Slot, Worksheet
 from plycheck.values.forms import Span
@@ -53,10 +51,9 @@ class TreeWorksheet(Worksheet):
         node = self.tree.find(cell.path)
         match cell.slot:
             case "value":
-                value = self.solution.search.value(node)
-                return None if value is None or self._skipped(node) else value
+                return self.solution.learnt(node)
             case "cut":
-                return self._skipped(node)
+                return self.solution.skips(node)
             case "weight":
                 weights = self.solution.at(cell.path[:-1]).weights
                 return weights and weights[cell.path[-1]]
@@ -80,24 +77,13 @@ class TreeWorksheet(Worksheet):
                 return solution.pruned and sorted(solution.pruned)
         return getattr(solution, slot)
 
-    @cached_property
-    def _pruned(self) -> set[int]:
-        return set(self.solution.pruned_nodes or ())
-
-    def _skipped(self, node: int) -> bool:
-        solution = self.solution
-        if isinstance(solution.search, PrunedAnalysis) and solution.pruned_nodes is None:
-            # The cuts depend on the unknown, but this node may be skipped whatever it is.
-            return solution.value is not None and solution.search.never_reached(node)
-        return bool(self._pruned) and not self._pruned.isdisjoint(self.tree.lineage(node))
-
     def forms(self, cell: Cell) -> Iterator[Form]:
         yield from super().forms(cell)
         if cell.slot == "move":
             yield from map(Form, self._tied_with(self[cell]))
         elif cell.slot == "line":
             yield from map(Form, self._tied_lines())
-        elif cell.path is not None and not self._skipped(node := self.tree.find(cell.path)):
+        elif cell.path is not None and not self.solution.skips(node := self.tree.find(cell.path)):
             if cell.slot == "value":
                 yield from self._other_values(node)
             elif cell.slot in ("alpha", "beta") and self.tree.turns[node] in OWN_EDGE:
