@@ -7,6 +7,8 @@ With several unknowns, b has a slope for each, and a run stands for a region.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import add
@@ -85,17 +87,47 @@ class Slopes(tuple[Number, ...]):
     __radd__ = __add__
 
 
-@dataclass(frozen=True, slots=True)
+_AT_SAMPLE = ContextVar("at_sample", default=False)
+
+
+@contextmanager
+def equal_at_sample() -> Iterator[None]:
+    """Meanwhile, stand-ins that tie at their sample point are equal.
+
+    The cross-check of a search needs that, as the two implementations may pass on different ones
+    of the values that tie, as at a median. The run then stands only for where they do tie.
+    """
+    token = _AT_SAMPLE.set(True)
+    try:
+        yield
+    finally:
+        _AT_SAMPLE.reset(token)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Linear:
     """constant + slope·Y + huge·M, where M outgrows any number: the far end of an open range.
 
-    `==` compares the three terms, as the cross-check needs. Only `<` and `>` use the sample.
+    `<` and `>` use the sample. `==` compares the three terms, but see `equal_at_sample`.
     """
 
     constant: Number = 0
     slope: Any = 0
     huge: Number = 0
-    sample: "Sample | None" = field(default=None, compare=False, repr=False)
+    sample: "Sample | None" = field(default=None, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Linear) and self._terms == other._terms:
+            return True
+        is_number = isinstance(other, Linear | int | Fraction)
+        return is_number and _AT_SAMPLE.get() and self <= cast("Operand", other) <= self
+
+    def __hash__(self) -> int:
+        return hash(self._terms)
+
+    @property
+    def _terms(self) -> tuple[Any, ...]:
+        return self.constant, self.slope, self.huge
 
     def __add__(self, other: Operand) -> Operand:
         if not isinstance(other, Linear):

@@ -1,6 +1,7 @@
 """Cuts from ranges that are known in advance, against brute force at many points of the ranges."""
 
 from fractions import Fraction
+from itertools import product
 from math import inf
 from random import Random
 from statistics import median
@@ -204,3 +205,16 @@ def test_a_settled_median_reads_no_further():
     assert (solution.value, solution.pruned) == (2, [(2,)])
     assert "root: its value comes to 2" in (text := solution.text(steps=True))
     assert "Cut: root is 2, whatever its other children are. Skip [3]." in text
+
+
+@pytest.mark.parametrize("options", [{}, {"prune": "equal"}, {"prune": "strict", "bounds": "-3,5"}])
+@pytest.mark.parametrize("leaves", [("x", "2 - x"), ("x", "y")], ids=["one", "two"])
+def test_a_median_of_unknowns_that_tie(leaves, options):
+    rng = Random(str(leaves))
+    for _ in range(6):
+        children = rng.sample([*leaves, *rng.choices([*leaves, "0", "1", "2"], k=3)], 5)
+        solution = solve(f"max(1, median({', '.join(children)}))", **options)
+        for x, y in product(range(-1, 4), repeat=2):
+            worths = {"x": x, "y": y, "2 - x": 2 - x, "0": 0, "1": 1, "2": 2}
+            right = max(1, median(worths[child] for child in children))
+            assert value_at(solution.value, {"x": x, "y": y} if "y" in leaves else x) == right

@@ -28,7 +28,7 @@ from plycheck.answers.tree.run import NodeBudget, Run, is_unchanged
 from plycheck.answers.tree.transforms import with_leaves
 from plycheck.crosscheck import Only
 from plycheck.values.intervals import Condition, Where, is_several, merged
-from plycheck.values.linear import Sample, any_sample, moved, sweep_over
+from plycheck.values.linear import Sample, any_sample, equal_at_sample, moved, sweep_over
 from plycheck_spec.game import END, Value
 from plycheck_spec.tree import Tree
 
@@ -131,7 +131,8 @@ class _Extreme:
         for node in block:
             if game.turns[node] is END:
                 game.values[node] = self._leaf(game, node, sample)
-        found = self.budget.spend(Run(game, None, self.base.only, sparse=True)).values
+        with equal_at_sample():
+            found = self.budget.spend(Run(game, None, self.base.only, sparse=True)).values
         if (top := block[0]) in self.narrowed:
             inner = max if self.side == "low" else min
             found[top] = inner(found[top], stand_in(self.tree.values[top], sample, self.side))

@@ -27,7 +27,7 @@ from plycheck.crosscheck import Only
 from plycheck.kinds import preference
 from plycheck.values.forms import piecewise, settled
 from plycheck.values.intervals import Condition, Interval, Where, by_case, is_several
-from plycheck.values.linear import Sample, sweep_over
+from plycheck.values.linear import Sample, equal_at_sample, sweep_over
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
 from plycheck_spec.rules import Pruning, Ranges
@@ -166,7 +166,8 @@ class PrunedAnalysis:
             game.values[leaf] = 0 if leaf in ranged else stand_in(value, sample)
         low, high = _ends(self.pruning, sample)
         pruning = replace(self.pruning, low=low, high=high, ranges=self._ranges(sample))
-        run = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
+        with equal_at_sample():
+            run = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
         read = next((leaf for leaf in run.visited if leaf in ranged), None) if ranged else None
         if read is not None and not self._comes_too_late(read):
             raise RangeReadError(self.tree, read)
