@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from heapq import heappop, heappush, heappushpop
-from operator import attrgetter
 
 from plycheck_spec.game import Value
 
@@ -48,7 +47,7 @@ class _Halves:
     def __init__(self, numbers: Sequence[Value]) -> None:
         entries = [_Entry(number, True) for number in numbers]
         self.waiting = iter(entries)
-        ranked, middle = sorted(entries, key=attrgetter("number")), len(entries) // 2
+        ranked, middle = sorted(entries), len(entries) // 2
         self.lower, self.upper = ranked[:middle][::-1], ranked[middle:]
         for entry in self.lower:
             entry.is_upper = False

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
+import pytest
+
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Noisy, uniform
 
 HALF = Fraction(1, 2)
 # Not turns, though a game might return them by mistake.
 UNKNOWN_TURNS = [None, "chance", 0, Noisy]
+# Both are past Python's limit on recursion.
+DEPTHS = [3_000, pytest.param(100_000, marks=pytest.mark.slow)]
 
 
 @dataclass

@@ -79,6 +79,11 @@ class Web:
         return [self.draw.choice([None, *[list(map(around, row))] * 3]) for row in self.next]
 
 
+@pytest.fixture(params=[range(25), pytest.param(range(25, 300), marks=pytest.mark.slow)], ids=str)
+def seeds(request):
+    return request.param
+
+
 def check_entries(game, table):
     assert len(table.entries) <= table.capacity
     for key, (lower, upper) in table.entries.items():
@@ -86,8 +91,8 @@ def check_entries(game, table):
 
 
 @pytest.mark.parametrize("capacity", [1, 3, 100])
-def test_the_full_search_with_one_table_for_many_depths(capacity):
-    for seed in range(80):
+def test_the_full_search_with_one_table_for_many_depths(seeds, capacity):
+    for seed in seeds:
         game, table = Web(seed), Table(capacity)
         for depth in [2, 4, 3, None]:
             assert evaluate(game, depth)[:2] == game.answer(depth)
@@ -97,8 +102,8 @@ def test_the_full_search_with_one_table_for_many_depths(capacity):
 
 @pytest.mark.parametrize(("strict", "capacity"), list(product([False, True], [2, 100])))
 @pytest.mark.parametrize("bounds", [(-inf, inf), (0, 4)])
-def test_alphabeta_with_one_table_for_many_depths(strict, capacity, bounds):
-    for seed in range(80):
+def test_alphabeta_with_one_table_for_many_depths(seeds, strict, capacity, bounds):
+    for seed in seeds:
         game, table, pruning = Web(seed), Table(capacity), Pruning(strict, False, *bounds)
         for depth in [2, 4, 3, None, None]:
             assert alphabeta(game, pruning, depth, table=table)[:2] == game.answer(depth)
@@ -107,8 +112,8 @@ def test_alphabeta_with_one_table_for_many_depths(strict, capacity, bounds):
 
 @pytest.mark.parametrize(("strict", "hard"), list(product([False, True], repeat=2)))
 @pytest.mark.parametrize("bounds", [(-inf, inf), (0, inf), (0, 4)])
-def test_ranges_change_no_answer_for_numbers_or_stand_ins(strict, hard, bounds):
-    for seed in range(100):
+def test_ranges_change_no_answer_for_numbers_or_stand_ins(seeds, strict, hard, bounds):
+    for seed in seeds:
         game = Web(seed)
         pruning = Pruning(strict, hard, *bounds, game.true_ranges().__getitem__)
         assert alphabeta(game, Pruning(strict, hard, *bounds))[:2] == game.answer(None)

@@ -6,6 +6,7 @@ from plycheck_oracle import evaluate
 from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Noisy, Player
 from tests.oracle.games import (
+    DEPTHS,
     HALF,
     UNKNOWN_TURNS,
     Chain,
@@ -130,8 +131,9 @@ def test_stand_ins_mix_with_numbers():
     assert (found.value.number, found.move) == (7, 1)
 
 
-def test_any_depth():
-    assert evaluate(Chain([MAX, MIN, CHANCE], 100_000)) == (100_000, 0, 100_001)
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_any_depth(depth):
+    assert evaluate(Chain([MAX, MIN, CHANCE], depth)) == (depth, 0, depth + 1)
 
 
 def test_a_sum_may_have_4000_digits_and_no_more():
@@ -158,3 +160,8 @@ def test_whole_weights_and_values():
     assert evaluate(Drawn(chance(10**4000 - 1, weights=[1]))).value == 10**4000 - 1
     with pytest.raises(LimitError):
         evaluate(Drawn(chance(-(10**4000), weights=[1])))
+
+
+def test_whole_weights_need_not_sum_to_one():
+    assert evaluate(Drawn(chance(5, 7, weights=[2, 3]))).value == 31
+    assert evaluate(Drawn(chance(StandIn(5), StandIn(7), weights=[2, 3]))).value.number == 31

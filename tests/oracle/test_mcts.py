@@ -7,7 +7,7 @@ from plycheck_spec.errors import InputError
 from plycheck_spec.game import CHANCE, END, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.records import Node
 from plycheck_spec.rules import Credit, Lesson, Ucb1
-from tests.oracle.games import HALF, UNKNOWN_TURNS
+from tests.oracle.games import DEPTHS, HALF, UNKNOWN_TURNS
 
 
 def record(u, n, *children, state=None, turn=MAX, untried=()):
@@ -58,6 +58,7 @@ def test_best_child(visits, records, formula, best):
 def test_twins_and_clear_leads_need_no_exact_arithmetic(monkeypatch):
     monkeypatch.setattr(mcts, "compare", None)
     assert mcts.best_child(record(0, 7, record(0, 2), record(1, 2), record(1, 2)), Ucb1()) == 1
+    assert mcts.best_child(record(0, 3, record(2, 2), record(0, 1)), Ucb1(10**300)) == 1
     root = record(0, 4, record(0, 2, turn=END), record(1, 2, turn=END))
     assert steps(uct, root, 1)[0] == ("select", None, 1)
 
@@ -189,9 +190,16 @@ def test_uct_converges_to_minimax():
     assert mcts.most_visited(root) == 1
 
 
-def test_any_depth():
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_any_depth(depth):
     root = leaf = record(0, 1, turn=END)
-    for _ in range(100_000):
+    for _ in range(depth):
         root = Node(None, MAX, [], 0, 1, [root])
     uct(root, 1)
     assert (leaf.u, leaf.n, root.n) == (1, 2, 2)
+
+
+def test_the_lesson_rolls_out_the_child_that_it_selects():
+    root = record(0, 0, state=0, untried=[3, 4])
+    mcts.iterate_lesson(root, Credit("root"), expand, lambda node: node.state, lambda _: 1)
+    assert [(child.u, child.n) for child in root.children] == [(0, 0), (4, 1)]

@@ -168,3 +168,18 @@ def test_brackets_are_the_medians_of_sorted_lists(count):
         for position, value in enumerate(values):
             lows[position] = highs[position] = value
             assert bounds.add(value) == (sorted(lows)[count // 2], sorted(highs)[count // 2])
+
+
+def test_an_infinite_end_is_neither_weighed_nor_added():
+    """A float would take the weight for 0, and cannot hold the later end."""
+    rare = F(1, 10**400)
+    root = chance(0, 0, 0, weights=[HALF - rare, rare, HALF])
+    pruning = Pruning(ranges={"r": [None, (-inf, inf), (-(10**400), 10**400)]}.get)
+    assert only("bracket", root, pruning)[0] == ("r", -inf, inf)
+
+
+def test_ranges_narrow_the_windows_below_chance():
+    """The node's window is (5, 7). The first child gives 3, and 2 to 4 are to come."""
+    root = top(5, bottom(7, chance(top(6), top(6))))
+    pruning = Pruning(ranges={"r11": [None, (4, 8)]}.get)
+    assert only("open", root, pruning)[3:] == [("r110", 2, 10), ("r111", 4, 8)]

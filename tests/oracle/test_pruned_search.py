@@ -10,6 +10,7 @@ from plycheck_spec.errors import InputError, LimitError
 from plycheck_spec.game import CHANCE, MAX, MIN, Belief, Noisy, Player
 from plycheck_spec.rules import Pruning
 from tests.oracle.games import (
+    DEPTHS,
     HALF,
     UNKNOWN_TURNS,
     Chain,
@@ -195,8 +196,9 @@ def test_other_turns_are_refused_unless_cut_off(turn):
     assert alphabeta(Drawn(root), SOFT, 0) == (9, None, 1)
 
 
-def test_any_depth():
-    assert alphabeta(Chain([MAX, MIN, CHANCE], 100_000), SOFT) == (100_000, 0, 100_001)
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_any_depth(depth):
+    assert alphabeta(Chain([MAX, MIN, CHANCE], depth), SOFT) == (depth, 0, depth + 1)
 
 
 def test_the_weight_that_remains_is_held_to_the_limit():

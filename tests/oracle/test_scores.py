@@ -136,6 +136,8 @@ def test_ties(a, b, formula):
         ((0, 1023, 9000), (0, 1024, 9000), UCB),
         ((1, 1, 2), (0, 0, 2), Lesson()),
         ((0, 0, 5), (1, 1, 5), Lesson()),
+        ((1, 1, 8), (0, 0, 2), Lesson()),
+        ((5, 0, 2), (-1, 1, 8), Lesson()),
         # Floats see no difference.
         ((10**17 + 1, 1, 5), (10**17, 1, 5), UCB),
         ((-(10**17), 1, 5), (-(10**17) - 1, 1, 5), UCB),
@@ -199,3 +201,10 @@ def test_a_logarithm_to_a_base_is_as_tight_for_a_huge_count():
     assert low**2 < 999 * LN_10 / LN_2 / 3000 < high**2
     assert high - low <= F(2, 10**10)
     assert enclose(Tally(0, 999, HUGE), Ucb1(1, 10), 0) == (1, 1)
+
+
+@pytest.mark.parametrize("x", [F(199, 100), F(399, 100), F(799, 100)])
+def test_ln_is_tight_where_its_series_is_longest(x):
+    for digits in range(60):
+        low, high = ln(x, digits)
+        assert 0 < high - low <= F(1, 10**digits)

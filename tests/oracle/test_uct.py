@@ -1,6 +1,7 @@
 """What floats may decide, and what a host can do."""
 
 import random
+from array import array
 from decimal import Decimal, localcontext
 from fractions import Fraction as F
 from types import SimpleNamespace
@@ -85,3 +86,7 @@ def test_a_host_that_does_not_decide_stops_the_search():
     host.decide = lambda _: 1
     assert uct.grow(root, 1, terms, host, None) == 1
     assert [node.n for node in (root, *root.children)] == [10, 3, 7]
+
+
+def test_undecided_fits_an_array_of_positions_and_is_none_of_them():
+    assert array("h", [uct.UNDECIDED])[0] < 0
