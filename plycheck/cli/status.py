@@ -14,6 +14,12 @@ from plycheck import progress
 DELAY, INTERVAL = 1.0, 0.1
 # The exit status that a shell gives a command ended by Ctrl-C.
 INTERRUPTED = 130
+BAR_WIDTH = 20
+
+
+def _bar(done: int, total: int) -> str:
+    filled = BAR_WIDTH * min(done, total) // max(total, 1)
+    return f"[{'#' * filled:{BAR_WIDTH}}]"
 
 
 class StatusLine:
@@ -26,7 +32,7 @@ class StatusLine:
     def show(self, done: int, unit: str, total: int | None) -> None:
         if (now := monotonic()) >= self.due:
             self.due = now + INTERVAL
-            share = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+            share = f"{done:,}" if total is None else f"{_bar(done, total)} {done:,} of {total:,}"
             text = f"{now - self.began:.0f} s: {share} {unit} (Ctrl-C stops)"
             text = text[: shutil.get_terminal_size().columns - 1]
             self.width = max(self.width, len(text))

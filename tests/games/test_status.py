@@ -44,3 +44,9 @@ def test_a_pipe_gets_no_progress(cli, monkeypatch):
     monkeypatch.setattr(status, "DELAY", 0)
     result = cli("game", "count", "tic-tac-toe")
     assert (result.exit_code, result.stderr) == (0, "")
+
+
+def test_a_known_total_gets_a_bar(capsys, monkeypatch):
+    monkeypatch.setattr(status, "DELAY", 0)
+    status.StatusLine().show(2, "programs", 8)
+    assert "[#####               ] 2 of 8 programs" in capsys.readouterr().err
