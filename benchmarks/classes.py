@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 import plycheck
 from benchmarks.measure import process
 from plycheck.exercises.tasks import printed
-from plycheck.key.posed import posed_problems
 from plycheck.slips import CATALOGUE, replay
 from plycheck.slips.statements import cell_named
 
@@ -28,10 +27,10 @@ def answered_class(folder: Path, students: int) -> Path:
     roster, answers = folder / "students.csv", folder / "answers.csv"
     roster.write_text("student\n" + "".join(f"s{number}\n" for number in range(students)))
     made = plycheck.generate("alphabeta", roster=roster, output=folder, seed=1)
-    problems, rng = {one.id: one for one in posed_problems(folder)}, Random(1)
+    rng = Random(1)
     header, *rows = csv.reader(answers.read_text().splitlines())
     for number, (row, exercise) in enumerate(zip(rows, made.exercises, strict=True)):
-        right = working = problems[exercise["id"]].answer
+        right = working = plycheck.solve(exercise["tree"], **exercise["options"])
         if number % 10 > 2:
             working = replay(right, [CATALOGUE[rng.choice(exercise["slips"])]])
         row[2:] = [printed(working, cell_named(right, heading)) for heading in header[2:]]

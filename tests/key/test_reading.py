@@ -1,7 +1,6 @@
 """A key as its readers meet it: found, opened, cited, and given to the other commands."""
 
 import json
-import pickle
 import re
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pytest
 
 import plycheck
 from plycheck.answers.worksheet import Cell
-from plycheck.key.posed import posed_problems
 from plycheck.key.report.description import describe_key
 from plycheck.key.report.verification import verification_markdown
 
@@ -210,13 +208,6 @@ def test_a_misspelt_name_is_refused(old, new, message):
     Path("exam/q1.toml").write_text(CUTS.replace(old, new), encoding="utf-8")
     with pytest.raises(plycheck.InputError, match=message):
         plycheck.verify("exam")
-
-
-@pytest.mark.usefixtures("exam")
-def test_the_posed_problems_have_their_question_and_answer():
-    first, second = pickle.loads(pickle.dumps(posed_problems("exam")))
-    assert (first.id, first.question[:9], first.answer.value) == ("q1", "What does", 3)
-    assert (second.question, second.answer.selected) == (None, (1,))
 
 
 def test_the_contents_name_slides_and_exercises(report):
