@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plycheck.classroom.scripts import Script
-from plycheck.classroom.spreadsheet import Row, Table, read_table
-from plycheck.classroom.students import identity, read_class_list
+from plycheck.classroom.spreadsheet import Row, Table
+from plycheck.classroom.students import check_student, identity, read_class_list, read_students
 from plycheck.formats.files import FilePath
 from plycheck.key.calls import Call
 from plycheck.key.lookup import Picked, load_problems, pick
@@ -36,8 +36,7 @@ class _Key:
 
     def student(self, written: str) -> str:
         """The student, as the roster spells them."""
-        if not any(map(str.isalnum, written)):
-            raise InputError("the student is not given")
+        check_student(written)
         if self.students and identity(written) not in self.students:
             raise InputError(f"{quote(written)} is not on the roster")
         return self.students.get(identity(written), written)
@@ -69,7 +68,7 @@ class _Key:
 
 def read_answers(key_path: FilePath, path: FilePath) -> HandedIn:
     """Raises InputError with every row that cannot be matched to a student and a problem."""
-    table, key = read_table(path, "student"), _Key(key_path)
+    table, key = read_students(path, "student"), _Key(key_path)
     if not table.column("problem") and len(key.problems) > 1 and not key.assigned:
         raise InputError(
             f"{key_path} has {len(key.problems):,} problems, so {path} needs a column named "

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from plycheck.classroom.pool import each
 from plycheck.classroom.roster import Roster, Student, read_roster
-from plycheck.classroom.scripts import NOT_ASKED
+from plycheck.classroom.scripts import NOT_ASKED, seems_a_cell
 from plycheck.classroom.spreadsheet import read_table, table_csv
 from plycheck.classroom.students import CLASS_FILE, ClassList, read_class_list
 from plycheck.exercises.fixtures import fixture
@@ -22,7 +22,6 @@ from plycheck.exercises.sheets import sheet_latex
 from plycheck.exercises.tasks import TITLES, task
 from plycheck.formats.files import FilePath, read_file, write_file
 from plycheck.render.wording import counted, table_text
-from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 
 ANSWERS, TO_PRINT, SEED_FILE = "answers.csv", "print.html", "plycheck-seed.txt"
@@ -43,6 +42,8 @@ class Handout(NamedTuple):
     # The question sheet, as a part of a page.
     sheet: str
     columns: list[Column]
+    # The roster's headings that `mark` would take for cells of this exercise.
+    clashes: set[str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +70,7 @@ class ClassSet:
             self.folder / ANSWERS: answers or "to fill in, and then to give to `plycheck mark`",
         }
         if self.seed_file:
-            contents[self.seed_file] = "the seed, which is a secret"
+            contents[self.seed_file] = "the secret seed; with it, this command sets the same again"
         rows = table_text([("", str(path), what) for path, what in contents.items()])
         return f"Made an exercise for each of {counted(len(self.exercises), 'student')}.\n{rows}"
 
@@ -87,7 +88,8 @@ def assign(
     elif seed is None:
         seed = _secret_seed(seed_file := Path(roster_path).with_name(SEED_FILE))
     check_seed(seed)
-    if earlier and (earlier.kind, earlier.seed) != (recipe.kind, seed) and not force:
+    is_another = earlier is not None and (earlier.kind, earlier.seed) != (recipe.kind, seed)
+    if is_another and not force:
         raise InputError(
             f"{folder} holds another assignment; choose another folder, or add --force"
         )
@@ -101,10 +103,20 @@ def assign(
     }
     if kept := _is_worked_on(folder / ANSWERS, earlier, roster):
         del lists[ANSWERS]
+        # What was typed in would be marked against trees that no one was set.
+        if is_another or any(_replaces_a_fixture(folder, one) for one in handouts):
+            raise InputError(
+                f"{folder / ANSWERS} has answers to other exercises; choose another folder"
+            )
     contents = lists | {name: text for one in handouts for name, text in one.files.items()}
     write_folder(folder, contents, force=force, replacing=lists if earlier else ())
     exercises = [one.exercise for one in handouts]
     return ClassSet(folder, exercises, [folder / name for name in contents], kept, seed_file)
+
+
+def _replaces_a_fixture(folder: Path, handout: Handout) -> bool:
+    path = folder / f"{handout.exercise['id']}.toml"
+    return path.is_file() and read_file(path) != handout.files[path.name]
 
 
 def _secret_seed(path: Path) -> int:
@@ -133,7 +145,9 @@ def _handout(recipe: Recipe, seed: int, student: Student) -> Handout:
             recipe.kind, [exercise], exercise.id, solved=solved, name=name
         )
     described = {"student": student.id, **exercise.to_json()}
-    return Handout(described, files, sheets["questions"], [*dict.fromkeys(_columns(exercise))])
+    columns = [*dict.fromkeys(_columns(exercise))]
+    clashes = {one for one in student.carried if seems_a_cell(exercise.result, one)}
+    return Handout(described, files, sheets["questions"], columns, clashes)
 
 
 def _columns(exercise: Exercise) -> Iterator[Column]:
@@ -156,10 +170,11 @@ def _answers_csv(roster: Roster, handouts: Sequence[Handout]) -> str:
     columns = dict.fromkeys(column for one in handouts for column in one.columns)
     slots = [column.slot for column in columns]
     ordered = sorted(columns, key=lambda c: (slots.index(c.slot), len(c.heading), c.heading))
-    own = {"student", "problem", *(column.heading.casefold() for column in columns)}
-    carried = [*roster.students[0].carried]
-    if clash := next((heading for heading in carried if heading.casefold() in own), None):
-        raise InputError(f"the answers file needs a column {quote(clash)}; rename the roster's")
+    clashes = {heading for one in handouts for heading in one.clashes}
+    carried = [
+        _set_apart(heading) if heading in clashes or heading.casefold() == "problem" else heading
+        for heading in roster.students[0].carried
+    ]
     rows = [["student", *carried, "problem", *(column.heading for column in ordered)]]
     for student, one in zip(roster.students, handouts, strict=True):
         blanks = ["" if column in one.columns else NOT_ASKED for column in ordered]
@@ -167,6 +182,11 @@ def _answers_csv(roster: Roster, handouts: Sequence[Handout]) -> str:
     text = table_csv(rows, roster.delimiter)
     # Without a byte-order mark, Excel would misread a name that is not ASCII.
     return text if text.isascii() else f"\ufeff{text}"
+
+
+def _set_apart(heading: str) -> str:
+    """Another heading for a column of the roster, so that it is not marked."""
+    return f"roster ({heading})"
 
 
 def _is_worked_on(path: Path, earlier: ClassList | None, roster: Roster) -> bool:
@@ -177,6 +197,8 @@ def _is_worked_on(path: Path, earlier: ClassList | None, roster: Roster) -> bool
         table = read_table(path, "student")
     except InputError:
         return True
-    given = {table.column("student"), table.column("problem"), *roster.students[0].carried}
+    given = {table.column("student"), table.column("problem")}
+    for heading in roster.students[0].carried:
+        given.add(apart if (apart := _set_apart(heading)) in table.headings else heading)
     entries = (text for row in table.rows for head, text in row.texts.items() if head not in given)
     return earlier is None or any(text not in ("", NOT_ASKED) for text in entries)

@@ -34,6 +34,12 @@ _DECIMAL_COMMA = re.compile(r"([<>=≤≥\s]*[-−+]?[0-9]+),([0-9]+)")
 AS_TEXT = "type it again with ' in front, or format the cells as text"
 DATE = f"a spreadsheet has turned this into a date, as it does with a fraction; {AS_TEXT}"
 FORMULA = f"a spreadsheet took this for a formula, as it does with -inf and +inf; {AS_TEXT}"
+NUMBER = (
+    "a spreadsheet may have taken this for one number, so that 9,10 became 9,1 or (9,14) became "
+    "-9,14; type it again with a space after the comma"
+)
+# What a spreadsheet's autocorrection makes of a record.
+_RECORDS = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
 
 
 def read_entry(answer: Answer, cell: Cell, text: str, *, decimal_comma: bool) -> Statement:
@@ -48,6 +54,8 @@ def read_entry(answer: Answer, cell: Cell, text: str, *, decimal_comma: bool) ->
             raise InputError(f"this may be a spreadsheet's way to show {negative}; write the sign")
     if decimal_comma and (parts := _DECIMAL_COMMA.fullmatch(text)):
         text = _with_point(answer, cell, text, f"{parts[1]}.{parts[2]}")
+    if cell.slot == "record":
+        text = _RECORDS.get(text, text)
     statement = read_cell(answer, cell, text)
     if _lost_its_zeros(answer, statement):
         raise InputError(
@@ -66,11 +74,12 @@ def _is_date(answer: Answer, cell: Cell, text: str) -> bool:
 
 def _with_point(answer: Answer, cell: Cell, text: str, pointed: str) -> str:
     """In a file with decimal commas, `2,1` is 2.1. But it may be a list, or a tuple, as well."""
-    if isinstance(answer.worksheet[cell], tuple) and cell.slot == "value":
-        return text
-    if cell.slot not in ("pruned", "best_moves"):
+    is_tuple = isinstance(answer.worksheet[cell], tuple) and cell.slot == "value"
+    if not is_tuple and cell.slot not in ("pruned", "best_moves"):
         return pointed
-    if not _reads(answer, cell, pointed):
+    if is_tuple or not _reads(answer, cell, pointed):
+        if not _is_right(answer, cell, text):
+            raise InputError(NUMBER)
         return text
     if _reads(answer, cell, text):
         raise InputError(f"this could be the node {pointed}, or two nodes; write [{pointed}]")

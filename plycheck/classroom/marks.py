@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,11 +10,18 @@ from plycheck.arguments import check_type, checked
 from plycheck.classroom.answers import read_answers
 from plycheck.classroom.pool import each
 from plycheck.classroom.report import MARKS, marks_csv, marks_text
-from plycheck.classroom.scripts import NOT_ASKED, Query, Script, ScriptMark, mark_script
+from plycheck.classroom.scripts import (
+    NOT_ASKED,
+    Query,
+    Script,
+    ScriptMark,
+    mark_script,
+    seems_a_cell,
+)
 from plycheck.classroom.students import identity
 from plycheck.formats.files import FilePath, write_file
 from plycheck.formats.outputs import check_output
-from plycheck.slips.statements import SLOT_NAMES, cell_named
+from plycheck.slips.statements import SLOT_NAMES
 from plycheck.values.numbers import plain_typography, quote
 from plycheck_spec.errors import InputError
 
@@ -112,27 +118,22 @@ def _carried(scripts: Sequence[Script], headings: Sequence[str]) -> list[dict[st
     kept = []
     for heading in headings:
         filled = next((one for one in scripts if _says_something(one.entries[heading])), None)
-        if filled:
-            _refuse_if_meant_as_cell(filled, heading)
+        if filled and seems_a_cell(filled.call.result(), heading):
+            raise _unmarkable(filled, heading)
         if filled or not any(one.entries[heading] == NOT_ASKED for one in scripts):
             kept.append(heading)
     return [{heading: script.entries[heading] for heading in kept} for script in scripts]
 
 
-def _refuse_if_meant_as_cell(script: Script, heading: str) -> None:
+def _unmarkable(script: Script, heading: str) -> InputError:
     """Such as `B.alfa`, or `pruned` for a problem with no cut rule."""
-    answer, command = script.call.result(), script.call.function
+    slots = SLOT_NAMES[script.call.function]
     node, _, word = heading.rpartition(".")
-    if node and word.lower() not in SLOT_NAMES[command]:
-        words = ", ".join(filter(str.isascii, SLOT_NAMES[command]))
-        cause = f"after a node and a dot comes one of {words}"
+    if node and word.lower() not in slots:
+        cause = f"after a node and a dot comes one of {', '.join(filter(str.isascii, slots))}"
     else:
         cause = f"{script.problem} does not ask for it"
-    meant = bool(node) and word.lower() in SLOT_NAMES[command]
-    with suppress(InputError):
-        meant = meant or bool(cell_named(answer, node or heading))
-    if meant:
-        raise InputError(
-            f"the column {quote(heading)} cannot be marked: {cause}; "
-            "correct its name, or give it another to carry it through"
-        )
+    return InputError(
+        f"the column {quote(heading)} cannot be marked: {cause}; "
+        "correct its name, or give it another to carry it through"
+    )

@@ -51,6 +51,15 @@ class Grade(NamedTuple):
             return " ".join(self.text.split())
         return ", ".join(self.data.get("diagnosis", [])[:1])
 
+    @property
+    def headline(self) -> str:
+        """The report's first line, since a gradebook takes no line breaks."""
+        return self.text.partition("\n")[0]
+
+    @property
+    def remark(self) -> str:
+        return "" if self.agree else self.cause or self.headline
+
 
 def grade(plan: Planner, name: str) -> Grade:
     check = plan(name)
@@ -102,15 +111,14 @@ class ClassGrades:
         for who, one in self._rows():
             earned = self.points if one.agree else 0
             marks = ("" if one.verdict == "review" else earned, self.points, one.verdict)
-            # The report's first line, since a gradebook takes no line breaks.
-            notes = (one.cause, one.data.get("counterexample", ""), one.text.partition("\n")[0])
+            notes = (one.cause, one.data.get("counterexample", ""), one.headline)
             rows.append((who.student, who.path, *marks, *notes))
         return table_csv(rows)
 
     def __str__(self) -> str:
         counts = Counter(one.verdict for one in self.grades)
         shares = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
-        rows = [("", who.student, one.verdict, one.cause) for who, one in self._rows()]
+        rows = [("", who.student, one.verdict, one.remark) for who, one in self._rows()]
         return f"Graded {counted(len(rows), 'program')}: {shares}.\n{table_text(rows)}"
 
 

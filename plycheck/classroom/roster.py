@@ -5,8 +5,8 @@ import unicodedata
 from hashlib import sha256
 from typing import NamedTuple
 
-from plycheck.classroom.spreadsheet import Table, read_table
-from plycheck.classroom.students import identity
+from plycheck.classroom.spreadsheet import Table
+from plycheck.classroom.students import check_student, identity, read_students
 from plycheck.formats.files import FilePath
 from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError, LimitError
@@ -42,21 +42,21 @@ class Roster(NamedTuple):
 
 
 def read_roster(path: FilePath) -> Roster:
-    table = read_table(path, *ID_COLUMNS)
-    if len(table.rows) > MOST_STUDENTS:
-        raise LimitError(
-            f"a roster has at most {MOST_STUDENTS:,} students, not {len(table.rows):,}"
-        )
+    table = read_students(path, *ID_COLUMNS)
     students, first_rows = [], dict[str, int]()
     for number, texts in table.rows:
         student, place = _student(table, texts), f"{path}, row {number}"
-        if not any(map(str.isalnum, student.id)):
-            raise InputError(f"{place}: the column {table.column(*ID_COLUMNS)!r} names no one")
+        try:
+            check_student(student.id)
+        except InputError as error:
+            raise InputError(f"{place}, column {table.column(*ID_COLUMNS)!r}: {error}") from None
         if len(student.called) > LONGEST_NAME:
             raise LimitError(f"{place}: a name is past the limit of {LONGEST_NAME} characters")
         if (first := first_rows.setdefault(student.slug, number)) != number:
             raise InputError(f"{place}: {quote(student.id)} is repeated, from row {first}")
         students.append(student)
+    if len(students) > MOST_STUDENTS:
+        raise LimitError(f"a roster has at most {MOST_STUDENTS:,} students, not {len(students):,}")
     return Roster(students, table.delimiter)
 
 

@@ -64,8 +64,6 @@ def read_table(path: FilePath, *names: str) -> Table:
     except csv.Error as error:
         cause = f'{error}; look for a " that is not closed'
         raise InputError(f"{path}, after row {number}: {cause}") from None
-    if not table.rows:
-        raise InputError(f"{path} has a header, but no row below it")
     return table
 
 

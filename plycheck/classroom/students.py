@@ -2,19 +2,57 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
+from plycheck.classroom.spreadsheet import Row, Table, read_table
 from plycheck.formats.files import FilePath, read_file
+from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
 
 CLASS_FILE = "class.json"
 
+# A whole number as a spreadsheet may show it: 1234567, 1,234,567, 1.234.567 or 1234567.00.
+_WHOLE = re.compile(r"(\d{1,3}([,. '’])\d{3}(?:\2\d{3})*|\d+)(?:[.,]00?)?")
+_SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+# Not `sum`, `mean` or `max`, which are also people's names.
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?|class )?(?:totals?|average)|points possible)(?::.*| \(.*\))?",
+    re.IGNORECASE,
+)
+
 
 def identity(student: str) -> str:
-    """What two spellings of one student share. A spreadsheet turns 007 into 7."""
+    """What two spellings of one student share. A spreadsheet turns 001234 into 1234 or 1,234."""
     plain = " ".join(student.casefold().split())
-    return plain.lstrip("0") or "0" if plain.isdigit() else plain
+    if whole := _WHOLE.fullmatch(plain):
+        return re.sub(r"\D", "", whole[1]).lstrip("0") or "0"
+    return plain
+
+
+def check_student(student: str) -> None:
+    if not any(map(str.isalnum, student)):
+        raise InputError("the student is not given")
+    if _SHORTENED.fullmatch(student):
+        raise InputError(
+            f"a spreadsheet has shortened a student's number to {quote(student)}; "
+            "format the column as text, and enter the numbers again"
+        )
+
+
+def read_students(path: FilePath, *names: str) -> Table:
+    """A table whose column of one of these names has students, less any row such as `Total`."""
+    table = read_table(path, *names)
+    column = table.column(*names) or ""
+
+    def label(row: Row) -> str:
+        return row.texts[column] or next(filter(None, row.texts.values()))
+
+    rows = [row for row in table.rows if not _SUMMARY.fullmatch(label(row))]
+    if not rows:
+        raise InputError(f"{path} has a header, but no student below it")
+    return table._replace(rows=rows)
 
 
 class ClassList(NamedTuple):

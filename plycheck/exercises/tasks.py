@@ -227,7 +227,8 @@ def _tree_parts(solution: Solution) -> Iterator[Subquestion]:
         )
     if not solution.pruning and solution.line and solution.at(solution.line).turn is END:
         line = _whole(solution, "line")
-        yield Subquestion("Mark the line of play, from the root to a leaf.", [line])
+        asked = "Give the line of play, from the root to a leaf, with arrows between the nodes."
+        yield Subquestion(asked, [line])
 
 
 def _whole(solution: Solution, slot: Slot, label: str = "") -> Blank:
@@ -238,8 +239,9 @@ def _node_parts(solution: Solution) -> Iterator[Subquestion]:
     nodes, name = {node.address: node.path for node in tabled(solution)}, solution.search.name
     if nodes and solution.worksheet.has_windows:
         yield Subquestion(
-            "Fill in α and β as each node is entered, and its value. Write a bound with ≤ or ≥, "
-            "or as just the number that the node returns. Write a dash for a node never entered.",
+            "Fill in α and β as each node is entered (or else as it is left), and its value. "
+            "Write a bound with ≤ or ≥, or as just the number that the node returns. "
+            "Write a dash for a node never entered.",
             table=_table(solution, nodes, "alpha", "beta", "value"),
         )
     elif nodes:
@@ -291,7 +293,7 @@ def _uct_parts(result: UctResult) -> Iterator[Subquestion]:
     if result.iterations:
         yield Subquestion(
             f"{_rollouts_text(result)} Fill in each record after "
-            "the back-up, and whether the node's score goes up, goes down or stays the same. "
+            "the back-up, and the change in the node's score: “up”, “down” or “same”. "
             "Write a dash where a node has no score to compare.",
             table=_table(result, nodes, "record", "change"),
         )

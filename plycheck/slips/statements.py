@@ -65,6 +65,7 @@ SEPARATORS = " ,;\t\r\n"
 DASHES = ("-", "--", "none", "pruned", "cut")
 DIRECTIONS = {"↑": "up", "↗": "up", "↓": "down", "↘": "down", "→": "same", "unchanged": "same"}
 DIRECTIONS |= {word: word for word in ("up", "down", "same", "new")}
+DIRECTIONS |= {"goes up": "up", "goes down": "down", "stays the same": "same", "no change": "same"}
 
 # A name and the sign after it. `C=<=4` gives C a bound, but `=<`, `=>` and `==` are comparisons.
 _ITEM = re.compile(
@@ -413,16 +414,32 @@ def _of_optimum(best: Condition, text: str) -> typed.Typed:
 
 
 def _end_of_line(answer: Answer, said: Any) -> int:
-    """The last node of `A → B → E`, or a node alone."""
+    """The last node of `A → B → E` or `A, B, 7`, or a node alone."""
     shape = answer.posed if answer.command == "uct" else answer.shape
-    names = re.split(r"→|->", said) if isinstance(said, str) else [said]
+    *names, last = _names_on_line(shape, said)
     nodes = [node_named(shape, name) for name in names]
+    nodes.append(_next_on_line(shape, nodes[-1], last) if nodes else node_named(shape, last))
     for parent, child in pairwise(nodes):
         if shape.parents[child] != parent:
             raise InputError(f"{shape.address(child)} is no child of {shape.address(parent)}")
     if isinstance(answer, Solution) and preference(answer.tree.turns[nodes[-1]]):
         raise InputError(f"a line of play goes on past {shape.address(nodes[-1])}; give all of it")
     return nodes[-1]
+
+
+def _names_on_line(shape: Shape, said: Any) -> Sequence[Any]:
+    if not isinstance(said, str) or _is_node(shape, said):
+        return [said]
+    names = re.split(r"→|->", said)
+    return names if len(names) > 1 else listed_nodes(shape, said) or names
+
+
+def _next_on_line(shape: Shape, parent: int, name: str) -> int:
+    """The child with this name; failing that, the node that is named or the leaf that holds it."""
+    with suppress(InputError):
+        if shape.parents[node := node_named(shape, name)] == parent:
+            return node
+    return pruned_named(shape, name.strip())
 
 
 def _insist_settled(answer: Answer, cell: Cell) -> None:

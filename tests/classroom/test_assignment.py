@@ -10,7 +10,7 @@ from plycheck import InputError
 from plycheck.exercises.generate import generate, generate_one
 from plycheck.exercises.recipe import SHAPES, Recipe
 from plycheck.exercises.tasks import printed
-from plycheck.key.posed import posed_problems
+from plycheck.key.lookup import pick
 from plycheck.slips.statements import cell_named
 
 ROSTER = "student,name\n007,Ada Lovelace\ns02,Émile Borel\ns03,Alan Turing\n"
@@ -37,11 +37,10 @@ def rows_of(path):
 def test_the_solution_sheets_own_answers_earn_every_point(assign, kind):
     folder = assign(kind=kind, seed=3).folder
     assert plycheck.verify(folder).ok
-    answers = {one.id: one.answer for one in posed_problems(folder)}
     header, *rows = rows_of(folder / "answers.csv")
     asked = [row.count("") for row in rows]
     for row in rows:
-        answer = answers[row[2]]
+        answer = pick(folder / f"{row[2]}.toml").call().result()
         pairs = zip(header, row, strict=True)
         row[:] = [text or printed(answer, cell_named(answer, name)) for name, text in pairs]
     with (folder / "answers.csv").open("w", encoding="utf-8", newline="") as file:
@@ -96,6 +95,42 @@ def test_marking_goes_by_the_roster(assign, saved):
         plycheck.mark(folder, saved("student,problem,A\nzed,,1\ns02,minimax-s03,1\n"))
 
 
+def test_the_key_to_typed_answers_is_never_replaced(assign):
+    folder = assign(seed=1).folder
+    (folder / "answers.csv").write_text("student,A\ns02,5\n")
+    key = (folder / "minimax-s02.toml").read_bytes()
+    for options in {"seed": 2}, {"kind": "belief"}, {"shape": "2x2"}:
+        with pytest.raises(InputError, match="answers to other exercises"):
+            assign(force=True, **options)
+    assert (folder / "minimax-s02.toml").read_bytes() == key
+
+
+@pytest.mark.parametrize("row", ["Total,2", "TOTAL:,", ",Total", "  Points Possible,", "Average,"])
+def test_a_gradebooks_own_row_is_no_student(assign, saved, row):
+    made = assign(f"student,name\nSum,Ka Yan\n{row}\nmax,Max\n")
+    assert [*trees(made)] == ["Sum", "max"]
+    marks = plycheck.mark(made.folder, saved(f"student,A\nSum,1\nmax,2\n{row}\n"))
+    assert [one.student for one in marks.students] == ["Sum", "max"]
+
+
+@pytest.mark.parametrize("shown", ["1234567", "1,234,567", "1.234.567", "1 234 567", "1234567.00"])
+def test_a_students_number_as_a_spreadsheet_shows_it(assign, saved, shown):
+    made = assign("student\n01234567\n")
+    marks = plycheck.mark(made.folder, saved(f"student;A\n{shown};1\n"))
+    assert [one.student for one in marks.students] == ["01234567"]
+    assert [*trees(assign(f'student\n"{shown}"\n', "again")).values()] == [*trees(made).values()]
+
+
+def test_no_column_of_the_roster_is_marked(assign):
+    headings = ["best", "move", "1", "1.2", "Value", "Week 1.value", "Problem"]
+    roster = f"student,{','.join(headings)}\nAda,1,1,1,1,1,1,1\n"
+    folder = assign(roster, shape="2x2").folder
+    marks = plycheck.mark(folder, folder / "answers.csv")
+    assert marks.students[0].columns == ("A", "B", "C", "move", "line")
+    assert marks.carried == [{f"roster ({heading})": "1" for heading in headings}]
+    assert not assign(roster, shape="2x2").answers_kept
+
+
 def test_names_stay_text(assign):
     names = ["../up", r"\input{x} $5 & co", "<b>李</b>", "=1+1", "a b", "a-b", "CON"]
     made = assign("Name\n" + "\n".join(names))
@@ -113,9 +148,9 @@ def test_names_stay_text(assign):
     ("roster", "options", "cause"),
     [
         ("student\nAda\nada\n", {}, "row 3: 'ada' is repeated"),
-        ("student,name\n,Ada\n", {}, "row 2: the column 'student' names no one"),
+        ("student,name\n,Ada\n", {}, "row 2, column 'student': the student is not given"),
         ("Ada\nBo\n", {}, "needs a header row"),
-        ("student,move\nAda,x\n", {}, "rename the roster's"),
+        ("student\n1.23457E+11\n", {}, "has shortened a student's number"),
         ("student\n" + "".join(f"{n}\n" for n in range(2001)), {}, "at most 2,000"),
         (ROSTER, {"count": 2}, "no --count"),
     ],

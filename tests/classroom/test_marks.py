@@ -81,6 +81,20 @@ def test_a_decimal_comma_among_pruned_nodes(marked):
     assert brief(marked("tie", "student;pruned\na;2,2\n")) == [(0, 1, "review")]
 
 
+def test_a_pair_that_a_spreadsheet_took_for_one_number(marked):
+    marks = marked("duel", "student;A\na;9,10\nb;9,1\nc;-9,1\nd;(9, 1)\n")
+    assert [one.points for one in marks.students] == [1, 0, 0, 0]
+    assert [bool(one.review) for one in marks.students] == [False, True, True, False]
+    assert brief(marked("two", "student;pruned\na;9,20\nb;9,3\n")) == [
+        (1, 1, "right"),
+        (0, 1, "review"),
+    ]
+
+
+def test_a_record_that_autocorrection_has_changed(marked):
+    assert brief(marked("half", "student,B.record\na,½\n")) == [(1, 1, "right")]
+
+
 @pytest.mark.parametrize(
     "date",
     ["3-Feb", "Feb-03", "03. Mrz", "3 févr.", "02/03/2027", "2/3/27", "2027-03-20", "46466"],
@@ -143,6 +157,14 @@ def test_uct(marked):
     assert brief(marked("walk", text)) == [(4, 4, "right"), (2, 4, "review")]
 
 
+def test_a_line_and_a_change_in_a_students_own_words(marked):
+    lines = ["A → D → leaf 4", "A->D->4", "A, D, leaf 4", "A D 4", "D, 3.2", "A, D, 8"]
+    text = "student;line\n" + "".join(f"s{n};{line}\n" for n, line in enumerate(lines))
+    assert [one.points for one in marked("cuts", text).students] == [1, 1, 1, 1, 1, 0]
+    text = "student,selected,C.change\na,A B,goes up\nb,B,stays the same\n"
+    assert [one.points for one in marked("walk", text).students] == [2, 1]
+
+
 def test_no_text_becomes_a_formula(marked):
     marks = marked("cuts", "student,@note,late,B\n=1+1,+x,-2,3\n")
     header, row = marks.csv().splitlines()
@@ -158,7 +180,7 @@ def test_no_text_becomes_a_formula(marked):
         ("student,problem,B\n,cuts,3\n", "row 2: the student is not given"),
         ("student,B\na,3\n", "needs a column named 'problem'"),
         ("pupil,B\na,3\n", "a column named 'student'"),
-        ("student,problem,B\n", "no row below it"),
+        ("student,problem,B\n", "no student below it"),
         ("student,problem,B,B\na,cuts,3,3\n", "two columns named 'B'"),
         ("student,problem,A,value\na,cuts,4,4\n", "'A' and 'value' are for one cell"),
         ("student,problem,B,B.alfa\na,cuts,3,1\n", "'B.alfa' cannot be marked"),
