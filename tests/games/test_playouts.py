@@ -151,8 +151,8 @@ def test_without_numba_the_search_is_plain(monkeypatch, ledger):
 def test_short_searches_add_up_to_repay_the_start_up(ledger):
     assert not ledger.repays(10**6)
     ledger.charge(compiling.START_UP / 4, 100)
-    assert (ledger.repays(299), ledger.repays(300)) == (False, True)
-    ledger.charge(compiling.START_UP / 2, 200)
+    assert (ledger.repays(349), ledger.repays(350)) == (False, True)
+    ledger.charge(compiling.START_UP * 5 / 4, 500)
     assert (ledger.repays(99), ledger.repays(100)) == (False, True)
 
 

@@ -36,7 +36,8 @@ class Ledger:
         if self.failed or not self.iterations:
             return False
         ahead = iterations * self.seconds / self.iterations
-        return ahead >= ONE_CALL and (self.loaded or self.seconds + ahead >= START_UP)
+        # Work that is done only suggests that more will follow, so it counts half.
+        return ahead >= ONE_CALL and (self.loaded or self.seconds / 2 + ahead >= START_UP)
 
     def grown(
         self,
