@@ -20,7 +20,7 @@ _ENTRY = re.compile(rf'(\w++)[ \t]*+:[ \t]*+(?:"""(.*?)"""|"(?!"")([^"\r\n]*+)")
 _ROW = re.compile(r"(?:#[^\r\n]*+|(\S[^\r\n]*+))")
 _CLASS = "GraphGameTreeTest"
 # The entry that lists the moves, as each edition of the course names it.
-_EDGES = ("successors", "children", "next_states", "nextStates")
+_EDGES = ("successors", "children")
 # What the other agents do, and the cut rule.
 _AGENTS = {
     "MinimaxAgent": (MIN, None),
