@@ -5,9 +5,11 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Generic, NamedTuple
 
 from plycheck.diff.choices import Drawn
+from plycheck.diff.diagnosis import ENOUGH
 from plycheck.diff.outcome import DiffReport, Failure, Finding
 from plycheck.diff.program import Exchange, Program
 from plycheck.diff.task import C, Demand, DiffTask, Trial, Trials
@@ -21,6 +23,8 @@ SHRINK_SECONDS, SHRINK_STARTS = 20, 60
 REPEATABLE = ("crash", "malformed")
 # How often a program is started again before the cases that crash it are left out.
 RESTARTS = 20
+# A cause that rests on fewer wrong answers than this is tried on so many variations of them.
+FEW, VARIATIONS = 20, 150
 # What failing cases share is told if luck would give it less often than this.
 LUCK = 0.01
 # The slips that describe a program which is right under another option.
@@ -137,11 +141,12 @@ def examine(
         if failure:  # only a second bug is worth the space
             warnings = [name for name in warnings if name in CATALOGUE and name not in diagnosis]
         report = replace(report, warnings=warnings)
-        if report.agree or not _may_be_convention(diagnosis):
+        if report.agree or (failure and not _may_be_convention(task, failure)):
             return report
         for rival in task.rivals():
             if _fits(rival, run.trials) and _passes(rival, program, rival.cases(seed, count)):
-                return replace(report, right_under=rival.changes_from(task), also=[])
+                report = replace(report, failure=failure and replace(failure, shared=[]), also=[])
+                return replace(report, right_under=rival.changes_from(task))
         return report
 
 
@@ -173,9 +178,12 @@ def _simplest(run: _Run[C], program: Program, whole: list[str]) -> Failure[C]:
     seen = Exchange(program.ask(request), program.stderr)
     waited = fault and fault.kind == "hang" and program.served == 1
     again = seen if waited else program.ask_alone(request)
-    if task.trial(case, again.reply).failed:
+    before, alone = (task.trial(case, one.reply) for one in (seen, again))
+    # A program that breaks ties at random may fail again, but in a way that misleads.
+    milder = before.failed and not alone.fault and _rank(task, alone) > _rank(task, before)
+    if alone.failed and not milder:
         return _failure(run, program, case, again)
-    if not task.trial(case, seen.reply).failed:  # even the same process now gets it right
+    if not before.failed:  # even the same process now gets it right
         case, seen = trial.case, Exchange(trial.actual, "")
     failure = _failure(run, program, case, seen)
     return replace(failure, repeats=False, replay=_replay(whole, program))
@@ -185,6 +193,8 @@ def _failure(run: _Run[C], program: Program, case: C, exchange: Exchange) -> Fai
     task = run.task
     trial = task.trial(case, exchange.reply)
     diagnosis = task.diagnose(run.led_by(trial))
+    if diagnosis and run.count >= ENOUGH and (more := _follow_up(run, program, trial)):
+        diagnosis = task.diagnose([*run.led_by(trial), *more])
     return Failure(
         trial=trial,
         stderr=exchange.stderr,
@@ -192,6 +202,19 @@ def _failure(run: _Run[C], program: Program, case: C, exchange: Exchange) -> Fai
         diagnosis=diagnosis,
         shared=[] if diagnosis else _shared(task, trial, run.trials),
     )
+
+
+def _follow_up(run: _Run[C], program: Program, first: Trial[C]) -> list[Trial[C]]:
+    """More evidence on a rare wrong answer, since a few of them may fit another bug by luck."""
+    task = run.task
+    wrong = [
+        one.case for one in run.trials if one.wrong_answer and task.peers(first.case, one.case)
+    ]
+    if not first.wrong_answer or len(wrong) >= FEW or any(one.fault for one in run.trials):
+        return []
+    cases = (new for case in wrong for new in task.variations(case, VARIATIONS // len(wrong)))
+    trials = (task.trial(case, program.ask(task.request(case))) for case in cases)
+    return list(takewhile(lambda one: not one.fault, trials))
 
 
 def _shared(task: DiffTask[C], first: Trial[C], trials: Trials[C]) -> list[str]:
@@ -207,7 +230,13 @@ def _shared(task: DiffTask[C], first: Trial[C], trials: Trials[C]) -> list[str]:
         and (often[trait] / len(trials)) ** len(failing) < LUCK
         and often[trait] < 0.9 * len(trials)
     ]
-    return sorted(shared, key=often.__getitem__)[:2]
+    if not shared:
+        return []
+    rarest, *others = sorted(shared, key=often.__getitem__)
+    # A trait that always comes with the rarest one adds nothing to it.
+    with_rarest = [its for _, its in traits if rarest in its]
+    adding = [trait for trait in others if not all(trait in its for its in with_rarest)]
+    return [rarest, *adding[:1]]
 
 
 def _also(run: _Run[C], shown: Trial[C], named: list[str]) -> list[Finding[C]]:
@@ -226,9 +255,12 @@ def _also(run: _Run[C], shown: Trial[C], named: list[str]) -> list[Finding[C]]:
     return found
 
 
-def _may_be_convention(diagnosis: list[str]) -> bool:
-    """Whether a program with these bugs could be called right under some other option."""
-    names = [name for one in diagnosis[:1] for name in one.split(" + ")]
+def _may_be_convention(task: DiffTask[C], failure: Failure[C]) -> bool:
+    """Whether a program with this failure could be called right under some other option."""
+    trial = failure.trial
+    if task.demand(trial.case) is Demand.LARGE_NUMBERS and not trial.other_work:
+        return False  # it gets every smaller number right, so another option would pass by luck
+    names = [name for one in failure.diagnosis[:1] for name in one.split(" + ")]
     return all(n in EXCUSABLE or (n in CATALOGUE and CATALOGUE[n].convention) for n in names)
 
 

@@ -34,6 +34,8 @@ class Submission:
         self.marks = {letter: self.names.get(*known) for letter, known in usual.items()}
         # Once a search has run out of time, none is tried with as many free cells.
         self.too_many = len(CELLS) + 1
+        # Whether `terminal` has given something other than True or False.
+        self.loose = False
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         position = request["position"]
@@ -41,11 +43,12 @@ class Submission:
             "player": self._letter,
             "actions": lambda actions: sorted(map(_cell, actions), key=repr),
             "winner": lambda mark: None if mark is None else self._letter(mark),
-            "terminal": lambda over: bool(over) if over in (True, False, None) else repr(over),
+            "terminal": self._truth,
             "utility": lambda worth: int(worth) if worth in (1, 0, -1) else repr(worth),
         }
         asked = [name for name in request["ask"] if name in readers]
         reply = {name: self._call(name, readers[name], position) for name in asked}
+        reply["$loose"] = self.loose
         if "result" in request["ask"]:
             after = [self._call("result", self._written, position, cell) for cell in CELLS]
             outside = self._call("result", self._written, position, (-1, -1))
@@ -83,6 +86,11 @@ class Submission:
             return read(given) if board == before else CHANGES
         except (TypeError, ValueError):
             return f"{given!r:.80}"
+
+    def _truth(self, over: Any) -> bool:
+        """The game only tests what `terminal` gives, so a winner's mark or None serves too."""
+        self.loose |= over not in (True, False)
+        return bool(over)
 
     def _letter(self, mark: Any) -> str:
         return next((letter for letter, own in self.marks.items() if own == mark), f"{mark!r:.80}")

@@ -66,9 +66,10 @@ def reply_line(answer: Answer, request: dict[str, Any]) -> str:
     try:
         reply = answer(request)
     except BaseException as error:
-        frames = traceback.extract_tb(error.__traceback__)
+        # Only the last frames are looked up, since a runaway recursion leaves a thousand.
+        frames = traceback.extract_tb(error.__traceback__, limit=-FRAMES)
         theirs = [frame for frame in frames if OURS not in Path(frame.filename).parents]
-        sys.stderr.writelines(traceback.format_list(theirs[-FRAMES:]))
+        sys.stderr.writelines(traceback.format_list(theirs))
         return json.dumps({"$fault": ["crash", explain(error)]})
     try:
         if not isinstance(reply, dict):

@@ -15,6 +15,8 @@ STDERR_KEPT = 4_000
 BLOCK = 2**16
 # Seconds between checks that it has ended. A child of its own may keep the pipe open after that.
 POLL_SECONDS = 0.1
+# How long its last output may take to reach us once it has ended.
+DRAIN_SECONDS = 1.0
 
 
 class Process:
@@ -97,7 +99,7 @@ class Process:
             return False
         gone = self._child.poll() is not None
         try:
-            data = self._output.get(timeout=min(left, POLL_SECONDS))
+            data = self._output.get(timeout=min(left, DRAIN_SECONDS if gone else POLL_SECONDS))
         except Empty:
             self._ended = gone
         else:
@@ -121,7 +123,7 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
         self.end_input()
-        deadline = time.monotonic() + 1
+        deadline = time.monotonic() + DRAIN_SECONDS
         for thread in self._threads:
             while thread.is_alive() and time.monotonic() < deadline:
                 with suppress(Empty):

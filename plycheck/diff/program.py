@@ -146,12 +146,12 @@ class Program:
         if process.unread:
             return Fault("unflushed", _quoted(bytes(process.unread)))
         process.end_input()
-        line = None if self.hosted else process.line(min(self.timeout, 5 * LINGER))
+        line = None if self.hosted else process.line(5 * LINGER)
         return Fault("unflushed", _quoted(line)) if line else Fault("hang", f"{self.timeout:g}")
 
     def _gone(self, process: Process) -> Fault:
         """The fault when its output ended with no reply."""
-        status = process.status(1)
+        status = process.status(self.timeout)
         if (
             status in UNRUNNABLE
             and self.starts == self.served == 1

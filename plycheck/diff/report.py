@@ -13,7 +13,8 @@ from plycheck.diff.outcome import DiffReport, Failure, Finding
 from plycheck.diff.players import PlayerTask
 from plycheck.diff.rulebook import RulebookTask
 from plycheck.diff.searches import SearchTask
-from plycheck.diff.task import DiffTask, Trial, words
+from plycheck.diff.task import Demand, DiffTask, Trial, words
+from plycheck.diff.traits import LARGE
 from plycheck.render.wording import counted, fields_text, table_text
 from plycheck.slips import CATALOGUE
 
@@ -33,9 +34,9 @@ ASPECTS = {
 }
 CONVENTIONS = {
     "--task minimax": "is held to its values and moves alone",
-    "--turns alternate": "takes it that the players alternate",
-    "--turns max-first": "takes it that MAX moves first and the players alternate",
-    "--children visited": "takes it that each child is visited as it is made",
+    "--turns alternate": "assumes that the players alternate",
+    "--turns max-first": "assumes that MAX moves first and the players alternate",
+    "--children visited": "assumes that each child is visited as it is made",
     "--order reverse": "searches from right to left",
     "--prune equal": "cuts on equality",
     "--prune strict": "cuts strictly",
@@ -70,6 +71,10 @@ ANOTHER_WAY = (
     "That is no fault if it orders its moves, keeps a table, or searches more than once, as PVS, "
     "MTD(f), aspiration windows and deepening do."
 )
+ONLY_LARGE = (
+    f"It goes wrong only where a number lies beyond ±{LARGE}. Look for a stand-in for infinity, or "
+    "for a small step, such as a null window's width, that is lost beside a huge number."
+)
 UNSEEN = (
     "No answer is wrong in {}, but pruning could not be seen, so this is no pass for alphabeta.\n"
     'To have pruning checked, reply with "visited".'
@@ -84,6 +89,10 @@ WARNINGS = {
     ),
     "negative-action-accepted": (
         "result(board, (-1, -1)) raises no exception. That action is not on the board."
+    ),
+    "terminal-not-boolean": (
+        "terminal(board) gives something other than True or False. The game works, but the "
+        "project asks for one of those two."
     ),
     "slow-opening": (
         "minimax took too long on a nearly empty board, so some openings were not checked. To try "
@@ -297,6 +306,9 @@ def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, s
         return []
     if found:
         return [("Or" if i else "Cause", _explained(name)) for i, name in enumerate(found)] + fields
+    is_large = task.demand(failure.trial.case) is Demand.LARGE_NUMBERS
+    if is_large and failure.trial.wrong_answer and report.cases >= ENOUGH:
+        return [("Cause", _filled(ONLY_LARGE))]
     if failure.shared:
         shared = f"No known bug fits. In every failing case, {', and '.join(failure.shared)}."
         return [("Cause", _filled(shared)), *fields]

@@ -164,6 +164,8 @@ class RulebookTask(DiffTask[Board]):
         found = self.player.warnings(self._moves(trials), ask)
         if any(trial.reply.get("$wraps") for trial in answered):
             found.append("negative-action-accepted")
+        if any(trial.reply.get("$loose") for trial in answered):
+            found.append("terminal-not-boolean")
         if any(trial.case.seconds and "minimax" not in trial.reply for trial in answered):
             found.append("slow-opening")
         return found

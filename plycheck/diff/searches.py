@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 from plycheck import formats
 from plycheck.answers.tree.question import Question
@@ -182,6 +183,15 @@ class SearchTask(Generated[TreeCase]):
             for fail in (None, "hard")
         ]
         return pruned if self.prune else [self.question, *pruned]
+
+    def variations(self, case: TreeCase, count: int) -> list[TreeCase]:
+        """The tree with its numbers permuted, so that equal subtrees stay equal."""
+        rng, values = Random(0), case.tree.values
+        numbers = sorted({value for value in values if value is not None})
+        orders = dict.fromkeys(tuple(rng.sample(numbers, len(numbers))) for _ in range(count))
+        renamings = (dict(zip(numbers, order, strict=True)) for order in orders)
+        trees = (replace(case.tree, values=list(map(new.get, values))) for new in renamings)
+        return [TreeCase(tree, case.agents, case.rounds) for tree in trees]
 
     def traits(self, case: TreeCase) -> list[str]:
         return tree_traits(case.top, case.solution().value)

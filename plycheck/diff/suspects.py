@@ -128,6 +128,10 @@ def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
         return True
     if move is None or move not in range(len(slipped.children)):
         return False
+    # A search that misreads the tree may break that tree's ties in any way.
+    misread = slipped.tree is not case.top
+    if misread and {move, slipped.move} <= set(TreeCase(slipped.tree).best_moves or ()):
+        return True
     if slipped.pruning:
         return move in (getattr(slipped, "claimed", None) or ())
     return replies.close(slipped.children[int(move)].returned, slipped.value, case.tolerance)

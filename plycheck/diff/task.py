@@ -147,6 +147,10 @@ class DiffTask(ABC, Generic[C]):
         """The names of the bugs that account for these replies, of which the first has failed."""
         return []
 
+    def variations(self, case: C, count: int) -> list[C]:
+        """Cases like this one, which are likely to show the same bug."""
+        return []
+
     def traits(self, case: C) -> list[str]:
         """What is true of the case, of the things that failing cases may have in common."""
         return []

@@ -1,3 +1,4 @@
+import inspect
 import json
 import shlex
 import sys
@@ -6,7 +7,27 @@ from pathlib import Path
 
 import pytest
 
+from plycheck.testing import assert_agrees
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
+# Seconds that no step of a test needs, however busy the machine is.
+PATIENCE = 300
+CLOCKS = (
+    "program.TIMEOUT",
+    "entry.TIMEOUT",
+    "check.SHRINK_SECONDS",
+    "process.DRAIN_SECONDS",
+    "rulebook.OPENING_SECONDS",
+)
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """Lift the limits on time, so that load decides no verdict. A test of one sets it again."""
+    for clock in CLOCKS:
+        monkeypatch.setattr(f"plycheck.diff.{clock}", PATIENCE)
+    monkeypatch.setitem(inspect.unwrap(assert_agrees).__kwdefaults__, "timeout", PATIENCE)
+    return PATIENCE
 
 
 @pytest.fixture(autouse=True)

@@ -150,6 +150,14 @@ def test_one_agent_is_kept_across_moves(diff, replay, agent):
     assert replay(report)["wrong"] == ["later"]
 
 
+def test_an_agent_that_is_lucky_in_a_new_process_is_shown_its_wrong_move(diff, agent):
+    """As an agent with a bug may be that breaks ties at random: right at first, and then wrong."""
+    counted = "import math", "import itertools, math; calls = itertools.count()"
+    wrong = "search.search(view)[1]", "search.search(view)[1] * (next(calls) == 0)"
+    report = diff(*agent("Minimax", counted, wrong), "--cases", 60)
+    assert (report["wrong"], report["repeats"]) == (["move"], False)
+
+
 @pytest.mark.parametrize("line", ["print 'hello'", "MASK = 2147483648L", "raise ValueError, 'no'"])
 def test_python_2_is_called_by_its_name(cli, agent, line):
     Path("util.py").write_text(line)

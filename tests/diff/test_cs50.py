@@ -79,13 +79,20 @@ def test_the_wrong_function_is_named(cli, function, old, new, said):
     assert said in " ".join(output.split())
 
 
+def test_a_terminal_that_gives_the_winner_passes_with_a_warning(diff):
+    over = "GAME.turn(state(board)) is END"
+    report = diff(*saved(over, f"winner(board) or {over}"), "--cases", 100)
+    assert (report["agree"], report["warnings"]) == (True, ["terminal-not-boolean"])
+
+
 def test_a_failure_is_replayed(diff, replay):
     report = diff(*saved(*FAULTS[0][1:3]), "--cases", 50)
     assert replay(report)["wrong"] == report["wrong"] == ["player", "result"]
 
 
 @pytest.mark.slow
-def test_a_slow_opening_is_no_failure(diff):
+def test_a_slow_opening_is_no_failure(diff, monkeypatch):
+    monkeypatch.setattr("plycheck.diff.rulebook.OPENING_SECONDS", 0.5)
     slow = "while str(board).count('None') > 7: pass\n    if terminal(board):"
     report = diff(*saved("if terminal(board):", slow), "--cases", 300)
     assert (report["agree"], report["warnings"]) == (True, ["slow-opening"])

@@ -23,12 +23,12 @@ PROGRAMS = {
     "reads to the end": ("import sys\nsys.stdin.read()\nprint('{}')", "unflushed", "{}"),
     "ends no line": (LOOP + "print('{}', end='')", "unflushed", "{}"),
     "prints first": (LOOP + "print('depth 1');" + REPLY, "chatter", "depth 1"),
-    "prints later": (LOOP + REPLY + "; time.sleep(0.01); print('ok')", "chatter", "ok"),
+    "prints later": (LOOP + REPLY + "; time.sleep(0.01); print('ok'); break", "chatter", "ok"),
     "prints a dict": (LOOP + "print({'value': 0})", "chatter", "{'value': 0}"),
     "prints bytes": (LOOP + r"os.write(1, b'\xff\n')", "chatter", "\ufffd"),
     "floods": (LOOP + "while True: print('x\\n' * 999)", "flood", "x"),
     "floods one line": (LOOP + "while True: print('x' * 99999, end='')", "flood", "xxx"),
-    "replies twice": (LOOP + f"{REPLY}; time.sleep(0.01); {REPLY}", "extra", '{"value"'),
+    "replies twice": (LOOP + f"{REPLY}; time.sleep(0.01); {REPLY}; break", "extra", '{"value"'),
     "replies NaN": (LOOP + """print('{"value": NaN}')""", "malformed", "NaN"),
     "replies null": (LOOP + """print('{"value": null}')""", "malformed", "null"),
     "replies emptily": (LOOP + "print('{}')", "malformed", 'no "value"'),
@@ -47,13 +47,16 @@ FUNCTIONS = {
 
 
 def timeout(kind):
-    return 0.5 if kind in ("hang", "unflushed") else 10
+    return ["--timeout", 0.5] if kind in ("hang", "unflushed") else []
 
 
 @pytest.mark.parametrize(("code", "kind", "detail"), PROGRAMS.values(), ids=list(PROGRAMS))
-def test_a_program_is_told_what_it_did(diff, script, example, code, kind, detail):
+def test_a_program_is_told_what_it_did(diff, script, example, monkeypatch, code, kind, detail):
+    if kind in ("unflushed", "flood") or code.endswith("break"):
+        # These end the wait themselves, however late they are.
+        monkeypatch.setattr("plycheck.diff.program.LINGER", 60)
     example("search.py")
-    report = diff("--task", "minimax", "--run", script(code), "--timeout", timeout(kind))
+    report = diff("--task", "minimax", "--run", script(code), *timeout(kind))
     assert (report["agree"], report["fault"]["kind"]) == (False, kind)
     assert detail in report["fault"]["detail"] or "137" in report["fault"]["detail"]
     assert report["request"]["task"] == "minimax"
@@ -63,7 +66,7 @@ def test_a_program_is_told_what_it_did(diff, script, example, code, kind, detail
 @pytest.mark.parametrize(("body", "kind", "detail"), FUNCTIONS.values(), ids=list(FUNCTIONS))
 def test_a_function_is_told_what_it_did(diff, script, body, kind, detail):
     script(f"import os, sys\ndef answer(request):\n    {body}")
-    report = diff("--task", "minimax", "mine.py:answer", "--timeout", timeout(kind))
+    report = diff("--task", "minimax", "mine.py:answer", *timeout(kind))
     assert (report["agree"], report["fault"]["kind"]) == (False, kind)
     assert detail in report["fault"]["detail"]
     assert report["diagnosis"] == []
@@ -104,7 +107,7 @@ def test_a_program_that_answers_once_does_not_pass(diff, replay, script, example
 
 SPAWNS = """
 import os, subprocess, sys, time
-child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(60)"])
+child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(900)"])
 with open("started", "w") as file:
     print(os.getpid(), child.pid, file=file)
 os.rename("started", "pids")
@@ -112,7 +115,7 @@ os.rename("started", "pids")
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 300
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -132,7 +135,8 @@ def all_gone():
 
 
 @posix
-def test_no_process_outlives_a_run(diff, script):
+def test_no_process_outlives_a_run(diff, script, monkeypatch):
+    monkeypatch.setattr("plycheck.diff.process.DRAIN_SECONDS", 0.1)  # the orphan holds the pipe
     report = diff("--task", "minimax", "--run", script(SPAWNS))
     assert report["fault"]["kind"] == "exit"
     wait_until(all_gone)
@@ -141,16 +145,16 @@ def test_no_process_outlives_a_run(diff, script):
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_no_process_outlives_an_interruption(script, name):
-    command = ["diff", "--task", "minimax", "--run", script(SPAWNS + "time.sleep(60)")]
+    command = ["diff", "--task", "minimax", "--run", script(SPAWNS + "time.sleep(900)")]
     with subprocess.Popen(
-        [sys.executable, "-m", "plycheck", *command],
+        [sys.executable, "-m", "plycheck", *command, "--timeout", "900"],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as ours:
         wait_until(Path("pids").exists)
         ours.send_signal(getattr(signal, name))
-        assert "Traceback" not in ours.communicate(timeout=20)[1]
+        assert "Traceback" not in ours.communicate(timeout=300)[1]
     assert ours.returncode != 0
     wait_until(all_gone)
 

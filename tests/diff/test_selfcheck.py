@@ -136,4 +136,4 @@ def test_no_worker_outlives_a_long_run_that_is_killed():
         assert b"going" in ours.stdout.readline()
         ours.kill()
         # The pipe stays open for as long as a worker holds it.
-        ours.communicate(timeout=10)
+        ours.communicate(timeout=300)

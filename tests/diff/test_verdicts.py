@@ -45,6 +45,14 @@ CORRECT = {
         cause="layers-assumed-to-alternate",
         under="--turns alternate",
     ),
+    "negamax with ordering": Known(
+        "textbook.py:answer",
+        ALPHABETA,
+        'enumerate(node["children"])',
+        'list(enumerate(node["children"]))[::-1]',
+        "layers-assumed-to-alternate",
+        "--order reverse --turns alternate",
+    ),
     "max first": Known(
         "textbook.py:max_first", MINIMAX, cause="turn-taken-from-depth", under="--turns max-first"
     ),
@@ -198,6 +206,35 @@ def test_a_crash_hides_no_wrong_move():
 def test_minimax_whose_pruning_cannot_be_seen_is_no_alphabeta():
     found = checked(EXAMPLE, ('if request["task"] == "alphabeta":', "if False:")).to_json()
     assert (found["agree"], found["right_under"]) == (False, "--task minimax")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["exact", "swapped"])
+def test_a_rare_fault_is_not_given_the_name_of_a_like_one(name):
+    """An aspiration window leaves so few wrong answers that another table bug gives them too."""
+    search = 'remembering(request["tree"], 99, -inf, inf))'
+    narrow = 'remembering(request["tree"], 99, -3, 3)'
+    again = f"found if abs((found := {narrow})[0]) < 3 else table.clear() or {search}"
+    found = checked(FAULTS[name], (search, again)).to_json()
+    assert not found["agree"]
+    assert found["diagnosis"] in ([], [FAULTS[name].cause])
+
+
+def test_a_fault_with_huge_numbers_is_put_down_to_no_convention():
+    Path("mine.py").write_text(
+        "from search import answer as right\n"
+        "def answer(request):\n"
+        "    twice = \"'max', 'children': [{'kind': 'max'\" in str(request)\n"
+        "    return {'value': 1e99} if twice and '00000' in str(request) else right(request)\n"
+    )
+    Path("search.py").write_text((FOLDERS[1] / "search.py").read_text())
+    report = check_program("mine.py:answer", MINIMAX)
+    assert (report.agree, report.right_under) == (False, {})
+    assert "only where a number lies beyond" in report_text(report)
+
+
+def test_a_trait_that_follows_from_another_is_left_out():
+    assert checked(FAULTS["no move when lost"]).to_json()["shared"] == ["every move loses"]
 
 
 FOUR = Known("boards.py:play", {"game": "connect-four"})
