@@ -17,7 +17,7 @@ def test_nim_with_four_is_drawn_with_the_names_of_its_moves(cli, tmp_path):
     assert cli("draw", "-", "-o", tmp_path / "nim.svg", stdin=text).exit_code == 0
     assert "take1_2_1" in (tmp_path / "nim.svg").read_text(encoding="utf-8")
     assert cli("view", "-", "-o", tmp_path / "nim.html", stdin=text).exit_code == 0
-    assert "take1_2_1" in str(Data((tmp_path / "nim.html").read_text(encoding="utf-8")).pool)
+    assert "take1_2_1" in str(Data((tmp_path / "nim.html").read_text(encoding="utf-8")).run())
 
 
 def test_tic_tac_toe_to_depth_two_without_mirrored_moves(cli):

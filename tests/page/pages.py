@@ -32,8 +32,6 @@ class Data:
         question = self.view["questions"][self.view["setting"] if setting is None else setting]
         return json.loads(zlib.decompress(b64decode(self.page["recorded"][question])))
 
-    pool = property(replies)
-
     def run(self, setting=None):
         return self.replies(setting)["run"]
 

@@ -140,6 +140,7 @@ def test_a_new_exercise_has_a_sheet(kind):
     ("name", "content", "tree"),
     [
         ("a.txt", "\ufeff# mine\nmax(1, 2)\n", "# mine\nmax(1, 2)"),
+        ("slip.txt", "max(1,\n mn(2, 3))\n", "max(1,\n mn(2, 3))"),
         ("a.json", "[[1, 2], 3]", "max(min(1, 2), 3)"),
         ("a.efg", write_tree(parse_tree("max(1, 2)"), "efg"), "max(1, 2)"),
     ],
@@ -147,6 +148,25 @@ def test_a_new_exercise_has_a_sheet(kind):
 def test_a_file(name, content, tree):
     reply = respond({"ask": "open", "name": name, "bytes": b64encode(content.encode()).decode()})
     assert reply == {"question": write_question(tree, {})}
+
+
+def test_a_fixture_opens_with_its_options(cli, tmp_path):
+    cli("generate", "alphabeta", "--seed", "1", "--count", "1", "-o", tmp_path)
+    [path] = tmp_path.glob("*.toml")
+    reply = respond({"ask": "open", "name": path.name, "bytes": b64encode(path.read_bytes())})
+    posed = read_question(reply["question"])
+    assert f"solve('{notation(posed.tree)}', prune='equal')" in path.read_text("utf-8")
+    assert posed.typed == {"prune": "equal"}
+
+
+def test_a_long_tree_is_broken_between_its_nodes():
+    assert laid_out("A=max(B=min(E=max(19, 8), F=max(5, 14)), C=min(1, 2))").splitlines() == [
+        "A=max(",
+        "  B=min(",
+        "    E=max(19, 8),",
+        "    F=max(5, 14)),",
+        "  C=min(1, 2))",
+    ]
 
 
 def test_a_file_that_is_no_text_is_named():

@@ -208,3 +208,19 @@ def test_a_long_job_can_be_cancelled(at):
     page.get_by_label("Your tree").fill("max(41, 42)")
     started(page)
     value_is(page, "42")
+
+
+def test_a_message_names_an_option_as_its_control_does(at):
+    page = at("tree=3/2(1/1,2/1)")
+    started(page)
+    expect(page.get_by_role("alert")).to_contain_text("--range")
+    page.get_by_text("More options").click()
+    expect(page.locator(".options").get_by_text("--range", exact=True)).to_be_visible()
+
+
+def test_a_label_lies_over_its_own_node(at):
+    page = at("tree=4/9(4/7(2/3,0/1,2/2),0/1,0/1)&result=loss")
+    started(page)
+    pill = page.locator(".pill", has_text="selected")
+    label, card = pill.bounding_box(), pill.locator("..").bounding_box()
+    assert card["x"] - 4 < label["x"] < card["x"] + card["width"] - label["width"] + 4

@@ -9,10 +9,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from plycheck import formats
 from plycheck.formats.files import read_file
 from plycheck.formats.records import FINISHED, UNTRIED
 from plycheck.formats.words import is_word, quoted, value_text
+from plycheck.inputs import load
 from plycheck.kinds import KINDS, NodeKind, kind_of
 from plycheck.render.page.data import Json, present
 from plycheck.render.page.questions import check_size, read_question, write_question
@@ -23,8 +23,10 @@ from plycheck_spec.game import CHANCE, END
 from plycheck_spec.records import UNTRIED_BY_DEFAULT, Records
 from plycheck_spec.tree import Tree
 
-# A longer tree is written with each of the root's children on its own line.
-LINE = 34
+# The characters in a line of the text box. A longer node has each child on a line of its own.
+LINE = 30
+# A file of these kinds is written anew as notation.
+CONVERTED = (".json", ".efg", ".test", ".toml")
 MOST_UNTRIED = 9
 
 
@@ -42,7 +44,8 @@ class DraftNode:
     untried: int | None = None
     children: list["DraftNode"] = field(default_factory=list)
 
-    def text(self, gap: str = "") -> str:
+    def text(self, indent: str | None = None) -> str:
+        """On one line or, given the `indent` of its first line, on as many as it needs."""
         head = self.value
         if self.kind:
             head = f"{self.kind}@{self.value}" if self.value else self.kind
@@ -50,11 +53,17 @@ class DraftNode:
             head = f"{self.name if is_word(self.name) else quoted(self.name)}={head}"
         if self.weight:
             head = f"{self.weight}: {head}"
-        inside = [child.text() for child in self.children]
+        deeper = None if indent is None or self._stays_whole(indent) else f"{indent}  "
+        inside = [child.text(deeper) for child in self.children]
         if self.untried is not None and (inside or self.untried != UNTRIED_BY_DEFAULT):
             inside = [*inside, *[UNTRIED] * self.untried] or [FINISHED]
-        between = f",{gap}" if gap else ", "
+        gap, between = (f"\n{deeper}", f",\n{deeper}") if deeper else ("", ", ")
         return f"{head}({gap}{between.join(inside)})" if inside else head
+
+    def _stays_whole(self, indent: str) -> bool:
+        """A row of leaves does however long it is, since a line for each would be hard to read."""
+        leaves = not any(child.children for child in self.children)
+        return leaves or len(indent) + len(self.text()) <= LINE
 
     def last_leaf(self) -> "DraftNode":
         return self.children[-1].last_leaf() if self.children else self
@@ -81,7 +90,7 @@ def _drafts(tree: Tree | Records) -> list[DraftNode]:
 
 
 def _laid_out(root: DraftNode) -> str:
-    return root.text() if len(root.text()) <= LINE else root.text("\n  ")
+    return root.text(indent="")
 
 
 def editable(tree: Tree | Records) -> list[Json]:
@@ -221,11 +230,16 @@ def laid_out(tree: Tree | Records | str) -> str:
 def opened(name: str, content: str) -> str:
     """The question in a file, given in base 64. Notation keeps its comments and its lines."""
     path = Path(Path(name).name)
+    converted = path.suffix.lower() in CONVERTED
     with TemporaryDirectory() as folder, chdir(folder):
         path.write_bytes(b64decode(content))
-        found, text = formats.read_input(path), read_file(path)
-    tree, prune = (found, None) if isinstance(found, Records) else found
+        text = read_file(path).strip()
+        try:
+            tree, options = load(path)
+        except InputError as error:
+            if converted or not text or getattr(error, "offset", None) is None:
+                raise
+            # The text box shows the error at its place, where it can be mended.
+            return write_question(text, {})
     check_size(tree)
-    if path.suffix.lower() in (".json", ".efg", ".test"):
-        text = laid_out(tree)
-    return write_question(text.strip(), {"prune": prune})
+    return write_question(laid_out(tree) if converted else text, options)

@@ -77,9 +77,11 @@ class Options {
     }
     const control = choices
       ? menu(choices, { change: () => set(control.value), ...about })
-      : html("input", { ...PLAIN_TEXT, placeholder: hint?.toLowerCase(), input: () => set(control.value, true), ...about });
+      : html("input", { ...PLAIN_TEXT, placeholder: hint, input: () => set(control.value, true), ...about });
     control.value = value;
     if (control.selectedIndex < 0) control.selectedIndex = 0;
-    return html("div", {}, labelled(label, control), !choices && html("small", { "aria-hidden": true }, help));
+    // A message names an option by its flag, so the flag is on show.
+    const note = html("small", { "aria-hidden": true }, !choices && `${help} `, html("code", {}, flag));
+    return html("div", {}, labelled(label, control), note);
   }
 }

@@ -46,7 +46,10 @@ class Pointing {
     const send = async (action) => {
       const changed = inputs.filter(([name, input]) => input.value !== fields[name]);
       const refused = await this.edit(index, { action, fields: Object.fromEntries(changed.map(([name, input]) => [name, input.value])) });
-      if (refused) return show(message, refusal(refused));
+      if (refused) {
+        show(message, refusal(refused));
+        return this.placeBeside(handle);
+      }
       this.edited = action === "remove" ? index - 1 : index;
       this.dialog.close();
     };

@@ -18,7 +18,7 @@ const NOTATION = [
 function starters(editor) {
   const plain = (texts) => texts.map((text) => [text, text]);
   const kind = menu(Object.entries(DATA.live.exercises), { "aria-label": "Kind of exercise" });
-  const [layers, shape] = [menu(plain(LAYERS), { "aria-label": "Layers" }), menu(plain(SHAPES), { "aria-label": "Shape" })];
+  const [layers, shape] = [menu(plain(LAYERS), { "aria-label": "Layers of the new tree" }), menu(plain(SHAPES), { "aria-label": "Shape" })];
   kind.value = "alphabeta";
   const exercise = () => ({ ask: "exercise", kind: kind.value, seed: Math.floor(Math.random() * 1e9) });
   const shaped = () => ({ ask: "shape", kinds: layers.value.split(", "), widths: shape.value.split("×").map(Number) });
@@ -30,7 +30,7 @@ function starters(editor) {
   return html("div", { class: "starters" },
     group("Examples", html("div", { class: "chips" }, Object.entries(DATA.live.examples).map(([title, question]) =>
       html("a", { href: addressOf({ question }) }, title)))),
-    group("Practise", html("div", { class: "line" }, kind, button("New exercise", () => editor.obtain(exercise(), "practice")))),
+    group("Practise", html("div", { class: "line snug" }, kind, button("New exercise", () => editor.obtain(exercise(), "practice")))),
     group("Start from a shape or a file",
       html("div", { class: "line" }, layers, shape),
       html("div", { class: "line" }, button("New tree", () => editor.obtain(shaped())), button("Open a file", () => file.click()), file)),
