@@ -30,7 +30,7 @@ def test_the_cut_rule_switches():
 
 
 def test_a_rule_that_has_no_answer_says_why():
-    data = data_of("max(10, min(10, ?))", prune="equal")
+    data = data_of("max(10, min(10, ?, 11))", prune="equal")
     assert "reads leaf 2.2" in data.run("strict")["refused"]
 
 

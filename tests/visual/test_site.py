@@ -141,7 +141,7 @@ def test_the_controls_never_show_an_option_that_is_not_in_force(at):
 
 
 def test_a_question_with_no_answer_says_why_and_can_still_be_edited(at):
-    page = at("tree=max(10,min(10,?))&prune=strict")
+    page = at("tree=max(10,min(10,?,11))&prune=strict")
     expect(page.get_by_role("alert")).to_contain_text("reads leaf 2.2")
     press(page, "Edit 2.2")
     page.get_by_label("Value", exact=True).fill("4")
