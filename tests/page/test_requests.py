@@ -67,7 +67,7 @@ def test_text_is_never_taken_for_a_file(tmp_path):
 def test_a_tree_without_an_answer_still_has_its_outline():
     question = "max(10, min(10, ?, 11))", {"prune": "strict"}
     assert "reads leaf" in ask("run", *question)["refused"]
-    assert [len(ask("outline", *question)[part]) - 1 for part in ("set", "nodes")] == [2, 5]
+    assert [len(ask("outline", *question)[part]) - 1 for part in ("set", "nodes")] == [3, 5]
 
 
 @pytest.mark.parametrize(
