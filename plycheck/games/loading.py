@@ -46,13 +46,13 @@ def explain(error: BaseException) -> str:
     kind = type(error).__name__
     if isinstance(error, SyntaxError) and error.filename:
         return f"{kind}: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<")
-        and NOT_THEIRS.isdisjoint(Path(frame.filename).parents)
-    ]
-    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    places = (
+        f" ({Path(file).name}, line {line})"
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__)))
+        if not (file := frame.f_code.co_filename).startswith("<")
+        and NOT_THEIRS.isdisjoint(Path(file).parents)
+    )
+    where = next(places, "")
     return f"{kind}: {error}{where}" if str(error) else f"{kind}{where}"
 
 
