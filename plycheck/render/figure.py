@@ -176,7 +176,7 @@ def _in_search_order(tree: Tree, symbols: list[Symbol]) -> list[Symbol]:
 
 
 def _write_cells(sheet: "TreeWorksheet", node: int, symbol: Symbol, windows: bool) -> None:
-    if (value := sheet[sheet.at(node, "value")]) is not None:
+    if (value := sheet.solution.learnt(node)) is not None:
         symbol.right[:0] = [_label(text, "strong") for text in value_lines(value)]
     for slot, letter in EDGES.items() if windows else ():
         if (edge := sheet[sheet.at(node, slot)]) is not None:

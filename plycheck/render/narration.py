@@ -323,7 +323,9 @@ def _skip_where(solution: Solution, event: SkipWhere) -> str:
 
 def _case(solution: Solution, event: SkipWhere) -> str:
     if not (unknown := solution.search.name):
-        return "As far as the leaves are given"
+        if solution.value is None:
+            return "As far as the leaves are given"
+        return "Whatever the ranged leaves hold"
     if event.where.always:
         return f"Whatever {unknown} {'are' if is_several(unknown) else 'is'}"
     return f"If {event.where}"

@@ -97,7 +97,7 @@ def test_nothing_that_is_skipped_can_matter(prune, fail):
         except InputError:
             assert not any(points(tree, rng))
             continue
-        skips += len(solution.run.skipped)
+        skips += len(solution.run.skipped) if solution.run else 0
         for values in points(tree, rng, unread=solution.pruned):
             assert values[()] == solution.value, written(tree)
             assert solution.move is None or values[solution.move,] == solution.value
@@ -218,3 +218,68 @@ def test_a_median_of_unknowns_that_tie(leaves, options):
             worths = {"x": x, "y": y, "2 - x": 2 - x, "0": 0, "1": 1, "2": 2}
             right = max(1, median(worths[child] for child in children))
             assert value_at(solution.value, {"x": x, "y": y} if "y" in leaves else x) == right
+
+
+def test_a_ranged_leaf_may_be_read_if_nothing_depends_on_it():
+    solution = solve("max(5, B=min(7..9, 2, 4))", prune="equal")
+    assert (solution.value, solution.move, solution.pruned) == (5, 0, [(1, 2)])
+    assert solution.to_json()["named"] == {"B": "-inf..2"}
+    assert "Whatever the ranged leaves hold: 2.3 pruned" in solution.text(steps=True)
+
+
+def test_a_line_that_depends_on_a_ranged_leaf_is_left_open():
+    solution = solve("max(min(max(1..4, 3), 3), 0)", prune="equal")
+    assert (solution.value, solution.move, solution.line) == (3, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("tree", "why"),
+    [
+        ("max(5, min(4..9, 2))", "the cuts may depend"),
+        ("max(5, min(5..9, 2))", "the cuts may depend"),
+        ("max(5, min(7..9, 8))", "the value may depend"),
+        ("max(1..5, 5)", "the move may depend"),
+        ("max(Y, min(7..9, 2))", "an unknown is free"),
+        ("max(chance(1..2, 1..2, 1..2, 1..2, 1..2), 5)", "over 4 such leaves"),
+    ],
+)
+def test_a_refused_read_says_why(tree, why):
+    with pytest.raises(RangeReadError, match=why):
+        solve(tree, prune="equal")
+
+
+@pytest.mark.parametrize("prune", ["equal", "strict"])
+def test_a_read_is_answered_just_if_all_its_values_give_one_answer(prune):
+    """Leaf 2.1 is always read. Each boundary is a whole number, so halves meet every case."""
+    rng, answered = Random(prune), 0
+    for _ in range(60):
+        a, b, c, d, e, low = (rng.randrange(8) for _ in range(6))
+        high = max(a, low) + rng.randint(1, 3)
+        tree = f"max({a}, min({{}}, max({b}, {c}), {d}), {e})"
+        held = (Fraction(n, 2) for n in range(2 * low, 2 * high + 1))
+        found = (solve(tree.format(x), prune=prune) for x in held)
+        answers = {(one.value, one.move, tuple(one.pruned)) for one in found}
+        try:
+            ranged = solve(tree.format(f"{low}..{high}"), prune=prune)
+        except RangeReadError:
+            assert len(answers) > 1
+        else:
+            assert answers == {(ranged.value, ranged.move, tuple(ranged.pruned))}
+            answered += 1
+    assert 5 < answered < 55
+
+
+@pytest.mark.parametrize(
+    ("tree", "right", "wrong"),
+    [
+        ("max(5, B=min(2, 1), Y)", ["B<=2", "B=2", "B=1"], ["B=3", "B<=1", "B=-"]),
+        ("max(5, B=min(2, 1), min(Y, 1))", ["B<=2", "B=2", "B=1"], ["B=3"]),
+        ("max(5, B=min(7..9, 2, 1))", ["B<=2", "B=2", "B=1"], ["B=3", "B=-"]),
+        ("max(Y, B=min(2, 1))", ["B=1"], ["B=2", "B<=2"]),
+    ],
+)
+def test_a_node_that_is_entered_is_marked_though_there_are_many_searches(tree, right, wrong):
+    for answer in right + wrong:
+        solution = solve(tree, prune="equal", answer=answer)
+        assert (solution.marking.verdict == "right") == (answer in right), answer
+        assert "B is never entered" not in solution.text()

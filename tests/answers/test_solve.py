@@ -158,7 +158,7 @@ def test_the_checked_line_says_what_was_derived_once(tree, options, start):
 
 
 def test_the_note_names_a_range_that_the_other_rule_would_read():
-    text = str(solve("max(3, min(3, ?))", prune="equal"))
+    text = str(solve("max(3, min(3, ?, 1))", prune="equal"))
     assert "(--prune strict) would read leaf 2.2, whose value is not given\n" in text
 
 

@@ -1,6 +1,6 @@
 """The values that the unknowns can take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import inf
 
@@ -40,9 +40,14 @@ def allowed_values(written: Tree, tree: Tree, pruning: Pruning | None) -> Condit
     ranges = list(_ranges(written)) if tree.free else []
     if pruning:
         ranges.append(Range(pruning.low, pruning.high))
+    return leaving_open(name, (substituted(one, tree.solved) for one in dict.fromkeys(ranges)))
+
+
+def leaving_open(name: str, ranges: Iterable[Range]) -> Condition:
+    """The values of the unknowns with which none of these ranges is empty."""
     # By what must not be negative, the range that says so.
     widths: dict[Expression, Range] = {}
-    for one in (substituted(one, tree.solved) for one in dict.fromkeys(ranges)):
+    for one in ranges:
         if unknowns_of(one) and one.low != -inf and one.high != inf:
             width = weighted_sum([(1, one.high), (-1, one.low)])
             if isinstance(width, Expression):

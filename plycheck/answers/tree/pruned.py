@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
 
-from plycheck.answers.tree.domain import unrestricted
+from plycheck.answers.tree.domain import leaving_open, unrestricted
 from plycheck.answers.tree.full import FullAnalysis, agreed
 from plycheck.answers.tree.leaves import (
     ANYTHING,
@@ -26,12 +26,13 @@ from plycheck.answers.tree.transforms import has_leaves_of, paired, with_leaves
 from plycheck.crosscheck import Only
 from plycheck.kinds import preference
 from plycheck.values.forms import piecewise, settled
-from plycheck.values.intervals import Condition, Interval, Where, by_case, is_several
+from plycheck.values.intervals import Condition, Interval, Where, by_case, is_several, name_of
 from plycheck.values.linear import Sample, equal_at_sample, sweep_over
+from plycheck.values.regions import MOST_UNKNOWNS
 from plycheck_spec.errors import InputError
 from plycheck_spec.game import END, Value
 from plycheck_spec.rules import Pruning, Ranges
-from plycheck_spec.tree import Range, Tree
+from plycheck_spec.tree import Range, Tree, Unknown
 
 # With an unknown, the whole search runs once for each case. In a tree of more nodes than this, what
 # the full search can answer is left to that, as it repeats only small blocks.
@@ -41,11 +42,11 @@ MOST_REPEATED = 300_000
 
 
 class RangeReadError(InputError):
-    """Alpha-beta came to a leaf that has a range and no number."""
+    """Alpha-beta came to a leaf that has a range and no number, and may need the number."""
 
-    def __init__(self, tree: Tree, leaf: int) -> None:
+    def __init__(self, tree: Tree, leaf: int, why: str) -> None:
         super().__init__(
-            f"alpha-beta reads leaf {tree.address(leaf)}, whose value is not given; "
+            f"alpha-beta reads leaf {tree.address(leaf)}, whose value is not given, and {why}; "
             "give it a number or name it as an unknown"
         )
         self.leaf = leaf
@@ -56,8 +57,13 @@ class PrunedRun(NamedTuple):
 
     run: Run
     pruned: list[int]
-    # False once a ranged leaf was read: what came after rests on a made-up number.
+    # False if what came after some ranged leaf rests on a made-up number.
     whole: bool
+    # If ranged leaves were read and change nothing, the searches for all that they may hold.
+    alike: tuple[Run, ...] = ()
+
+    def choice(self, node: int) -> int | None:
+        return agreed(run.choice(node) for run in self.alike or [self.run]) if self.whole else None
 
 
 def _ends(known: Pruning | Range, sample: Sample) -> tuple[Value, Value]:
@@ -66,6 +72,20 @@ def _ends(known: Pruning | Range, sample: Sample) -> tuple[Value, Value]:
         stand_in(end, sample) if names_unknown(end) else end for end in (known.low, known.high)
     )
     return low, high
+
+
+def _within(known: Range) -> Value:
+    """A made-up number for a ranged leaf. It is in the range, unless that names an unknown."""
+    return 0 if names_unknown(known) else min(max(0, known.low), known.high)
+
+
+def _difference(one: Run, other: Run) -> str | None:
+    """The first of the cuts, the value and the move in which two searches differ."""
+    if one.pruned != other.pruned:
+        return "cuts"
+    if not other.values[0] <= one.values[0] <= other.values[0]:
+        return "value"
+    return None if one.choice(0) == other.choice(0) else "move"
 
 
 class PrunedAnalysis:
@@ -110,9 +130,10 @@ class PrunedAnalysis:
             if self._breach:
                 self.domain = Condition.union(name, (at for at, _ in cases))
             self.whole = all(case.whole for _, case in cases)
-        first = next(self.cases())[1].run
-        self.checked_by = first.checked_by
-        self.run = first if self.whole and not self._varies(first) else None
+        first = next(self.cases())[1]
+        self.checked_by = first.run.checked_by
+        single = self.whole and not first.alike and not self._varies(first.run)
+        self.run = first.run if single else None
 
     def _may_defer(self) -> bool:
         """Are there many cases, none of which can be refused, so that each can wait until asked?"""
@@ -163,18 +184,49 @@ class PrunedAnalysis:
         held = {leaf: piece_at(value, sample) for leaf, value in leaves.items()}
         ranged = {leaf for leaf, value in held.items() if is_ranged(value)}
         for leaf, value in held.items():
-            game.values[leaf] = 0 if leaf in ranged else stand_in(value, sample)
+            game.values[leaf] = _within(value) if leaf in ranged else stand_in(value, sample)
         low, high = _ends(self.pruning, sample)
         pruning = replace(self.pruning, low=low, high=high, ranges=self._ranges(sample))
-        with equal_at_sample():
-            run = self._budget.spend(Run(game, pruning, self.only, sparse=bool(self.name)))
-        read = next((leaf for leaf in run.visited if leaf in ranged), None) if ranged else None
+        run = self._run(game, pruning, sparse=bool(self.name))
+        reads = [leaf for leaf in run.visited if leaf in ranged] if ranged else []
+        read = next(iter(reads), None)
+        alike: tuple[Run, ...] = ()
         if read is not None and not self._comes_too_late(read):
-            raise RangeReadError(self.tree, read)
+            alike, read = self._whatever_is_read(run, reads), None
         skipped = run.pruned if read is None else self._before(read, run.pruned)
         if (low, high) != (-inf, inf) and not self._keep_bounds(skipped, pruning, sample):
             return None
-        return PrunedRun(run, skipped, whole=read is None)
+        return PrunedRun(run, skipped, read is None, alike)
+
+    def _run(self, game: Tree, pruning: Pruning | None, *, sparse: bool) -> Run:
+        with equal_at_sample():
+            return self._budget.spend(Run(game, pruning, self.only, sparse=sparse))
+
+    def _whatever_is_read(self, first: Run, read: list[int]) -> tuple[Run, ...]:
+        """Search again with an unknown for each ranged leaf that the `first` search `read`.
+
+        That is refused unless every search has the value, the move and the cuts of that one.
+        """
+        refusal = partial(RangeReadError, self.tree, read[0])
+        if self.name:
+            raise refusal("an unknown is free too")
+        if len(read) > MOST_UNKNOWNS:
+            raise refusal(f"it reads over {MOST_UNKNOWNS} such leaves")
+        unknowns, values = {leaf: Unknown(f"x{leaf}") for leaf in read}, self.tree.values
+        sides = [Range(values[leaf].low, x) for leaf, x in unknowns.items()]
+        sides += [Range(x, values[leaf].high) for leaf, x in unknowns.items()]
+        within = leaving_open(name_of(x.name for x in unknowns.values()), sides)
+        game = with_leaves(first.game, ())
+
+        def search(sample: Sample) -> Run:
+            for leaf, x in unknowns.items():
+                game.values[leaf] = stand_in(x, sample)
+            run = self._run(game, first.pruning, sparse=True)
+            if part := _difference(first, run):
+                raise refusal(f"the {part} may depend on what it reads")
+            return run
+
+        return tuple(run for _, run in sweep_over(within, search))
 
     def _ranges(self, sample: Sample) -> Ranges | None:
         """By node, its children's ranges in the order of the search."""
@@ -245,11 +297,15 @@ class PrunedAnalysis:
 
     @cached_property
     def _known(self) -> FullAnalysis:
-        """What the leaves that were read, the ranges and the bounds tell of each node."""
-        assert self.run is not None
-        values, unread = self.tree.values, self.run.pruned
-        # A range in an unknown that the search never met is not used, so that these are numbers.
-        unused = {n for n in self.ranged if values[n] == ANYTHING or names_unknown(values[n])}
+        """What the search learns of each node, where all its cases cut alike."""
+        return self._known_without(next(self.cases())[1].pruned)
+
+    def _known_without(self, unread: list[int]) -> FullAnalysis:
+        """What the other leaves, the ranges and the bounds tell of each node."""
+        values = self.tree.values
+        unused = {node for node in self.ranged if values[node] == ANYTHING}
+        if self.run:  # it never met an unknown, so a range in one is not used
+            unused.update(node for node in self.ranged if names_unknown(values[node]))
         if used := self.ranged - unused:
             unread = [n for top in unread for n in leaves_under(self.tree, top) if n not in used]
         bounds = Range(self.pruning.low, self.pruning.high)
@@ -268,7 +324,21 @@ class PrunedAnalysis:
         if node == 0 and self.whole:
             found = [(at, settled(case.run.values[0], self.name)) for at, case in self.cases()]
             return piecewise(self.name, found)
-        return self._known.value(node) if self.run and self.reached(node) else None
+        cut_alike = self.run or (self.whole and not self.name)
+        return self._known.value(node) if cut_alike and self.reached(node) else None
+
+    def value_in_every_case(self, node: int) -> Value:
+        """What the search learns of a node if it always cuts alike there; else the true value."""
+        end = self.tree.ends[node]
+        cuts = ([top for top in case.pruned if node < top < end] for _, case in self.cases())
+        unread = agreed(cuts) if self.whole and self.reached(node) else None
+        return (self._known_without(unread) if unread else self.without_cuts).value(node)
+
+    def returned_in_every_case(self, node: int) -> Value:
+        """The number that a node always passes up, if there is one."""
+        runs = (run for _, case in self.cases() for run in case.alike or [case.run])
+        found = agreed(run.values[node] for run in runs) if self.whole else None
+        return settled(found) if isinstance(found, int | Fraction) else None
 
     def reached(self, node: int) -> bool | None:
         return agreed(case.run.values[node] is not None for _, case in self.cases())
@@ -279,13 +349,13 @@ class PrunedAnalysis:
     def choices(self, node: int) -> dict[int | None, Condition]:
         if self._defers:
             return self.without_cuts.choices(node)
-        found = ((at, case.run.choice(node) if case.whole else None) for at, case in self.cases())
+        found = ((at, case.choice(node)) for at, case in self.cases())
         return by_case(self.name, found)
 
     def choice(self, node: int) -> int | None:
         if self._defers and not self.run:
             return self.without_cuts.choice(node)
-        return agreed(case.run.choice(node) for _, case in self.cases()) if self.whole else None
+        return agreed(case.choice(node) for _, case in self.cases())
 
     @property
     def visited(self) -> list[int] | None:

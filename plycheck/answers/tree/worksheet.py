@@ -6,6 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from plycheck.answers.events import Conclude, Cut, Enter, Event, Leave, Read, SolveWeight, Window
+from plycheck.answers.tree.pruned import PrunedAnalysis
 from plycheck.answers.tree.working import Working
 from plycheck.answers.worksheet import Acceptance, Cell, Form, Slot, Worksheet
 from plycheck.values.forms import Span
@@ -51,7 +52,7 @@ class TreeWorksheet(Worksheet):
         node = self.tree.find(cell.path)
         match cell.slot:
             case "value":
-                return self.solution.learnt(node)
+                return self._value_of(node)
             case "cut":
                 return self.solution.skips(node)
             case "weight":
@@ -59,6 +60,14 @@ class TreeWorksheet(Worksheet):
                 return weights and weights[cell.path[-1]]
         window = self.working.entered.get(node)
         return window and getattr(window, cell.slot)
+
+    def _value_of(self, node: int) -> Value:
+        solution, search = self.solution, self.solution.search
+        if (value := solution.learnt(node)) is not None or solution.skips(node):
+            return value
+        if isinstance(search, PrunedAnalysis) and not search.run and node:
+            return search.value_in_every_case(node)
+        return None
 
     def _of_whole_tree(self, slot: Slot) -> Value:
         solution = self.solution
@@ -107,8 +116,10 @@ class TreeWorksheet(Worksheet):
         """What alpha-beta returns from a node, bare or as the bound that it is."""
         solution = self.solution
         if not self.has_windows:
-            if solution.pruning and node:
+            if isinstance(solution.search, PrunedAnalysis) and node:
                 yield Form(solution.full.search.value(node))
+                if (returned := solution.search.returned_in_every_case(node)) is not None:
+                    yield Form(returned, "returned")
             return
         if (window := self.working.entered.get(node)) is None:
             return
