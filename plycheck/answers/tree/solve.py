@@ -109,7 +109,7 @@ def _deepened(written: Tree, tree: Tree, question: Question) -> Solution:
         top = ordered(top, {n: [new[c] for c in order[kept[n]]] for n in inner_nodes(top)})
         solution = solve_as_searched(written, top, replace(question, depth=depth))
         if solution.run is None:
-            raise InputError("--deepen orders by value, so it needs no unknown or range")
+            raise InputError("--deepen orders by value, so it needs a number wherever it reads")
         for node, children in by_values(top, budget.spend(solution.run).values).items():
             order[kept[node]] = [kept[child] for child in children]
         passes.append(solution)
