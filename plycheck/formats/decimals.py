@@ -37,7 +37,7 @@ class CountReader:
 
     def __init__(self, places: int) -> None:
         self.scale: int = 10**places
-        self._shifts = [10 ** (places - written) for written in range(places + 1)]
+        self._shifts: list[int] = [10 ** (places - written) for written in range(places + 1)]
         self._are_plain = _all_like(rf"(?:\.[0-9]{{0,{places}}}+)?+")
         self._have_every_place = _all_like(rf"\.[0-9]{{{places}}}" if places else "")
 
@@ -54,8 +54,11 @@ class CountReader:
         return counts
 
     def one(self, text: str) -> int | None:
-        counts = self.several(text)
-        return counts[0] if counts else None
+        """The same for a text with no comma."""
+        if not self._are_plain(text):
+            return None
+        whole, _, decimals = text.strip().partition(".")
+        return int(whole + decimals) * self._shifts[len(decimals)]
 
 
 def _all_like(decimals: str) -> Callable[[str], object]:

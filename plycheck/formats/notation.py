@@ -65,6 +65,7 @@ class _HeadReader:
 
     def __init__(self, normal: NormalText) -> None:
         self.weights = Memo(_read_weight)
+        self.terms = Memo[str, Value](parse_term)
         self.turns: dict[str, Turn] = {}
         self.scale = 1
         self.number: Callable[[str], Number | None] = plain_number
@@ -96,8 +97,19 @@ class _HeadReader:
     def _value(self, text: str) -> Value:
         if (number := self.number(text)) is not None:
             return number
-        value = _part(_read_value, text)
+        value = _part(self._unscaled, text)
         return value * self.scale if self.scale > 1 and type(value) in NUMBERS else value
+
+    def _unscaled(self, text: str) -> Value:
+        text = text.strip()
+        if not text:
+            raise InputError("a value is missing here")
+        if text[0] != "{" or text[-1] != "}":
+            return parse_value(text)
+        if ".." in text or "?" in text:
+            raise InputError("a range or ? cannot stand in a tuple")
+        check_players(text.count("|") + 1)
+        return tuple(map(self.terms.__getitem__, text[1:-1].split("|")))
 
 
 def _read_weight(text: str) -> Value:
@@ -115,18 +127,6 @@ def _read_turn(text: str) -> Turn:
         raise InputError("a comma is missing after this tuple")
     match = _KIND.fullmatch(text)
     return parse_turn(match[1].strip(), match[2]) if match else parse_turn(text.strip())
-
-
-def _read_value(text: str) -> Value:
-    text = text.strip()
-    if not text:
-        raise InputError("a value is missing here")
-    if text[0] != "{" or text[-1] != "}":
-        return parse_value(text)
-    if ".." in text or "?" in text:
-        raise InputError("a range or ? cannot stand in a tuple")
-    check_players(text.count("|") + 1)
-    return tuple(map(parse_term, text[1:-1].split("|")))
 
 
 def _unpack(tree: Tree, strings: list[str], weights: Memo[str, Value]) -> None:

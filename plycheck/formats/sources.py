@@ -170,6 +170,7 @@ def records_to_json(tree: Records) -> dict[str, Any]:
     return json_trees.records_to_objects(tree)
 
 
+@collector_paused()
 def write_tree(tree: Tree, format: str = "notation") -> str:
     """The tree as "notation" (one line), "json" or "efg", with no final line break."""
     if format == "notation":
