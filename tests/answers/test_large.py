@@ -14,6 +14,7 @@ from plycheck.answers.tree.run import Run
 from plycheck.answers.tree.scaling import scaled
 from plycheck.answers.tree.transforms import with_leaves
 from plycheck.formats import parse_tree
+from plycheck_spec import limits
 from plycheck_spec.errors import LimitError
 from plycheck_spec.game import CHANCE, END, MAX, MEDIAN
 from plycheck_spec.rules import Pruning
@@ -110,3 +111,21 @@ def test_a_disagreement_inside_a_subtree_is_caught(monkeypatch):
 def test_the_limit_on_digits_holds_in_a_large_tree():
     with pytest.raises(LimitError, match="computed number"):
         plycheck.solve("chance(1/99991: 1, 99990/99991: " * 1_100 + "2" + ")" * 1_100)
+
+
+def test_the_limit_on_digits_is_on_true_values_and_not_on_multiplied_ones():
+    huge = 10**limits.COMPUTED_DIGITS - 1
+    solved = plycheck.solve(f"max({'chance(1, 1, 1), ' * 600}0)", map=lambda x: x * huge)
+    assert (solved.value, solved.leaves_read) == (huge, 1_801)
+
+
+@pytest.mark.parametrize("kinds", [("max", "min"), ("max", "min", "chance")])
+def test_comparable_values_are_the_true_ones_times_a_shared_factor(kinds):
+    tree = large("decimal", kinds)
+    found, (values, _) = Run(tree, None, "oracle").comparable_values(), by_hand(tree)
+    groups = map(tree.children, range(len(tree))) if "chance" in kinds else [range(len(tree))]
+    for nodes in groups:
+        assert all(found[node] == 0 for node in nodes if not values[node])
+        factors = {Fraction(found[node], values[node]) for node in nodes if values[node]}
+        assert len(factors) <= 1
+        assert all(factor > 0 for factor in factors)

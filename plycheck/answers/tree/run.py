@@ -3,12 +3,13 @@
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, partial
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 from plycheck.answers.tree.leaves import leaves_under
-from plycheck.answers.tree.scaling import scaled
+from plycheck.answers.tree.scaling import Scaled, scaled
 from plycheck.answers.tree.subtrees import GamePart, small_subtrees
 from plycheck.collector import collector_paused
 from plycheck.crosscheck import CHUNK, ORACLE, Implementation, Only, check
@@ -33,7 +34,20 @@ class Run:
         self, game: Tree, pruning: Pruning | None, only: Only, *, sparse: bool = False
     ) -> None:
         self.game, self.pruning, self.only = game, pruning, only
-        self._large = len(game) > CHUNK and not sparse
+        self._large, self._sparse = len(game) > CHUNK and not sparse, sparse
+        with collector_paused():
+            whole = scaled(game, pruning) if self._large and is_unchanged(only) else None
+            try:
+                self._search_as(whole)
+            except LimitError:
+                if whole is None:
+                    raise
+                # Multiplying may take a number past the limit on digits, which is on true values.
+                self._search_as(None)
+
+    def _search_as(self, whole: Scaled | None) -> None:
+        """Search the game in whole numbers or, without them, as it is written."""
+        game, sparse = self.game, self._sparse
         # The leaves that alpha-beta read, in order.
         self.visited = array("I")
         # The tops of the subtrees that were not searched, whether cut or skipped.
@@ -42,16 +56,14 @@ class Run:
         self.skipped: dict[int, Value] = {}
         # By child of a noisy node: the weight that it came to have.
         self.noise: dict[int, Number] = {}
-        with collector_paused():
-            whole = scaled(game, pruning) if self._large and is_unchanged(only) else None
-            self._searched: Any = whole or with_values_made(game)
-            # The tops of the subtrees that are searched alone.
-            self._tops = small_subtrees(game) if whole and not pruning else []
-            # By node, or None: the value returned, and the position of the move in search order.
-            # Inside one of those subtrees, they are filled in by `values` or `choice`.
-            self._found: Any = defaultdict(type(None)) if sparse else [None] * len(game)
-            self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
-            self.nodes, self.checked_by = self._search_in_parts()
+        self._searched: Any = whole or with_values_made(game)
+        # The tops of the subtrees that are searched alone.
+        self._tops = small_subtrees(game) if whole and not self.pruning else []
+        # By node, or None: the value returned, and the position of the move in search order.
+        # Inside one of those subtrees, they are filled in by `values` or `choice`.
+        self._found: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+        self.picks: Any = defaultdict(type(None)) if sparse else [None] * len(game)
+        self.nodes, self.checked_by = self._search_in_parts()
         # By node, the value returned, or None.
         self.values: Any = Memo(self._true_value) if whole else self._found
 
@@ -102,6 +114,15 @@ class Run:
         if self._found[node] is None:
             self._recall(node)
         return self._searched.true_value(node, self._found[node])
+
+    def comparable_values(self) -> Sequence[Value]:
+        """By node, its value times a positive factor, which saves making a fraction for each.
+
+        Siblings share their factor. With no chance nodes, all nodes do.
+        """
+        for top in self._tops:
+            self._recall(top + 1)
+        return cast("Sequence[Value]", self._found)
 
     @property
     def leaves_read(self) -> int:

@@ -18,7 +18,7 @@ from plycheck_spec.game import CHANCE, Kind, Number, Value, uniform
 from plycheck_spec.rules import Pruning
 from plycheck_spec.tree import Tree
 
-# The largest factor. It keeps every number far below the limit on computed digits.
+# The largest factor. Past it, whole numbers would be long enough to gain little.
 LARGEST_FACTOR = 10**150
 
 
@@ -40,9 +40,10 @@ class Scaled:
         # By level, what its leaves are multiplied by.
         self._powers = [1]
         for _ in range(max(self._levels)):
-            self._powers.insert(0, self._powers[0] * self._common)
-            if self._powers[0] * self._unit > LARGEST_FACTOR:
+            self._powers.append(self._powers[-1] * self._common)
+            if self._powers[-1] * self._unit > LARGEST_FACTOR:
                 raise _FactorTooLarge
+        self._powers.reverse()
 
     def value(self, node: int, /) -> Value:
         power = self._powers[self._levels[node]]
