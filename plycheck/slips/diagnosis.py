@@ -15,12 +15,13 @@ from plycheck.answers.answer import Answer
 from plycheck.answers.tree.worksheet import TreeWorksheet
 from plycheck.answers.worksheet import SUMMARIES, Acceptance, Cell, Worksheet
 from plycheck.slips.catalogue import CATALOGUE
-from plycheck.slips.pins import Pins
+from plycheck.slips.pins import Pins, searched_before
 from plycheck.slips.preconditions import pruned
 from plycheck.slips.replaying import replay
 from plycheck.slips.slip import DEAD_ENDS, Slip
 from plycheck.values.typed import Fit, Typed
 from plycheck_spec.game import END, Value
+from plycheck_spec.tree import Tree
 
 # The largest tree to diagnose. Each slip takes one search, by the reference, which recurses.
 MOST_NODES = 20_000
@@ -205,14 +206,25 @@ class Diagnosis:
         return (pair for pair in pairs if pair.is_convention == conventions)
 
     def _near(self, cell: Cell) -> Iterator[Cause]:
-        """Each slip at each node of a game tree that can bear on the cell, the nearest first."""
-        if not isinstance(self.right, TreeWorksheet):
-            return
-        tree, slips = self.right.tree, [cause.slips[0] for cause in self._everywhere]
-        node = tree.find(cell.path or ())
-        for near in (*reversed(tree.lineage(node)), *range(node + 1, tree.ends[node])):
-            if tree.turns[near] is not END:
-                yield from (Cause((s,), near) for s in slips if s.can_be_made_at(tree, near))
+        """Each slip at the cell's node in a game tree, then above it, then below it."""
+        if isinstance(self.right, TreeWorksheet):
+            tree = self.right.tree
+            node = tree.find(cell.path or ())
+            below = range(node + 1, tree.ends[node])
+            yield from self._made_at(tree, [*reversed(tree.lineage(node)), *below])
+
+    def _before(self, cell: Cell) -> Iterator[Cause]:
+        """Each slip in the subtrees that set the window of the cell's node, the latest first."""
+        if isinstance(self.right, TreeWorksheet) and self.right.solution.pruning:
+            tree = self.right.tree
+            for top in reversed(searched_before(tree, tree.find(cell.path or ()))):
+                yield from self._made_at(tree, range(top, tree.ends[top]))
+
+    def _made_at(self, tree: Tree, nodes: Iterable[int]) -> Iterator[Cause]:
+        slips = [cause.slips[0] for cause in self._everywhere]
+        for node in nodes:
+            if tree.turns[node] is not END:
+                yield from (Cause((s,), node) for s in slips if s.can_be_made_at(tree, node))
 
     def _giving_all(self, causes: Iterable[Cause]) -> list[Cause]:
         # The wrong cells rule most causes out, so they are tried first.
@@ -225,11 +237,17 @@ class Diagnosis:
         return list(filter(gives_all, causes))
 
     def _causes(self, cell: Cell) -> list[Cause]:
-        """The slips that give this wrong step, and leave the student's earlier cells standing."""
+        """The causes of a wrong step. Earlier subtrees are tried only if nothing nearer fits."""
+        nearer = self._giving(cell, [*self._everywhere, *self._near(cell)])
+        return nearer or self._giving(cell, list(self._before(cell)))
+
+    def _giving(self, cell: Cell, causes: list[Cause]) -> list[Cause]:
+        """Those that give this wrong step, and leave the student's earlier cells standing."""
+        if not causes:
+            return []
         pins, cells = self._errors[cell], list(self.said)
         base = self._sheet(Cause(()), pins) or self.right
         earlier = [one for one in cells[: cells.index(cell)] if self._accepts(base, one)]
-        causes = [*self._everywhere, *self._near(cell)]
         if self.answer.command == "uct":
             # With all earlier cells pinned, any slip is made at this node alone.
             pins = {one: base[one] for one in earlier}

@@ -49,6 +49,12 @@ def with_values(tree: Tree, pins: Pins) -> Tree:
     return with_leaves(tree, values.items())
 
 
+def searched_before(tree: Tree, node: int) -> list[int]:
+    """The earlier siblings of the node and of its ancestors, in the order of the search."""
+    arcs = pairwise(tree.lineage(node))
+    return [one for up, down in arcs for one in tree.moves(up)[: tree.moves(up).index(down)]]
+
+
 @dataclass
 class SearchPins:
     """Pins by node number, in the form that one search needs."""
@@ -71,13 +77,9 @@ class SearchPins:
 
     def _add(self, tree: Tree, node: int, slot: str, value: Value) -> None:
         skipped = value if slot == "cut" else value is None
-        arcs = list(pairwise(tree.lineage(node)))
+        earlier = searched_before(tree, node)
         if skipped:
             # A first child is skipped only together with its parent.
-            while arcs and tree.moves(arcs[-1][0])[0] == arcs[-1][1]:
-                arcs.pop()
-        earlier = [c for up, down in arcs for c in tree.moves(up)[: tree.moves(up).index(down)]]
-        if skipped:
             self.stops |= dict.fromkeys(earlier[-1:], True)
             return
         self.stops |= dict.fromkeys(earlier, False)
@@ -112,7 +114,7 @@ class PinnedSearch(Search):
         if window:
             window = self.pins.alphas.get(state, window[0]), self.pins.betas.get(state, window[1])
         outcome: Outcome = cast(Any, super()).value(state, ply, *window)
-        self.last, self.returned[state] = state, outcome.value
+        self.returned[state] = outcome.value
         return outcome
 
     def child_value(self, state: State, arc: Any, ply: int, *window: Value) -> Value:

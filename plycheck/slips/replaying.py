@@ -104,6 +104,7 @@ def question_of(result: UctResult) -> UctQuestion:
     return UctQuestion(
         result=[iteration.result for iteration in result.iterations],
         at=result.selected if result.marked else None,
+        selects=result.question.selects,
         digits=result.digits,
         range=(result.low, result.high),
         credit=result.credit,

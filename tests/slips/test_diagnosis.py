@@ -88,6 +88,44 @@ def test_slips_are_tried_at_the_node_then_above_then_below(searches):
     assert list(dict.fromkeys(cause.node for cause in searches)) == [None, 3, 0, 4]
 
 
+# In preorder A is 1, B is 4 and C is 7. C is entered with α = 3, or with 8 if B alone maximises.
+SIBLINGS = "max(A=min(20, 1), B=min(8, 3), C=min(5, K=7))"
+
+
+@pytest.mark.parametrize("answer", ["C.alpha=8", "A=1 C.beta=inf K=-", "A=1 C.beta=inf C<=5"])
+def test_a_slip_in_an_earlier_subtree_gives_a_wrong_window_or_cut(answer):
+    marking = marked(SIBLINGS, answer, prune="equal")
+    assert ("min-taken-for-max", 4) in named(marking.wrong_steps[0].causes)
+
+
+def test_an_earlier_subtree_that_the_student_has_right_is_not_blamed():
+    assert marked(SIBLINGS, "B=3 C.alpha=8", prune="equal").verdict == "unexplained"
+
+
+@pytest.mark.parametrize(
+    ("tree", "options", "answer", "nodes"),
+    [
+        (SIBLINGS, {"prune": "equal"}, "C.alpha=77", [7, 0, 4, 1]),
+        (SIBLINGS, {"prune": "equal", "order": "reverse"}, "B.alpha=77", [4, 0, 7]),
+        ("max(min(max(1, 2), 3), C=min(4, 5))", {"prune": "equal"}, "C.alpha=77", [6, 0, 1, 2]),
+        # A slip at C gives 7, and without pruning nothing earlier bears on C.
+        (SIBLINGS, {"prune": "equal"}, "C=7", [7, 0]),
+        (SIBLINGS, {}, "C=77", [7, 0]),
+    ],
+)
+def test_earlier_subtrees_are_tried_when_nothing_nearer_fits(
+    searches, tree, options, answer, nodes
+):
+    marked(tree, answer, **options)
+    assert list(dict.fromkeys(cause.node for cause in searches)) == [None, *nodes]
+
+
+def test_a_condition_on_c_may_be_right_under_another_logarithm():
+    # 3/4 + C√(L/4) < C√L where C > 1.5/√L: 1.18 with L = ln 5, and 0.98 with L = log₂ 5.
+    marking = plycheck.uct(RECORDS, selects="2", answer="C > 0.98").marking
+    assert (marking.verdict, marking.conventions) == ("convention", ["--log 2"])
+
+
 @pytest.mark.parametrize(
     ("tree", "answer", "conventions"),
     [

@@ -44,6 +44,20 @@ def test_a_slip_at_one_node_leaves_the_other_weights(slip, value, unknowns):
     assert (wrong.value, wrong.tree.arc_names) == (value, unknowns or {3: "X", 6: "X"})
 
 
+@pytest.mark.parametrize(
+    ("path", "cut", "read"),
+    [
+        ((1, 0), False, [(0,), (1, 0), (2, 0), (2, 1)]),
+        ((2,), False, [(0,), (2, 0), (2, 1)]),
+        ((2,), True, [(0,)]),
+    ],
+)
+def test_a_child_that_its_range_settles_is_entered_only_if_a_pin_says_so(path, cut, read):
+    # With α = 5, the second child is skipped. If it is entered, it stops at 3.
+    right = plycheck.solve("max(5, min@1..4(3, 4), min(6, 9))", prune="equal")
+    assert replay(right, pins={Cell(path, "cut"): cut}).visited == read
+
+
 @pytest.mark.parametrize(("node", "after"), [(FIRST, [5, 1]), ((), [4, 1, 1])])
 def test_the_pinned_node_is_selected_and_expanded(node, after):
     result = pinned({(None, "selected"): node})
