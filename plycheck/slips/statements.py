@@ -16,6 +16,7 @@ from plycheck.arguments import check_type
 from plycheck.kinds import preference
 from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_named
 from plycheck.values import typed
+from plycheck.values.forms import unknowns_of
 from plycheck.values.intervals import Condition, names_in
 from plycheck.values.numbers import plain_typography, quote
 from plycheck.values.withheld import WITHHELD
@@ -163,19 +164,23 @@ def _unknown(answer: Answer) -> str:
 
 def _beside_condition(answer: Answer, name: str, said: str) -> list[Statement]:
     """An item, and the condition if one follows it, as in `X=0.3 Y<4`."""
-    try:
-        return [read_named(answer, name, said)]
-    except InputError:
-        readings = []
-        for gap in list(re.finditer(r"[,;]?\s++|[,;]", said))[:20]:
-            with suppress(InputError):
-                item = read_named(answer, name, said[: gap.start()])
-                readings.append([item, read_cell(answer, asked_cell(answer), said[gap.end() :])])
-        # A bare comma may be a decimal mark, so a wider gap is the likelier place.
-        readings = [one for one in readings if f"{one[0].text},{one[1].text}" != said] or readings
-        if len(readings) != 1:
-            raise
-        return readings[0]
+    with suppress(InputError):
+        if not _is_equation((item := read_named(answer, name, said)).value):
+            return [item]
+    readings = []
+    for gap in list(re.finditer(r"[,;]?\s++|[,;]", said))[:20]:
+        with suppress(InputError):
+            item = read_named(answer, name, said[: gap.start()])
+            readings.append([item, read_cell(answer, asked_cell(answer), said[gap.end() :])])
+    # A bare comma may be a decimal mark, so a wider gap is the likelier place.
+    readings = [one for one in readings if f"{one[0].text},{one[1].text}" != said] or readings
+    return readings[0] if len(readings) == 1 else [read_named(answer, name, said)]
+
+
+def _is_equation(said: Value) -> bool:
+    """`2 Y=1` can be read as a value and its restatement, but only one side has the unknown."""
+    sides = (said, *said.restatements) if isinstance(said, typed.Typed) else ()
+    return len({bool(unknowns_of(side.value)) for side in sides}) > 1
 
 
 def cell_named(answer: Answer, name: str, said: str = "") -> Cell:

@@ -8,9 +8,10 @@ import pytest
 import plycheck
 from plycheck.answers.worksheet import Cell
 from plycheck.formats import parse_tree
-from plycheck.slips import mark
+from plycheck.slips import mark, mark_solution, mark_uct
 from plycheck.slips.nodes import child_named, listed_nodes, node_named, pruned_named
-from plycheck.slips.statements import read_items
+from plycheck.slips.statements import read_cell, read_items
+from plycheck.values.withheld import WITHHELD
 from plycheck_spec.errors import InputError
 
 # In preorder: A 0, B 1, 30 2, 50 3, C 4, L 5, 30 6, "far side" 7, 70 8, 80 9.
@@ -24,6 +25,12 @@ BACKED_UP = plycheck.uct(RECORDS, **WON)
 # In these two, the second child of the root is not at its place in the tree as it was given.
 GROWN = plycheck.uct(RECORDS, c="1", **WON)
 SHALLOW = plycheck.solve("max(min@5(3, 8), 4)", depth=1)
+
+# 5p - 3 and 4 - 7p cross at p = 7/12, where both are -1/12.
+MIXED = plycheck.solve("min(chance(p: 2, 1 - p: -3), chance(p: -3, 1 - p: 4))", optimise="max")
+# The second child is selected where C > 1.5/√(ln 5) = 1.18.
+ABOUT_C = plycheck.uct("2/5(3/4, 0/1)", selects="2")
+NO_UTILITY = plycheck.uct("?/5(3/4, 0/1)", **WON)
 
 
 def refused(message):
@@ -124,6 +131,9 @@ def test_lists_of_nodes():
         (UNKNOWN, "condition=Y<4", [(None, "condition", "Y<4")]),
         (UNKNOWN, "1 <= Y", [(None, "condition", "1 <= Y")]),
         (UNKNOWN, "1 = y", [(None, "condition", "1 = y")]),
+        (UNKNOWN, "D=5.9 Y=4", [((0,), "value", "5.9"), (None, "condition", "Y=4")]),
+        (UNKNOWN, "C=1 + 0.5 Y = (2 + Y)/2", [((1,), "value", "1 + 0.5 Y = (2 + Y)/2")]),
+        (UNKNOWN, "C=2Y=1", [((1,), "value", "2Y=1")]),
         (UNKNOWN, "1=5.9", [((0,), "value", "5.9")]),
         (UNKNOWN, "x=0,3,Y<4", [((1, 2), "weight", "0,3"), (None, "condition", "Y<4")]),
         (BACKED_UP, "B.record=3/4", [((0,), "record", "3/4")]),
@@ -132,6 +142,20 @@ def test_lists_of_nodes():
         (BACKED_UP, "B.1=0/1 3=0/1", [((0, 0), "record", "0/1"), ((2,), "record", "0/1")]),
         (plycheck.uct(RECORDS), "B.score=1.6", [((0,), "score_before", "1.6")]),
         (plycheck.solve("max(?, ?)", can_prune="2"), "can_prune=no", [(None, "can_prune", "no")]),
+        (MIXED, "7/12 Value=-1/12", [(None, "optimum", "7/12"), (None, "optimal_value", "-1/12")]),
+        (
+            MIXED,
+            "optimum=1 optimal_value=2",
+            [(None, "optimum", "1"), (None, "optimal_value", "2")],
+        ),
+        (MIXED, "value=2 p=1", [(None, "optimal_value", "2"), (None, "optimum", "p=1")]),
+        (MIXED, "value=5P - 3", [((), "value", "5P - 3")]),
+        (plycheck.solve("min(X, 1)", optimise="max"), "value=x", [((), "value", "x")]),
+        (ABOUT_C, "c > 1 selected=2", [(None, "condition", "c > 1"), (None, "selected", "2")]),
+        (ABOUT_C, "C = 1", [(None, "condition", "C = 1")]),
+        (ABOUT_C, "condition=C>1", [(None, "condition", "C>1")]),
+        (plycheck.uct("2/5(3/4, C=0/1)", selects="C"), "C>1", [(None, "condition", "C>1")]),
+        (plycheck.uct("2/5(3/4, C=0/1)", selects="C"), "C=1.8", [((1,), "score_before", "1.8")]),
     ],
 )
 def test_the_cells_that_are_meant(answer, given, cells):
@@ -159,6 +183,8 @@ def test_what_the_json_calls_each_cell():
 
 
 PLAIN, VARYING = plycheck.solve(TREE), plycheck.solve("max(3, min(Y, 5))", prune="equal")
+PLAYERS = plycheck.solve("p1(p2((3, 1), (4, 2)), (2, 5))", prune="equal")
+OPPOSED = plycheck.solve("p1(p2((3, -3), (4, -4)), (2, -2))", prune="equal")
 RULE = "you need a cut rule: add --prune equal or --prune strict"
 
 
@@ -204,6 +230,26 @@ RULE = "you need a cut rule: add --prune equal or --prune strict"
         (BACKED_UP, "1.2=0/1", "there is no node 1.2: node B has no children"),
         (BACKED_UP, "value=1", "no node is named 'value'; give a name, or positions such as 2.1"),
         (BACKED_UP, "B.change=1", "a score goes up, down or stays the same, not '1'"),
+        (PLAIN, "optimum=1", "the question asks for no optimum; see --optimise"),
+        (PLAIN, "optimal_value=1", "the question asks for no optimum; see --optimise"),
+        (
+            BACKED_UP,
+            "condition=always",
+            "the question asks for no condition; see --chooses, --can-prune and --selects",
+        ),
+        (BACKED_UP, "= 2", "cannot read '= 2'; write NODE=..., as in 2.1=1.68"),
+        (BACKED_UP, "C=1", "no node is named 'C'; give a name, or positions such as 2.1"),
+        (PLAYERS, "1.alpha=1", "a tree of players has no α or β; see --paranoid"),
+        (
+            OPPOSED,
+            "pruned=2",
+            "these pairs have a constant sum, so alpha-beta applies to them: add --paranoid p1",
+        ),
+        (
+            NO_UTILITY,
+            "root=3/6",
+            "the root's utility is not given, so write its record as in ?/21",
+        ),
     ],
 )
 def test_refusals_name_the_cause(answer, given, message):
@@ -224,3 +270,45 @@ def test_cells_from_python():
         read(PRUNED, ["B=30", 70])
     with pytest.raises(InputError, match=r"^a cell must be a Cell"):
         mark(UNKNOWN, {"D": "5.9"})
+
+
+def test_only_the_root_withholds_its_utility():
+    records = [one.value for one in read_items(NO_UTILITY, "root=? / 6 1=3/4")]
+    assert records == [(WITHHELD, 6), (3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("tree", "right", "wrong"),
+    [
+        ("min(p, 1 - p)", ["1/2", "p = 1/2", "0.5"], ["1/3", "none", "p <= 1/2", "{1/2, 1}"]),
+        # Any one of the values that tie stands for all.
+        ("min(p, 1)", ["p >= 1", "1", "7"], ["0", "p >= 2", "1..2", "{1, 2}"]),
+        ("max(p, 1)", ["none", "never"], ["1"]),
+    ],
+)
+def test_ways_to_write_an_optimum(tree, right, wrong):
+    solution, optimum = plycheck.solve(tree, optimise="max"), Cell(None, "optimum")
+    said = {text: read_cell(solution, optimum, text).value for text in right + wrong}
+    assert [text for text in said if solution.worksheet.accepts(optimum, said[text])] == right
+
+
+@pytest.mark.parametrize(
+    ("marker", "asked", "answer", "missing"),
+    [
+        (mark_solution, MIXED, "value=-1/12", ("optimum",)),
+        (mark_solution, MIXED, "7/12", ()),
+        (mark_uct, ABOUT_C, "selected=2", ("condition",)),
+        (mark_uct, ABOUT_C, "C > 1.18 selected=2", ()),
+    ],
+)
+def test_what_was_asked_for_must_be_answered(marker, asked, answer, missing):
+    marking = marker(asked, answer=answer)
+    assert (marking.missing, marking.wrong_steps) == (missing, ())
+
+
+def test_in_the_best_case_only_cuts_can_be_marked():
+    # The first child is read whole, and the first leaf of the second refutes it.
+    best_case = plycheck.solve("[[?, ?], [?, ?]]", prune="equal", order="best")
+    assert mark_solution(best_case, pruned="2.2", answer="2.1.cut=no").verdict == "right"
+    with refused("the leaves are not given, so only --pruned can be marked"):
+        mark_solution(best_case, pruned="2.2", answer="1=3")
