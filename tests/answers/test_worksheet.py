@@ -10,7 +10,7 @@ from plycheck.answers.events import Cut, Leave, Read
 from plycheck.answers.worksheet import SUMMARIES, Cell
 from plycheck.slips import CATALOGUE, replay
 from plycheck.values.forms import Span
-from plycheck.values.typed import Fit, read_value
+from plycheck.values.typed import Fit, read_condition, read_value
 
 # B = 3. C stops at 2 ≤ 3, so K is never entered.
 TREE = "A=max(B=min(3, 5), C=min(2, K=max(7, 8)))"
@@ -207,6 +207,18 @@ def test_what_a_score_accepts(records, options, outcomes):
     sheet, first = plycheck.uct(records, **options).worksheet, Cell((0,), "score_before")
     assert {text: outcome(sheet, first, text) for text in outcomes} == outcomes
     assert outcome(sheet, Cell((), "score_before"), "1.5") == "wrong"
+
+
+def test_what_a_condition_on_c_accepts():
+    # 3/4 + C√(ln 5 / 4) < C√(ln 5) where C > 1.5/√(ln 5) = 1.18237.
+    sheet, condition = plycheck.uct(RECORDS, selects="2").worksheet, Cell(None, "condition")
+    said = [read_condition(text, "C") for text in ("C > 1.18", "C > 1.19", "C < 1.18")]
+    assert [sheet.accepts(condition, one).fit for one in said] == [
+        Fit.ROUNDED,
+        Fit.WRONG,
+        Fit.WRONG,
+    ]
+    assert not plycheck.uct(RECORDS).worksheet.accepts(condition, said[0])
 
 
 def test_a_new_node_may_have_no_direction_and_any_most_visited_move_is_played():

@@ -40,19 +40,18 @@ MARKER_TESTS = [
     f"tests/slips/test_{name}.py"
     for name in ("statements", "verdicts", "marking", "diagnosis", "replaying")
 ]
-KEY_TESTS = ("verdicts", "prints", "report", "false_passes")
+KEY = ("matching", "prints", "prose", "verdicts", "verify")
+KEY_TESTS = ("verdicts", "prints", "prose", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {
     "reference": (modules("plycheck_reference"), ["tests/reference"]),
     "oracle": (modules("plycheck_oracle"), ["tests/oracle"]),
     "verdicts": (
-        [
-            "plycheck.crosscheck",
-            *(f"plycheck.key.{name}" for name in ("matching", "prints", "verdicts", "verify")),
-        ],
+        ["plycheck.crosscheck", "plycheck.fingerprints", *(f"plycheck.key.{name}" for name in KEY)],
         [
             "tests/test_crosscheck.py",
             "tests/evidence/test_crosscheck_edges.py",
+            "tests/evidence/test_fingerprints.py",
             "tests/evidence/test_print_edges.py",
             *(f"tests/key/test_{name}.py" for name in KEY_TESTS),
         ],
