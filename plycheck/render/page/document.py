@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -15,7 +16,7 @@ from plycheck.answers.answer import Answer
 from plycheck.render.glyphs import GLYPHS, glyph_path
 from plycheck.render.page.data import Json, compact, present
 from plycheck.render.page.mistakes import catalogue
-from plycheck.render.page.recording import Questions, record
+from plycheck.render.page.recording import Questions, recording
 from plycheck.render.page.views import view
 
 STYLES = ("page", "bench", "board", "key", "editor", "narrow")
@@ -44,9 +45,19 @@ class Exhibit:
 
 def page_html(exhibits: Sequence[Exhibit], title: str, *, practice: bool = False) -> str:
     """Raises LimitError for a tree that is too large to step through."""
+    with page_under_way(exhibits, title, practice=practice) as finish:
+        return finish()
+
+
+@contextmanager
+def page_under_way(
+    exhibits: Sequence[Exhibit], title: str, *, practice: bool = False
+) -> Iterator[Callable[[], str]]:
+    """Start `page_html` in other processes, and give the function that finishes it."""
     questions: Questions = {}
     problems = [_problem(number, one, questions) for number, one in enumerate(exhibits)]
-    return document(title, problems=problems, practice=practice, recorded=record(questions))
+    with recording(questions) as recorded:
+        yield lambda: document(title, problems=problems, practice=practice, recorded=recorded())
 
 
 def _problem(number: int, exhibit: Exhibit, questions: Questions) -> Json:

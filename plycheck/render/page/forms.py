@@ -56,10 +56,12 @@ def answers(practice: Practice) -> Json:
 
 def _slips(practice: Practice, right: list[Json]) -> Iterator[Json]:
     for slip, wrong, changed in slipped(practice.right):
+        if slip.tolerated or not slip.marked:
+            continue
         with suppress(*DEAD_ENDS):
             found = enumerate(_accepted(wrong, cell) for cell in practice.cells)
             others = {index: forms for index, forms in found if forms != right[index]}
-            if others and slip.marked and not slip.tolerated:
+            if others:
                 breadth = sum(cell.slot not in SUMMARIES for cell in changed)
                 yield {"name": slip.name, "answers": others, "breadth": breadth}
 
@@ -93,11 +95,16 @@ def _slipped_anywhere(solution: Solution) -> Iterator[Solution]:
 
 def _accepted(answer: Answer, cell: Cell) -> list[Json]:
     """Each right form of a cell. There is none where a dash belongs."""
-    forms = (form for form in answer.worksheet.forms(cell) if form.value is not None)
-    found = [_form(answer, cell, form) for form in forms]
-    # What the script cannot read, it can only recognise as it is printed.
-    found = [{"text": cell_text(answer, cell)} if form is None else form for form in found]
-    return [form for at, form in enumerate(found) if form not in found[:at]]
+    found = []
+    for form in answer.worksheet.forms(cell):
+        if form.value is None:
+            continue
+        if (written := _form(answer, cell, form)) is None:
+            # What the script cannot read, it can only recognise as it is printed.
+            written = {"text": cell_text(answer, cell)}
+        if written not in found:
+            found.append(written)
+    return found
 
 
 def _form(answer: Answer, cell: Cell, form: Form) -> Json:
@@ -126,7 +133,7 @@ def _form(answer: Answer, cell: Cell, form: Form) -> Json:
         )
     bare = cell.slot in ("weight", "optimal_value")
     found = {"number": str(value)} if bare else _number(answer, value)
-    return found and found | present(remark=form.remark)
+    return found | {"remark": form.remark} if found and form.remark else found
 
 
 def _number(answer: Answer, value: Value) -> Json:

@@ -5,8 +5,10 @@ import sys
 import threading
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from typing import TypeAlias
 
 from plycheck.answers.answer import Answer
@@ -34,27 +36,44 @@ def record(questions: Questions, asks: Sequence[str] = EVERYTHING) -> dict[str, 
 
     That takes a tenth of the room, and no answer can be read off the page's source.
     """
-    found, total = {}, 0
-    for question, (size, packed) in zip(questions, _each(questions, asks), strict=True):
-        found[question], total = packed, total + size
-        if total > MOST_DATA:
-            raise LimitError(f"the workings are past the page's limit of {MOST_DATA >> 20} MB")
-    return found
+    with recording(questions, asks) as finish:
+        return finish()
 
 
-def _each(questions: Questions, asks: Sequence[str]) -> Iterator[tuple[int, str]]:
+@contextmanager
+def recording(
+    questions: Questions, asks: Sequence[str] = EVERYTHING
+) -> Iterator[Callable[[], dict[str, str]]]:
+    """Start to `record` in other processes, so that the block can do other work meanwhile.
+
+    It gives the function that finishes. That also records what the block adds to `questions`.
+    """
+
+    def finish() -> dict[str, str]:
+        rest = ((one, _replies(questions, asks, one)) for one in questions if one not in started)
+        found, total = {}, 0
+        for question, (size, packed) in chain(rest, zip(started, replies, strict=True)):
+            found[question], total = packed, total + size
+            if total > MOST_DATA:
+                raise LimitError(f"the workings are past the page's limit of {MOST_DATA >> 20} MB")
+        return {question: found[question] for question in questions}
+
+    started: Questions = {}
+    replies: Iterable[tuple[int, str]] = ()
     processes = min(cores(), len(questions) // PER_PROCESS)
     # An answer may hold a user's function, which only a fork hands over; and a fork is safe only
     # on Linux, with no other thread.
     if processes < 2 or sys.platform != "linux" or threading.active_count() > 1:
-        yield from (_replies(questions, asks, question) for question in questions)
+        yield finish
         return
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(processes, get_context("fork"), _inherit, (questions, asks))
+    started = dict(questions)
+    pool = ProcessPoolExecutor(processes, get_context("fork"), _inherit, (started, asks))
     try:
-        yield from pool.map(_inherited_replies, questions, chunksize=2)
+        replies = pool.map(_inherited_replies, started, chunksize=2)
+        yield finish
     finally:
         pool.shutdown(cancel_futures=True)
 
