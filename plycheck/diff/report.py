@@ -63,6 +63,7 @@ UNREPEATED = (
     "A new process gets this case right when it is the only request. So what the program does "
     "depends on earlier requests, or on chance."
 )
+NOISY = "A Monte Carlo player may only need more iterations, or a lower --depth."
 WATCHED = (
     "These are all the leaves that the function looked at. If it also looks at them outside its "
     'search, as to check its input, reply with "visited".'
@@ -72,8 +73,9 @@ ANOTHER_WAY = (
     "MTD(f), aspiration windows and deepening do."
 )
 ONLY_LARGE = (
-    f"It goes wrong only where a number lies beyond ±{LARGE}. Look for a stand-in for infinity, or "
-    "for a small step, such as a null window's width, that is lost beside a huge number."
+    f"Its answer is wrong only where a number lies beyond ±{LARGE}. Look for a stand-in for "
+    "infinity, or for a small step, such as a null window's width, that is lost beside a huge "
+    "number."
 )
 UNSEEN = (
     "No answer is wrong in {}, but pruning could not be seen, so this is no pass for alphabeta.\n"
@@ -164,7 +166,8 @@ def report_text(report: DiffReport[Any]) -> str:
     if _fetched_every_leaf(trial) and not failure.diagnosis:
         fields.append(("Note", _filled(WATCHED)))
     if not failure.repeats:
-        fields.append(("Note", _filled(UNREPEATED)))
+        note = f"{UNREPEATED} {NOISY}" if isinstance(task, HorizonTask) else UNREPEATED
+        fields.append(("Note", _filled(note)))
     stderr = "\n".join(failure.stderr.splitlines()[-STDERR_LINES:])
     fields += [("Stderr", textwrap.dedent(stderr)), ("Replay", failure.replay or "")]
     return "\n\n".join([*parts, fields_text(fields)])
@@ -312,7 +315,8 @@ def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, s
     if failure.shared:
         shared = f"No known bug fits. In every failing case, {', and '.join(failure.shared)}."
         return [("Cause", _filled(shared)), *fields]
-    unknown = report.cases > 1 and failure.trial.wrong_answer and not isinstance(task, RulebookTask)
+    sought = report.cases > 1 and not isinstance(task, RulebookTask | HorizonTask)
+    unknown = sought and failure.trial.wrong_answer
     return [("Cause", "No known bug gives all of its replies." if unknown else ""), *fields]
 
 

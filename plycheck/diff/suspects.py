@@ -121,11 +121,14 @@ def _lacks_a_move(slipped: Solution) -> bool:
 
 
 def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
-    """Whether the move is the slip's, or ties with it. Where the slip has none, any will do."""
-    if slipped.move in (move, None) or {move, slipped.move} <= set(case.best_moves or ()):
+    """Whether the move is the slip's, or ties with it."""
+    if slipped.move == move or {move, slipped.move} <= set(case.best_moves or ()):
         return True
     if slipped.tree.turns[0] is CHANCE:
         return True
+    if slipped.move is None:
+        # Only a default will do, or a slip that seldom has a move would fit any program.
+        return move in (0, -1, len(case.tree.children(0)) - 1)
     if move is None or move not in range(len(slipped.children)):
         return False
     # A search that misreads the tree may break that tree's ties in any way.

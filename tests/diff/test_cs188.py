@@ -158,6 +158,14 @@ def test_an_agent_that_is_lucky_in_a_new_process_is_shown_its_wrong_move(diff, a
     assert (report["wrong"], report["repeats"]) == (["move"], False)
 
 
+def test_slips_that_leave_no_move_do_not_explain_every_move(diff, agent):
+    """With no test for a loss, a lost state keeps the best value that its mover starts with."""
+    score = "value=state.getScore()"
+    lost = score, f"{score} if not state.isLose() else 1e6 if ply % agents else -1e6"
+    report = diff(*agent("AlphaBeta", lost), "--cases", 150)
+    assert (report["agree"], report["diagnosis"]) == (False, [])
+
+
 @pytest.mark.parametrize("line", ["print 'hello'", "MASK = 2147483648L", "raise ValueError, 'no'"])
 def test_python_2_is_called_by_its_name(cli, agent, line):
     Path("util.py").write_text(line)
