@@ -18,6 +18,7 @@ from plycheck.answers.worksheet import Cell
 from plycheck.crosscheck import ORACLE
 from plycheck.slips.uct_variant import UctVariant
 from plycheck.values.forms import Span
+from plycheck.values.withheld import WITHHELD
 from plycheck_reference.search import Outcome, Search, State
 from plycheck_spec.contract import Expand
 from plycheck_spec.game import Value
@@ -148,15 +149,33 @@ class PinnedSearch(Search):
         return bool(cast(Any, super()).cuts(x, y))
 
 
-def with_records(result: UctResult, pins: Pins) -> UctResult:
-    """The result with the pinned records in its final tree, and the move that they make."""
+def with_records(result: UctResult, pins: Pins, *, carrying: bool) -> UctResult:
+    """The result with the pinned records in its final tree, and the move that they make.
+
+    `carrying` is false under a slip, which does the back-up in its own way.
+    """
     after = replace(result.after, u=result.after.u.copy(), n=result.after.n.copy())
     for node in result.nodes:
         u, n = pins.get(Cell(node.path, "record")) or (0, 0)
         if n > 0:
             after.u[node.node], after.n[node.node] = u, n
+    if carrying and len(result.iterations) == 1:
+        _back_up_pinned(result, after, pins)
     visits = [after.n[child] for child in after.children(0)]
     return replace(result, after=after, play=visits.index(max(visits)) if visits else None)
+
+
+def _back_up_pinned(result: UctResult, after: Records, pins: Pins) -> None:
+    """Where a pinned record has gained another result, those above it gain that result too."""
+    right, given = result.after, result.before
+    for child, parent in pairwise(reversed(result.iterations[0].path)):
+        if Cell(after.path(parent), "record") in pins or after.n[child] != right.n[child]:
+            continue
+        origin = result.origins[child]
+        gain = after.u[child] - (0 if origin is None else given.u[origin])
+        if result.low <= gain <= result.high and after.u[parent] is not WITHHELD:
+            excess = after.u[child] - right.u[child]
+            after.u[parent] += -excess if result.credit == "parent" else excess
 
 
 class PinnedUct(UctVariant):

@@ -93,7 +93,9 @@ def _of_records(right: UctResult, slips: Sequence[Slip], pins: Pins) -> UctResul
     if pins:
         who = replace(who, pinned=(PinnedUct,), attributes={"pins": pins, "given": records})
     result = uct(records, replace(question, only=who))
-    return misread(pinning.with_records(result, pins) if pins else result, who.variant)
+    if pins:
+        result = pinning.with_records(result, pins, carrying=not slips)
+    return misread(result, who.variant)
 
 
 def question_of(result: UctResult) -> UctQuestion:
