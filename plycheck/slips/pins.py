@@ -18,7 +18,6 @@ from plycheck.answers.worksheet import Cell
 from plycheck.crosscheck import ORACLE
 from plycheck.slips.uct_variant import UctVariant
 from plycheck.values.forms import Span
-from plycheck.values.withheld import WITHHELD
 from plycheck_reference.search import Outcome, Search, State
 from plycheck_spec.contract import Expand
 from plycheck_spec.game import Value
@@ -173,7 +172,7 @@ def _back_up_pinned(result: UctResult, after: Records, pins: Pins) -> None:
             continue
         origin = result.origins[child]
         gain = after.u[child] - (0 if origin is None else given.u[origin])
-        if result.low <= gain <= result.high and after.u[parent] is not WITHHELD:
+        if result.low <= gain <= result.high:
             excess = after.u[child] - right.u[child]
             after.u[parent] += -excess if result.credit == "parent" else excess
 

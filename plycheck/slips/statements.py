@@ -328,7 +328,9 @@ def _of_tree_node(solution: Solution, cell: Cell, text: str) -> Value:
     if solution.reads_all:
         raise InputError("a tree of players has no α or β; see --paranoid")
     if not solution.worksheet.has_windows:
-        raise InputError("α and β depend on the unknown; set it with --given")
+        if solution.search.name:
+            raise InputError("α and β depend on the unknown; set it with --given")
+        raise InputError("α and β depend on the ranged leaves that are read; give those numbers")
     if (node := solution.at(cell.path)).turn is END:
         raise InputError(f"{node.address} is a leaf, which has no α or β of its own")
     return typed.read_value(text)

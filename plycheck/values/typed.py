@@ -247,7 +247,7 @@ class _Reader:
         inside = unbracketed(written)
         if written in _SETS:
             return _SETS[written]
-        if re.search("[<>=]", written) or is_several(name):
+        if re.search("[<>=]", written):
             return text
         if len(ends := split(written, r"\.\.")) == 2 and "..." not in written:
             return f"{ends[0]} <= {name} <= {ends[1]}"

@@ -8,6 +8,7 @@ import plycheck
 from plycheck.answers.worksheet import Cell
 from plycheck.slips import CATALOGUE
 from plycheck.slips.replaying import replay
+from plycheck.values.withheld import WITHHELD
 
 # The children score 1.64706129 and 1.79, so the second is selected.
 RECORDS = "2/5(3/4, 0/1)"
@@ -83,6 +84,31 @@ def test_pinned_scores_may_tie():
     pins = {(path, "score_before"): Fraction(2) for path in (FIRST, SECOND)}
     assert pinned(pins).selected == FIRST
     assert pinned(pins, slips=[CATALOGUE["last-best-child"]]).selected == SECOND
+
+
+CHAIN, TIP, NEW = "2/4(2/3(1/1(...)))", (0, 0), (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("result", "slips", "records", "wins"),
+    [
+        ("loss", [], {NEW: (1, 1)}, [3, 3, 2]),
+        ("win", [], {NEW: (Fraction(1, 2), 1)}, [2.5, 2.5, 1.5]),
+        ("win", [], {NEW: (1, 1), TIP: (1, 2)}, [2, 2, 1]),
+        # No rollout takes a win away.
+        ("loss", [], {TIP: (0, 2)}, [2, 2, 0]),
+        # Nothing is carried under a slip, or where either of two rollouts may be meant.
+        ("win", [CATALOGUE["c-is-one"]], {NEW: (0, 1)}, [3, 3, 2]),
+        (["win", "win"], [], {TIP: (2, 3)}, [4, 4, 2]),
+    ],
+)
+def test_a_pinned_result_is_backed_up(result, slips, records, wins):
+    pins = {(path, "record"): record for path, record in records.items()}
+    assert pinned(pins, CHAIN, slips, result=result).after.u[:3] == wins
+
+
+def test_a_withheld_utility_stays_withheld():
+    assert pinned({(NEW, "record"): (0, 1)}, "?" + CHAIN[1:]).after.u[:3] == [WITHHELD, 2, 1]
 
 
 def test_the_move_goes_by_the_pinned_records():

@@ -239,6 +239,11 @@ RULE = "you need a cut rule: add --prune equal or --prune strict"
         ),
         (BACKED_UP, "= 2", "cannot read '= 2'; write NODE=..., as in 2.1=1.68"),
         (BACKED_UP, "C=1", "no node is named 'C'; give a name, or positions such as 2.1"),
+        (
+            plycheck.solve("max(5, B=min(7..9, 2))", prune="equal"),
+            "B.alpha=5",
+            "α and β depend on the ranged leaves that are read; give those numbers",
+        ),
         (PLAYERS, "1.alpha=1", "a tree of players has no α or β; see --paranoid"),
         (
             OPPOSED,

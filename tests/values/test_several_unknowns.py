@@ -31,6 +31,7 @@ def condition(text, name=BOTH):
         ("X", "X + Y", Fit.WRONG),
         ("0.33X + Y", "X/3 + Y", Fit.ROUNDED),
         ("0.33X", "X/3 + Y", Fit.WRONG),
+        ("0.00X + Y", "X/300 + Y", Fit.ROUNDED),
         ("0.34X + Y", "X/3 + Y", Fit.WRONG),
         ("<= max(X, Y)", "<= max(Y, X)", Fit.EXACT),
         ("<= X + Y", "X + Y", Fit.WRONG),
@@ -83,4 +84,4 @@ def test_a_set_does_not_say_which_unknown_it_holds(text):
 def test_a_case_that_never_comes_first_must_be_readable():
     assert value("X if always; Y if X > Y").value == value("X").value
     with pytest.raises(InputError):
-        value("X if always; X * Y if X > Y")
+        value("X if always; X * (X - Y) if X > Y")

@@ -38,7 +38,7 @@ def mutants_in(scope):
 MARKER = ("marking", "diagnosis", "statements", "nodes", "pins", "replaying")
 MARKER_TESTS = [
     f"tests/slips/test_{name}.py"
-    for name in ("statements", "verdicts", "marking", "diagnosis", "replaying")
+    for name in ("statements", "verdicts", "marking", "diagnosis", "replaying", "backing_up")
 ]
 KEY = ("matching", "prints", "prose", "verdicts", "verify")
 KEY_TESTS = ("verdicts", "prints", "prose", "report", "false_passes")
