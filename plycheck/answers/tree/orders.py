@@ -50,8 +50,7 @@ def best_first(tree: Tree, strict: bool, only: Only) -> Tree:
             "the best order depends on every leaf, so each needs a number, with no range; "
             "or, for the best case of a max/min tree, write ? for all of them"
         )
-    found = Run(paired(tree), None, only).values
-    values = [found[node] for node in range(len(tree))]
+    values = Run(paired(tree), None, only).comparable_values()
     order = by_values(tree, values)
     if is_minimax(tree):
         for side in MAX, MIN:
