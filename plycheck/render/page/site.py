@@ -26,6 +26,8 @@ EXAMPLES: dict[str, tuple[str, dict[str, str]]] = {
     "Three players": ("p1(p2((1, 6, 6), p3((7, 1, 2), (6, 1, 3))), p2((5, 1, 7), (4, 5, 2)))", {}),
     "UCT": ("4/9(4/7(2/3, 0/1, 2/2), 0/1, 0/1)", {"result": "loss", "credit": "root"}),
 }
+# For the kinds of exercise whose titles do not fit their menu.
+SHORT_TITLES = {"alphabeta": "Alpha-beta", "uct": "UCT"}
 
 
 def site_files(report: KeyReport, title: str, pyodide: dict[str, bytes]) -> dict[str, bytes]:
@@ -55,7 +57,7 @@ def _index(report: KeyReport, title: str, live: Json) -> str:
     offered = {
         "controls": controls(),
         "kinds": kind_choices(),
-        "exercises": TITLES,
+        "exercises": TITLES | SHORT_TITLES,
         "examples": examples,
     }
     return document(title, live=live | offered, recorded=recorded, **key)
