@@ -9,10 +9,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from plycheck import formats
 from plycheck.formats.files import read_file
 from plycheck.formats.records import FINISHED, UNTRIED
 from plycheck.formats.words import is_word, quoted, value_text
-from plycheck.inputs import load
+from plycheck.key.lookup import pick
 from plycheck.kinds import KINDS, NodeKind, kind_of
 from plycheck.render.page.data import Json, present
 from plycheck.render.page.questions import check_size, read_question, write_question
@@ -235,7 +236,7 @@ def opened(name: str, content: str) -> str:
         path.write_bytes(b64decode(content))
         text = read_file(path).strip()
         try:
-            tree, options = load(path)
+            tree, options = _read(path)
         except InputError as error:
             if converted or not text or getattr(error, "offset", None) is None:
                 raise
@@ -243,3 +244,12 @@ def opened(name: str, content: str) -> str:
             return write_question(text, {})
     check_size(tree)
     return write_question(laid_out(tree) if converted else text, options)
+
+
+def _read(path: Path) -> tuple[Tree | Records, Json]:
+    """A file's tree, and the options that come with it."""
+    if picked := pick(path):
+        call = picked.call()
+        return call.tree(), call.options | {"layers": None}
+    found = formats.read_input(path)
+    return (found, {}) if isinstance(found, Records) else (found.tree, {"prune": found.prune})
