@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plycheck.classroom.scripts import Script
-from plycheck.classroom.spreadsheet import Row, Table
+from plycheck.classroom.spreadsheet import Row, Spreadsheet
 from plycheck.classroom.students import check_student, identity, read_class_list, read_students
 from plycheck.formats.files import FilePath
 from plycheck.key.calls import Call
@@ -91,7 +91,7 @@ def read_answers(key_path: FilePath, path: FilePath) -> HandedIn:
     return HandedIn(scripts, [student for student in key.assigned if student not in present])
 
 
-def _script(key: _Key, table: Table, row: Row) -> Script:
+def _script(key: _Key, table: Spreadsheet, row: Row) -> Script:
     entries = dict(row.texts)
     student = key.student(entries.pop(table.column("student") or ""))
     problem = key.problem(student, entries.pop(table.column("problem") or "", ""))

@@ -81,7 +81,7 @@ def _verdict(report: DiffReport[Any]) -> str:
         return "unchecked"
     if report.right_under:
         return "convention"
-    fault = report.failure.trial.fault
+    fault = report.failure.attempt.fault
     return fault.kind if fault else "wrong"
 
 

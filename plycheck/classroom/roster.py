@@ -5,7 +5,7 @@ import unicodedata
 from hashlib import sha256
 from typing import NamedTuple
 
-from plycheck.classroom.spreadsheet import Table
+from plycheck.classroom.spreadsheet import Spreadsheet
 from plycheck.classroom.students import check_student, identity, read_students
 from plycheck.formats.files import FilePath
 from plycheck.values.numbers import quote
@@ -60,7 +60,7 @@ def read_roster(path: FilePath) -> Roster:
     return Roster(students, table.delimiter)
 
 
-def _student(table: Table, texts: dict[str, str]) -> Student:
+def _student(table: Spreadsheet, texts: dict[str, str]) -> Student:
     carried = {heading: " ".join(text.split()) for heading, text in texts.items()}
     columns = ([table.column(part) or "" for part in parts] for parts in NAME_COLUMNS)
     name = " ".join(carried[column] for column in next(filter(all, columns), ())).strip()

@@ -33,7 +33,7 @@ class Row(NamedTuple):
     texts: dict[str, str]
 
 
-class Table(NamedTuple):
+class Spreadsheet(NamedTuple):
     """The columns that have a heading, and the rows that are not empty."""
 
     path: FilePath
@@ -47,7 +47,7 @@ class Table(NamedTuple):
         return next((heading for name, heading in pairs if heading.casefold() == name), None)
 
 
-def read_table(path: FilePath, *names: str) -> Table:
+def read_table(path: FilePath, *names: str) -> Spreadsheet:
     """Read a file whose header is the first row to have a column with one of these names."""
     if Path(path).suffix.lower() in WORKBOOKS:
         raise InputError(f"{path} is a workbook; save it as CSV UTF-8")
@@ -57,7 +57,7 @@ def read_table(path: FilePath, *names: str) -> Table:
     number = start
     try:
         _, headings = next(islice(rows, start, None))
-        table = Table(path, delimiter, _named(headings, path), [])
+        table = Spreadsheet(path, delimiter, _named(headings, path), [])
         for number, texts in rows:
             if any(texts):
                 table.rows.append(_row(table, number, headings, texts))
@@ -102,7 +102,7 @@ def _named(headings: Sequence[str], path: FilePath) -> list[str]:
     return named
 
 
-def _row(table: Table, number: int, headings: Sequence[str], texts: Sequence[str]) -> Row:
+def _row(table: Spreadsheet, number: int, headings: Sequence[str], texts: Sequence[str]) -> Row:
     if len(table.rows) == MOST_ROWS:
         raise LimitError(f"{table.path} is past the limit of {MOST_ROWS:,} rows")
     row = Row(number, dict.fromkeys(table.headings, ""))

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from plycheck.classroom.spreadsheet import Row, Table, read_table
+from plycheck.classroom.spreadsheet import Row, Spreadsheet, read_table
 from plycheck.formats.files import FilePath, read_file
 from plycheck.values.numbers import quote
 from plycheck_spec.errors import InputError
@@ -41,7 +41,7 @@ def check_student(student: str) -> None:
         )
 
 
-def read_students(path: FilePath, *names: str) -> Table:
+def read_students(path: FilePath, *names: str) -> Spreadsheet:
     """A table whose column of one of these names has students, less any row such as `Total`."""
     table = read_table(path, *names)
     column = table.column(*names) or ""

@@ -126,21 +126,21 @@ class AgentTask(SearchTask):
     def reads_alike(self, case: TreeCase, reply: Message, visited: list[Path]) -> bool:
         return generated(reply) == states(visited)
 
-    def diagnose(self, trials: Trials[TreeCase]) -> list[str]:
-        first = trials[0]
+    def diagnose(self, attempts: Trials[TreeCase]) -> list[str]:
+        first = attempts[0]
         if "indices" in first.wrong:
             return ["wrong-agent-index"]
         if "later" in first.wrong:
-            return [] if any("move" in one.wrong for one in trials) else ["kept-between-moves"]
+            return [] if any("move" in one.wrong for one in attempts) else ["kept-between-moves"]
         if first.fault:
-            return super().diagnose(trials)
+            return super().diagnose(attempts)
         most = self.demand(first.case)
-        tried = [(t.case, t.reply) for t in trials if not t.fault and self.demand(t.case) <= most]
+        tried = [(t.case, t.reply) for t in attempts if not t.fault and self.demand(t.case) <= most]
         found = []
         if all(self._generates_early(*one) for one in tried):
             found.append("successors-generated-early")
         found += [name for name in DEPTH_BUGS if all(self._stops(name, *one) for one in tried)]
-        return found or super().diagnose(trials)
+        return found or super().diagnose(attempts)
 
     def _generates_early(self, case: TreeCase, reply: Message) -> bool:
         """Did it cut rightly, but only after generating all of a state's successors?"""

@@ -21,7 +21,7 @@ CHANGES = "changes the board that it is given"
 Board = list[list[Any]]
 
 
-class Submission:
+class Cs50File:
     """One student's file. In a reply, a board is written as in a request: "X../.O./..."."""
 
     def __init__(self, file: str) -> None:

@@ -115,7 +115,7 @@ class HorizonTask(PlayerTask):
     def _far(self) -> Callable[[Any], Number]:
         return cache(self._looking(HORIZON))
 
-    def diagnose(self, trials: Trials[Any]) -> list[str]:
+    def diagnose(self, attempts: Trials[Any]) -> list[str]:
         return []
 
     def exposes(self, case: Any) -> list[str]:

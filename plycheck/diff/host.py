@@ -13,7 +13,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from plycheck.diff.cs50 import Submission
+from plycheck.diff.cs50 import Cs50File
 from plycheck.diff.cs188 import ask_agent
 from plycheck.diff.instrument import ask_function
 from plycheck.games.loading import explain, load_object
@@ -36,7 +36,7 @@ def load(kind: str, spec: str) -> Answer:
             found = pickle.load(saved)
         return partial(ask_agent if isinstance(found, type) else ask_function, found)
     if kind == "cs50":
-        return Submission(spec).answer
+        return Cs50File(spec).answer
     found = load_object(spec)
     if kind == "cs188":
         if not isinstance(found, type):

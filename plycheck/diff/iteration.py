@@ -222,18 +222,18 @@ class UctTask(Generated[UctCase]):
             "play": play in outcome.plays if "play" in reply else None,
         }
 
-    def diagnose(self, trials: Trials[UctCase]) -> list[str]:
+    def diagnose(self, attempts: Trials[UctCase]) -> list[str]:
         """A program may have a bug, and also take it that every child has been visited."""
-        if trials[0].fault:
+        if attempts[0].fault:
             return []
-        answered = [trial for trial in trials if not trial.fault]
-        visited = [trial for trial in answered if not self.demand(trial.case)]
+        answered = [attempt for attempt in attempts if not attempt.fault]
+        visited = [attempt for attempt in answered if not self.demand(attempt.case)]
 
         def explains(some: Trials[UctCase], slips: Sequence[Slip]) -> bool:
-            return all(self._gives(slips, trial.case, trial.reply) for trial in some)
+            return all(self._gives(slips, attempt.case, attempt.reply) for attempt in some)
 
         found = singles(self.slips, partial(explains, answered))
-        if not found and not self.demand(trials[0].case):
+        if not found and not self.demand(attempts[0].case):
             found = singles(self.slips, partial(explains, visited))
         if not found and len(answered) >= ENOUGH:
             found = pair(self.slips, partial(explains, answered))

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from plycheck.diff.program import Message, public
-from plycheck.diff.task import C, DiffTask, Trial, words
+from plycheck.diff.task import Attempt, C, DiffTask, words
 
 
 @dataclass(frozen=True, kw_only=True)
 class Failure(Generic[C]):
     """The most serious failure, on the simplest case that was found, and what is known of it."""
 
-    trial: Trial[C]
+    attempt: Attempt[C]
     stderr: str
     # False if a new process, asked for this case only, got it right.
     repeats: bool = True
@@ -24,10 +24,10 @@ class Failure(Generic[C]):
 
 
 @dataclass(frozen=True)
-class Finding(Generic[C]):
+class OtherFailure(Generic[C]):
     """A failure of another kind than the one that is shown: its first case, and how many."""
 
-    trial: Trial[C]
+    attempt: Attempt[C]
     count: int
     diagnosis: list[str]
 
@@ -44,7 +44,7 @@ class DiffReport(Generic[C]):
     # By aspect, in how many cases it was wrong.
     wrong: dict[str, int] = field(default_factory=dict)
     failure: Failure[C] | None = None
-    also: list[Finding[C]] = field(default_factory=list)
+    also: list[OtherFailure[C]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # The options under which the program passes, if it does not under those given.
     right_under: dict[str, str] = field(default_factory=dict)
@@ -68,18 +68,18 @@ class DiffReport(Generic[C]):
             "diagnosis": None if self.agree else [],
         }
         if failure:
-            trial = failure.trial
-            found |= self._trial_json(trial) | {
+            attempt = failure.attempt
+            found |= self._trial_json(attempt) | {
                 "diagnosis": failure.diagnosis,
                 "shared": failure.shared or None,
-                "request": task.request(trial.case),
-                "expected": task.expected(trial.case),
-                "actual": None if trial.fault else _finite(public(trial.reply)),
+                "request": task.request(attempt.case),
+                "expected": task.expected(attempt.case),
+                "actual": None if attempt.fault else _finite(public(attempt.reply)),
                 "stderr": failure.stderr or None,
                 "repeats": failure.repeats,
                 "replay": failure.replay,
                 "also": [
-                    self._trial_json(one.trial)
+                    self._trial_json(one.attempt)
                     | {"failures": one.count, "diagnosis": one.diagnosis}
                     for one in self.also
                 ]
@@ -87,9 +87,9 @@ class DiffReport(Generic[C]):
             }
         return {name: value for name, value in found.items() if value is not None}
 
-    def _trial_json(self, trial: Trial[C]) -> dict[str, Any]:
-        how = {"fault": trial.fault._asdict()} if trial.fault else {"wrong": trial.wrong}
-        return {"counterexample": self.task.write(trial.case), **how}
+    def _trial_json(self, attempt: Attempt[C]) -> dict[str, Any]:
+        how = {"fault": attempt.fault._asdict()} if attempt.fault else {"wrong": attempt.wrong}
+        return {"counterexample": self.task.write(attempt.case), **how}
 
 
 def _finite(reply: Message) -> Any:

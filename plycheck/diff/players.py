@@ -144,10 +144,10 @@ class PlayerTask(DiffTask[Any]):
     def _may_put_off(self, state: Any) -> bool:
         return 0 < len(self._wins_at_once(state)) < len(self.best(state))
 
-    def warnings(self, trials: Trials[Any], ask: Ask) -> list[str]:
-        for trial in trials:
-            at_once = [] if trial.failed else self._wins_at_once(trial.case)
-            if at_once and self.played(trial.case, trial.reply) not in at_once:
+    def warnings(self, attempts: Trials[Any], ask: Ask) -> list[str]:
+        for attempt in attempts:
+            at_once = [] if attempt.failed else self._wins_at_once(attempt.case)
+            if at_once and self.played(attempt.case, attempt.reply) not in at_once:
                 return ["slow-win"]
         return []
 
@@ -214,11 +214,11 @@ class PlayerTask(DiffTask[Any]):
     def judge(self, case: Any, reply: Message) -> Verdict:
         return {"move": self.played(case, reply) in self.best(case)}
 
-    def diagnose(self, trials: Trials[Any]) -> list[str]:
+    def diagnose(self, attempts: Trials[Any]) -> list[str]:
         """The causes that give nearly all of its moves, and that would go wrong as it does."""
-        if trials[0].fault:
+        if attempts[0].fault:
             return []
-        moves = [(one.case, self.played(one.case, one.reply)) for one in trials if not one.fault]
+        moves = [(one.case, self.played(one.case, one.reply)) for one in attempts if not one.fault]
         moves = [move for move in moves if len(set(self.worth(move[0]).values())) > 1]
         mistakes = [move for move in moves if self._is_mistake(*move)]
         given = {

@@ -85,7 +85,7 @@ class TreeCase:
         return [soft] if soft == hard else [soft, hard]
 
 
-class Reading(NamedTuple):
+class LeavesRead(NamedTuple):
     """The leaves that a program searched: at least `sure`, and at most `possible`."""
 
     sure: list[Path]
@@ -109,17 +109,17 @@ class Reading(NamedTuple):
         return False
 
 
-def reading(case: TreeCase, reply: Message) -> Reading | None:
+def reading(case: TreeCase, reply: Message) -> LeavesRead | None:
     """The leaves that the reply says were read, or else those that we saw it read, if any."""
     if reply.get("visited") is not None:
         visited = replies.paths(reply["visited"], "visited")
-        return Reading(visited, visited)
+        return LeavesRead(visited, visited)
     if not reply.get("$fetched") and not reply.get("$compared"):
         return None
     fetched, compared = (list(map(tuple, reply[name])) for name in ("$fetched", "$compared"))
     # Python compares `-inf < 3` without asking the int, so only of fractions is all use seen.
     complete = bool(compared) and case.fractional
-    return Reading(compared, fetched or case.leaves, True, complete)
+    return LeavesRead(compared, fetched or case.leaves, True, complete)
 
 
 def plain_tree(tree: Tree, node: int = 0, *, evaluations: bool = False) -> Message:

@@ -9,11 +9,11 @@ from plycheck.diff.agents import AgentTask
 from plycheck.diff.diagnosis import ENOUGH
 from plycheck.diff.horizon import HorizonTask
 from plycheck.diff.mismatch import drawing, mismatch
-from plycheck.diff.outcome import DiffReport, Failure, Finding
+from plycheck.diff.outcome import DiffReport, Failure, OtherFailure
 from plycheck.diff.players import PlayerTask
 from plycheck.diff.rulebook import RulebookTask
 from plycheck.diff.searches import SearchTask
-from plycheck.diff.task import Demand, DiffTask, Trial, words
+from plycheck.diff.task import Attempt, Demand, DiffTask, words
 from plycheck.diff.traits import LARGE
 from plycheck.render.wording import counted, fields_text, table_text
 from plycheck.slips import CATALOGUE
@@ -149,21 +149,21 @@ def report_text(report: DiffReport[Any]) -> str:
     if (failure := report.failure) is None:
         verdict = _passed(report) if report.agree else _unseen(report)
         return f"{verdict}\n\n{fields_text(warnings)}" if warnings else verdict
-    task, trial = report.task, failure.trial
-    parts, fields = [_heading(report, failure), _drawn(task, trial.case)], []
-    if not trial.fault:
-        found = mismatch(task, trial.case, trial.reply, trial.verdict)
+    task, attempt = report.task, failure.attempt
+    parts, fields = [_heading(report, failure), _drawn(task, attempt.case)], []
+    if not attempt.fault:
+        found = mismatch(task, attempt.case, attempt.reply, attempt.verdict)
         rows = [
-            (name, *pair, "✗" if name in trial.wrong else "") for name, pair in found.rows.items()
+            (name, *pair, "✗" if name in attempt.wrong else "") for name, pair in found.rows.items()
         ]
         if rows:
             parts.append(table_text([("", "expected", "program", ""), *rows]))
-        differs = trial.other_work and not failure.diagnosis
+        differs = attempt.other_work and not failure.diagnosis
         fields.append(("Differs" if differs else "First wrong", _filled(found.first)))
     elif not isinstance(task, AgentTask | RulebookTask):  # those never see JSON
-        fields.append(("Request", json.dumps(task.request(trial.case))))
+        fields.append(("Request", json.dumps(task.request(attempt.case))))
     fields += [*_causes(report, failure), *(_also(task, one) for one in report.also), *warnings]
-    if _fetched_every_leaf(trial) and not failure.diagnosis:
+    if _fetched_every_leaf(attempt) and not failure.diagnosis:
         fields.append(("Note", _filled(WATCHED)))
     if not failure.repeats:
         note = f"{UNREPEATED} {NOISY}" if isinstance(task, HorizonTask) else UNREPEATED
@@ -173,12 +173,12 @@ def report_text(report: DiffReport[Any]) -> str:
     return "\n\n".join([*parts, fields_text(fields)])
 
 
-def _fetched_every_leaf(trial: Trial[Any]) -> bool:
+def _fetched_every_leaf(attempt: Attempt[Any]) -> bool:
     """Whether the only fault is that we saw a function fetch all the leaves."""
-    if trial.wrong != ["visited"] or "visited" in trial.reply:
+    if attempt.wrong != ["visited"] or "visited" in attempt.reply:
         return False
-    fetched = list(map(tuple, trial.reply["$fetched"]))
-    return bool(fetched == trial.case.leaves)
+    fetched = list(map(tuple, attempt.reply["$fetched"]))
+    return bool(fetched == attempt.case.leaves)
 
 
 def _and(words: list[str]) -> str:
@@ -234,20 +234,20 @@ def _unseen(report: DiffReport[Any]) -> str:
 def _heading(report: DiffReport[Any], failure: Failure[Any]) -> str:
     lines = [*_verdict(report, failure), *_right_under(report)]
     if report.cases > 1:
-        kind = "difference" if failure.trial.other_work or report.right_under else "failure"
+        kind = "difference" if failure.attempt.other_work or report.right_under else "failure"
         lines.append(f"The simplest {kind} that was found:")
     return "\n".join(lines)
 
 
 def _verdict(report: DiffReport[Any], failure: Failure[Any]) -> list[str]:
-    task, trial = report.task, failure.trial
+    task, attempt = report.task, failure.attempt
 
     def among(count: int) -> str:
         return "" if report.cases == 1 else f" in {count:,} of {_cases(report)}"
 
-    if trial.fault:
-        return [FAULTS[trial.fault.kind].format(trial.fault.detail)]
-    if trial.other_work:
+    if attempt.fault:
+        return [FAULTS[attempt.fault.kind].format(attempt.fault.detail)]
+    if attempt.other_work:
         answers = [ASPECTS[name] for name in ("value", "move") if name in report.checked]
         work = "generates other states" if isinstance(task, AgentTask) else "reads other leaves"
         lines = [
@@ -258,7 +258,7 @@ def _verdict(report: DiffReport[Any], failure: Failure[Any]) -> list[str]:
             return _wrapped(lines)
         return _wrapped([*lines, ANOTHER_WAY])
     if isinstance(task, RulebookTask):
-        name = trial.wrong[0]
+        name = attempt.wrong[0]
         later = [other for other in report.wrong if other != name]
         others = [f"So far {_and(later)} went wrong too; mend {name} first."] if later else []
         return [f"The function {name} is wrong{among(report.wrong.get(name, 1))}.", *others]
@@ -309,24 +309,24 @@ def _causes(report: DiffReport[Any], failure: Failure[Any]) -> list[tuple[str, s
         return []
     if found:
         return [("Or" if i else "Cause", _explained(name)) for i, name in enumerate(found)] + fields
-    is_large = task.demand(failure.trial.case) is Demand.LARGE_NUMBERS
-    if is_large and failure.trial.wrong_answer and report.cases >= ENOUGH:
+    is_large = task.demand(failure.attempt.case) is Demand.LARGE_NUMBERS
+    if is_large and failure.attempt.wrong_answer and report.cases >= ENOUGH:
         return [("Cause", _filled(ONLY_LARGE))]
     if failure.shared:
         shared = f"No known bug fits. In every failing case, {', and '.join(failure.shared)}."
         return [("Cause", _filled(shared)), *fields]
     sought = report.cases > 1 and not isinstance(task, RulebookTask | HorizonTask)
-    unknown = sought and failure.trial.wrong_answer
+    unknown = sought and failure.attempt.wrong_answer
     return [("Cause", "No known bug gives all of its replies." if unknown else ""), *fields]
 
 
-def _also(task: DiffTask[Any], finding: Finding[Any]) -> tuple[str, str]:
-    trial = finding.trial
-    if trial.fault:
-        what = f"A fault, {trial.fault.kind} ({trial.fault.detail}),"
+def _also(task: DiffTask[Any], finding: OtherFailure[Any]) -> tuple[str, str]:
+    attempt = finding.attempt
+    if attempt.fault:
+        what = f"A fault, {attempt.fault.kind} ({attempt.fault.detail}),"
     else:
-        what = f"Wrong {ASPECTS.get(trial.wrong[0], trial.wrong[0])}"
-    case = textwrap.shorten(task.write(trial.case), WIDTH, placeholder=" …")
+        what = f"Wrong {ASPECTS.get(attempt.wrong[0], attempt.wrong[0])}"
+    case = textwrap.shorten(task.write(attempt.case), WIDTH, placeholder=" …")
     cause = f" Its cause is {' or '.join(finding.diagnosis)}." if finding.diagnosis else ""
     return "Also", _filled(f"{what} in {counted(finding.count, 'case')}, such as {case}.{cause}")
 

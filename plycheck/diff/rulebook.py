@@ -128,20 +128,20 @@ class RulebookTask(DiffTask[Board]):
             verdict["minimax"] = "minimax" not in reply or reply["minimax"] in self.best(case.state)
         return verdict
 
-    def _moves(self, trials: Trials[Board]) -> Trials[Any]:
-        """The legal moves that `minimax` gave, as the trials of a whole player."""
+    def _moves(self, attempts: Trials[Board]) -> Trials[Any]:
+        """The legal moves that `minimax` gave, as the attempts of a whole player."""
         found = []
-        for trial in trials:
-            if not trial.fault and not self._is_over(state := trial.case.state):
+        for attempt in attempts:
+            if not attempt.fault and not self._is_over(state := attempt.case.state):
                 for cell, (name, _) in self._after(state).items():
-                    if trial.reply.get("minimax") == list(cell):
-                        found.append(self.player.trial(state, {"move": name}))
+                    if attempt.reply.get("minimax") == list(cell):
+                        found.append(self.player.attempt(state, {"move": name}))
         return found
 
-    def diagnose(self, trials: Trials[Board]) -> list[str]:
-        if trials[0].wrong != ["minimax"] or not self._moves(trials[:1]):
+    def diagnose(self, attempts: Trials[Board]) -> list[str]:
+        if attempts[0].wrong != ["minimax"] or not self._moves(attempts[:1]):
             return []
-        return self.player.diagnose(self._moves(trials))
+        return self.player.diagnose(self._moves(attempts))
 
     def peers(self, first: Board, case: Board) -> bool:
         return (first.functions == ("minimax",)) == (case.functions == ("minimax",))
@@ -159,14 +159,14 @@ class RulebookTask(DiffTask[Board]):
         lines = board_traits(position, complete=True)
         return [stage, *full, *lines]
 
-    def warnings(self, trials: Trials[Board], ask: Ask) -> list[str]:
-        answered = [trial for trial in trials if not trial.fault]
-        found = self.player.warnings(self._moves(trials), ask)
-        if any(trial.reply.get("$wraps") for trial in answered):
+    def warnings(self, attempts: Trials[Board], ask: Ask) -> list[str]:
+        answered = [attempt for attempt in attempts if not attempt.fault]
+        found = self.player.warnings(self._moves(attempts), ask)
+        if any(attempt.reply.get("$wraps") for attempt in answered):
             found.append("negative-action-accepted")
-        if any(trial.reply.get("$loose") for trial in answered):
+        if any(attempt.reply.get("$loose") for attempt in answered):
             found.append("terminal-not-boolean")
-        if any(trial.case.seconds and "minimax" not in trial.reply for trial in answered):
+        if any(attempt.case.seconds and "minimax" not in attempt.reply for attempt in answered):
             found.append("slow-opening")
         return found
 

@@ -142,33 +142,33 @@ class SearchTask(Generated[TreeCase]):
             return True
         return None if None in fits else False
 
-    def unchecked(self, trials: Trials[TreeCase]) -> list[str]:
+    def unchecked(self, attempts: Trials[TreeCase]) -> list[str]:
         """A record of what a function read may be unclear in some cases, and clear in enough."""
-        unchecked = super().unchecked(trials)
+        unchecked = super().unchecked(attempts)
         if "visited" in unchecked:
-            clear = [one.case for one in trials if one.verdict.get("visited") is not None]
+            clear = [one.case for one in attempts if one.verdict.get("visited") is not None]
             seen = sum(case.readings(self.question)[-1] != case.leaves for case in clear)
-            if seen >= SEEN * len(trials):
+            if seen >= SEEN * len(attempts):
                 unchecked.remove("visited")
         return unchecked
 
-    def diagnose(self, trials: Trials[TreeCase]) -> list[str]:
-        first, *others = trials
+    def diagnose(self, attempts: Trials[TreeCase]) -> list[str]:
+        first, *others = attempts
         if first.fault and 2 * sum(not one.fault for one in others) < ENOUGH:
             return []  # with few replies, any slip that leaves no move would fit
         if first.fault and first.fault.kind not in ("crash", "malformed"):
             return []
-        if first.other_work and any(one.reply.get("$again") for one in trials if not one.fault):
+        if first.other_work and any(one.reply.get("$again") for one in attempts if not one.fault):
             return []  # no slip reads a leaf twice
         # Large numbers may show a second bug, and a crash tells nothing of a wrong reply. A bug
         # such as rounding down can blow up a rounding error, so inexact sums tell nothing either.
         most = max(self.demand(first.case), Demand.MORE)
         telling = [
-            trial
-            for trial in others
-            if self.demand(trial.case) <= most
-            and (first.fault or not trial.fault)
-            and trial.case.exact_in_floats
+            attempt
+            for attempt in others
+            if self.demand(attempt.case) <= most
+            and (first.fault or not attempt.fault)
+            and attempt.case.exact_in_floats
         ]
         return Suspects(self.slips, self._ways(), [first, *telling], self.reads_alike).named()
 
@@ -196,13 +196,13 @@ class SearchTask(Generated[TreeCase]):
     def traits(self, case: TreeCase) -> list[str]:
         return tree_traits(case.top, case.solution().value)
 
-    def warnings(self, trials: Trials[TreeCase], ask: Ask) -> list[str]:
+    def warnings(self, attempts: Trials[TreeCase], ask: Ask) -> list[str]:
         """`small-sentinel`, if a tree that it gets right goes wrong when its numbers are huge."""
 
         def is_right(text: str) -> bool:
             case = self.probe(text)
-            trial = self.trial(case, ask(self.request(case)))
-            return not (trial.fault or trial.wrong_answer)
+            attempt = self.attempt(case, ask(self.request(case)))
+            return not (attempt.fault or attempt.wrong_answer)
 
         shows = any(not is_right(t.format("0" * 15)) and is_right(t.format("0")) for t in PROBES)
         return [SENTINEL.name] if shows else []

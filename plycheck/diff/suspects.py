@@ -19,7 +19,7 @@ from plycheck.diff import replies
 from plycheck.diff.diagnosis import ENOUGH, pair, singles
 from plycheck.diff.program import Message
 from plycheck.diff.puzzles import TreeCase
-from plycheck.diff.task import Trial, Trials
+from plycheck.diff.task import Attempt, Trials
 from plycheck.diff.traits import LARGE
 from plycheck.kinds import preference
 from plycheck.slips import CATALOGUE, Slip, solve_with
@@ -57,12 +57,12 @@ class Style:
 class Suspects:
     """Looks among `slips`, under each of `questions`, for what gives these replies.
 
-    The first trial is the failure to explain. `reads_alike` compares a reply's work with leaves.
+    The first attempt is the failure to explain. `reads_alike` compares a reply's work with leaves.
     """
 
     slips: Sequence[Slip]
     questions: Sequence[Question]
-    trials: Trials[TreeCase]
+    attempts: Trials[TreeCase]
     reads_alike: Callable[[TreeCase, Message, list[Path]], bool]
 
     def named(self) -> list[str]:
@@ -70,7 +70,7 @@ class Suspects:
         assumptions = [slip for slip in self.slips if slip.name in ABOUT_TURNS]
         plain = [Style(question) for question in self.questions]
         assuming = [Style(question, slip) for slip in assumptions for question in self.questions]
-        work = self.trials[0].other_work
+        work = self.attempts[0].other_work
         for style in *plain, *assuming:
             explains = partial(self._explains, style, work=work)
             if explains([]):
@@ -79,7 +79,7 @@ class Suspects:
                 return self._narrowed(found, style)
             if not work and (found := self._sentinel(explains)):
                 return found
-        for style in plain[:2] if 2 * len(self.trials) >= ENOUGH else ():
+        for style in plain[:2] if 2 * len(self.attempts) >= ENOUGH else ():
             if found := pair(self.slips, partial(self._explains, style, work=work)):
                 return found
         return []
@@ -94,16 +94,16 @@ class Suspects:
         return sorted(found, key=lambda name: name.startswith("negamax-") != negamax_first)
 
     def _sentinel(self, explains: Callable[[Sequence[Slip]], bool]) -> list[str]:
-        forms = (replace(SENTINEL, step=step) for step in _sentinels(self.trials))
+        forms = (replace(SENTINEL, step=step) for step in _sentinels(self.attempts))
         return [SENTINEL.name] if any(explains([form]) for form in forms) else []
 
     def _explains(self, style: Style, slips: Sequence[Slip], *, work: bool) -> bool:
-        return all(self._gives(style.solve(slips, one.case), one, work) for one in self.trials)
+        return all(self._gives(style.solve(slips, one.case), one, work) for one in self.attempts)
 
-    def _gives(self, slipped: Solution, trial: Trial[TreeCase], work: bool) -> bool:
-        if trial.fault:
+    def _gives(self, slipped: Solution, attempt: Attempt[TreeCase], work: bool) -> bool:
+        if attempt.fault:
             return slipped.question.fail != "hard" and _lacks_a_move(slipped)
-        case, reply = trial.case, trial.reply
+        case, reply = attempt.case, attempt.reply
         if "value" in reply and not replies.close(reply["value"], slipped.value, case.tolerance):
             return False
         if case.best_moves and "move" in reply and not _moves_alike(case, slipped, reply["move"]):
@@ -140,9 +140,9 @@ def _moves_alike(case: TreeCase, slipped: Solution, move: int | None) -> bool:
     return replies.close(slipped.children[int(move)].returned, slipped.value, case.tolerance)
 
 
-def _sentinels(trials: Trials[TreeCase]) -> Iterator[type[Search]]:
+def _sentinels(attempts: Trials[TreeCase]) -> Iterator[type[Search]]:
     """Searches with a stand-in for infinity: of each likely size, in each place that has one."""
-    said = Counter(abs(one.reply["value"]) for one in trials if "value" in one.wrong)
+    said = Counter(abs(one.reply["value"]) for one in attempts if "value" in one.wrong)
     sizes = [int(size) for size, _ in said.most_common(2) if 1 <= size < inf]
     sides = (MAX, MIN), (MAX,), (MIN,), ()
     for size, starting, window in product(

@@ -37,7 +37,7 @@ def is_wrong(verdict: Verdict) -> bool:
 
 
 @dataclass(frozen=True)
-class Trial(Generic[C]):
+class Attempt(Generic[C]):
     """One case, what the program did with it, and the verdict on that. A fault has none."""
 
     case: C
@@ -71,7 +71,7 @@ class Trial(Generic[C]):
         return bool(self.wrong) and not self.wrong_answer
 
 
-Trials: TypeAlias = Sequence[Trial[C]]
+Trials: TypeAlias = Sequence[Attempt[C]]
 
 
 class DiffTask(ABC, Generic[C]):
@@ -111,13 +111,13 @@ class DiffTask(ABC, Generic[C]):
     def arguments(self, case: C | None = None) -> list[str]:
         """The command's options for this task, and for what `write` leaves out of the case."""
 
-    def trial(self, case: C, actual: Message | Fault) -> Trial[C]:
+    def attempt(self, case: C, actual: Message | Fault) -> Attempt[C]:
         try:
-            return Trial(
+            return Attempt(
                 case, actual, {} if isinstance(actual, Fault) else self.judge(case, actual)
             )
         except MalformedReply as error:
-            return Trial(case, Fault("malformed", str(error)), {})
+            return Attempt(case, Fault("malformed", str(error)), {})
 
     def accepted(self, case: C) -> Message:
         """By field, every right answer, where there may be several."""
@@ -138,12 +138,12 @@ class DiffTask(ABC, Generic[C]):
         """Whether this task's conventions allow the case."""
         return True
 
-    def unchecked(self, trials: Trials[C]) -> list[str]:
+    def unchecked(self, attempts: Trials[C]) -> list[str]:
         """The aspects of which these replies leave too much unseen."""
-        verdicts = (pair for trial in trials for pair in trial.verdict.items())
+        verdicts = (pair for attempt in attempts for pair in attempt.verdict.items())
         return list(dict.fromkeys(aspect for aspect, right in verdicts if right is None))
 
-    def diagnose(self, trials: Trials[C]) -> list[str]:
+    def diagnose(self, attempts: Trials[C]) -> list[str]:
         """The names of the bugs that account for these replies, of which the first has failed."""
         return []
 
@@ -159,7 +159,7 @@ class DiffTask(ABC, Generic[C]):
         """Whether the case can fail as the first did, and so tells what such failures share."""
         return self.demand(case) <= max(self.demand(first), Demand.MORE)
 
-    def warnings(self, trials: Trials[C], ask: Ask) -> list[str]:
+    def warnings(self, attempts: Trials[C], ask: Ask) -> list[str]:
         """The names of things worth knowing that do not make the program wrong."""
         return []
 

@@ -51,7 +51,7 @@ class Composed(Real):
             raise Malformed(f"an irrational number is past the limit of {MOST_TERMS} terms")
 
 
-class Searches:
+class CallResults:
     """The results of a problem's calls. Each is worked out when first needed, and once."""
 
     def __init__(self) -> None:
@@ -82,9 +82,9 @@ def _once(known: dict[str, Any], key: str, work: Callable[[], Any]) -> Any:
 class Asker(Walker):
     """Answers the questions of one problem. A `let` is worked out when first needed, and once."""
 
-    def __init__(self, lets: Mapping[str, ast.expr], searches: Searches | None = None) -> None:
+    def __init__(self, lets: Mapping[str, ast.expr], searches: CallResults | None = None) -> None:
         super().__init__(FUNCTIONS)
-        self.lets, self.searches = lets, searches or Searches()
+        self.lets, self.searches = lets, searches or CallResults()
         self.rests_on: dict[object, None] = {}
         self._known: dict[str, Any] = {}
 
