@@ -8,7 +8,6 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain
 from typing import TypeAlias
 
 from plycheck.answers.answer import Answer
@@ -46,20 +45,18 @@ def recording(
 ) -> Iterator[Callable[[], dict[str, str]]]:
     """Start to `record` in other processes, so that the block can do other work meanwhile.
 
-    It gives the function that finishes. That also records what the block adds to `questions`.
+    It gives the function that finishes. Where no process pays, that one does all the work.
     """
 
     def finish() -> dict[str, str]:
-        rest = ((one, _replies(questions, asks, one)) for one in questions if one not in started)
         found, total = {}, 0
-        for question, (size, packed) in chain(rest, zip(started, replies, strict=True)):
+        for question, (size, packed) in zip(questions, replies, strict=True):
             found[question], total = packed, total + size
             if total > MOST_DATA:
                 raise LimitError(f"the workings are past the page's limit of {MOST_DATA >> 20} MB")
-        return {question: found[question] for question in questions}
+        return found
 
-    started: Questions = {}
-    replies: Iterable[tuple[int, str]] = ()
+    replies: Iterable[tuple[int, str]] = (_replies(questions, asks, one) for one in questions)
     processes = min(cores(), len(questions) // PER_PROCESS)
     # An answer may hold a user's function, which only a fork hands over; and a fork is safe only
     # on Linux, with no other thread.
@@ -69,10 +66,9 @@ def recording(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    started = dict(questions)
-    pool = ProcessPoolExecutor(processes, get_context("fork"), _inherit, (started, asks))
+    pool = ProcessPoolExecutor(processes, get_context("fork"), _inherit, (questions, asks))
     try:
-        replies = pool.map(_inherited_replies, started, chunksize=2)
+        replies = pool.map(_inherited_replies, questions, chunksize=2)
         yield finish
     finally:
         pool.shutdown(cancel_futures=True)
