@@ -12,7 +12,7 @@ from plycheck.diff import replies
 from plycheck.diff.choices import Source
 from plycheck.diff.diagnosis import ENOUGH, Generated
 from plycheck.diff.program import Message
-from plycheck.diff.puzzles import Reading, TreeCase, plain_tree, reading
+from plycheck.diff.puzzles import LeavesRead, TreeCase, plain_tree, reading
 from plycheck.diff.suspects import SENTINEL, Suspects
 from plycheck.diff.task import Ask, Demand, Trials, Verdict, is_wrong, words
 from plycheck.diff.traits import has_large_numbers, moves_twice, tree_traits
@@ -130,7 +130,7 @@ class SearchTask(Generated[TreeCase]):
             verdict["visited"] = self._prunes_rightly(case, reading(case, reply))
         return verdict
 
-    def _prunes_rightly(self, case: TreeCase, found: Reading | None) -> bool | None:
+    def _prunes_rightly(self, case: TreeCase, found: LeavesRead | None) -> bool | None:
         if found is None:
             return None
         right = case.readings(self.question)
