@@ -12,7 +12,7 @@ from plycheck.exercises.generate import Exercise
 from plycheck.exercises.recipe import Recipe
 from plycheck.exercises.sheets import sheet_latex
 from plycheck.exercises.tasks import TITLES, task
-from plycheck.render.page import Exhibit, page_html
+from plycheck.render.page.document import Exhibit, page_under_way
 from plycheck_spec.errors import InputError
 
 
@@ -30,11 +30,15 @@ def files(recipe: Recipe, seed: int, exercises: Sequence[Exercise]) -> dict[str,
         for n, one in enumerate(exercises, 1)
     ]
     whole = f"{command} --count {len(exercises)}"
-    return {
-        f"{stem}-questions.tex": sheet_latex(kind, exercises, whole, solved=False),
-        f"{stem}-solutions.tex": sheet_latex(kind, exercises, whole, solved=True),
-        f"{stem}-practice.html": page_html(exhibits, TITLES[kind], practice=True),
-    } | {f"{one.id}.toml": fixture(one, str(n), command) for n, one in enumerate(exercises, 1)}
+    with page_under_way(exhibits, TITLES[kind], practice=True) as page:
+        fixtures = {
+            f"{one.id}.toml": fixture(one, str(n), command) for n, one in enumerate(exercises, 1)
+        }
+        return {
+            f"{stem}-questions.tex": sheet_latex(kind, exercises, whole, solved=False),
+            f"{stem}-solutions.tex": sheet_latex(kind, exercises, whole, solved=True),
+            f"{stem}-practice.html": page(),
+        } | fixtures
 
 
 def command_text(recipe: Recipe, seed: int) -> str:
