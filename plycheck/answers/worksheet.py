@@ -98,6 +98,9 @@ class Worksheet(ABC):
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self._known: dict[Cell, Value] = {}
+        # A node has several cells, so its path and its number are each found once.
+        self._paths: dict[int, Path] = {}
+        self._nodes: dict[Path, int] = {}
 
     def __getitem__(self, cell: Cell) -> Value:
         """One cell's value, without working out the others."""
@@ -133,7 +136,14 @@ class Worksheet(ABC):
 
     def at(self, node: int, slot: Slot) -> Cell:
         """The cell of a node that is given by its number."""
-        return Cell(self.shape.path(node), slot)
+        if node not in self._paths:
+            self._paths[node] = self.shape.path(node)
+        return Cell(self._paths[node], slot)
+
+    def node_at(self, path: Path) -> int:
+        if path not in self._nodes:
+            self._nodes[path] = self.shape.find(path)
+        return self._nodes[path]
 
     def forms(self, cell: Cell) -> Iterator[Form]:
         """Every right way to fill a cell: tied moves, a bound with or without its sign."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 ASCII = {
     "\\": r"\textbackslash{}",
@@ -54,6 +55,7 @@ ROOT = re.compile(r"√(?:\(([^()]+)\)|([0-9]+))")
 LIGATURE = re.compile(r"([-',])(?=\1)")
 
 
+@cache
 def _character(character: str) -> str | None:
     """None if LaTeX's standard fonts lack it."""
     if character in KNOWN:

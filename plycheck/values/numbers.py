@@ -172,6 +172,8 @@ def parse_pair(text: str) -> tuple[str, str]:
 def decimal_text(number: Number) -> str | None:
     """The number as an exact decimal, or None if its digits never end."""
     top, bottom = number.as_integer_ratio()
+    if bottom == 1:
+        return str(Decimal(top))
     # A denominator of twos and fives has fewer of each than it has bits.
     places = bottom.bit_length() - 1
     scaled, rest = divmod(top * 10**places, bottom)

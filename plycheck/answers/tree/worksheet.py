@@ -49,7 +49,7 @@ class TreeWorksheet(Worksheet):
     def _value(self, cell: Cell) -> Value:
         if cell.path is None:
             return self._of_whole_tree(cell.slot)
-        node = self.tree.find(cell.path)
+        node = self.node_at(cell.path)
         match cell.slot:
             case "value":
                 return self._value_of(node)
@@ -92,7 +92,7 @@ class TreeWorksheet(Worksheet):
             yield from map(Form, self._tied_with(self[cell]))
         elif cell.slot == "line":
             yield from map(Form, self._tied_lines())
-        elif cell.path is not None and not self.solution.skips(node := self.tree.find(cell.path)):
+        elif cell.path is not None and not self.solution.skips(node := self.node_at(cell.path)):
             if cell.slot == "value":
                 yield from self._other_values(node)
             elif cell.slot in ("alpha", "beta") and self.tree.turns[node] in OWN_EDGE:
