@@ -69,7 +69,7 @@ def items_of(text: str, values: Any) -> list[str]:
 def several_unknowns(value: Any) -> str | None:
     """Their joint name, if a value has more than one unknown. Its print cannot be a rounding."""
     names = names_in(value.name) if isinstance(value, Condition) else unknowns_of(value)
-    return name_of(sorted(set(names))) if len(set(names)) > 1 else None
+    return name_of(names) if len(set(names)) > 1 else None
 
 
 def _names(text: str, node: SolvedNode | UctNode) -> bool:

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from plycheck import crosscheck
 from plycheck.crosscheck import CHUNK, ORACLE, REFERENCE, Checked, Disagreement, check
 from plycheck_spec.errors import InputError, LimitError
 
@@ -97,3 +98,33 @@ def test_steps_before_the_reference_overflows_are_still_compared():
 
     with pytest.raises(Disagreement):
         check(run, long=True)
+
+
+@BOTH
+def test_a_run_that_ends_first_has_its_result_for_a_step(long):
+    with pytest.raises(Disagreement) as caught:
+        check(lambda who, emit: emit(("enter", 0)) if who is ORACLE else 7, long=long)
+    assert caught.value.args == (0, ("result", 7), ("enter", 0))
+
+
+def test_no_more_steps_are_kept_than_there_is_room_for(monkeypatch):
+    monkeypatch.setattr(crosscheck, "ROOM", 2 * CHUNK)
+    passes = []
+
+    def run(who, emit):
+        passes.append(who)
+        for number in range(3 * CHUNK):
+            emit(("enter", number))
+
+    check(run, long=True)
+    assert passes == [REFERENCE, ORACLE] * 2
+
+
+def test_equal_steps_whose_fingerprints_differ_are_compared_as_they_are(monkeypatch):
+    monkeypatch.setattr(crosscheck, "KEPT", 0)
+
+    def run(who, emit):
+        for _ in range(CHUNK):
+            emit(("leaf", 0, 1.0 if who is ORACLE else 1))
+
+    assert check(run, long=True).checked_by == ("reference", "oracle")

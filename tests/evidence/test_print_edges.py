@@ -6,7 +6,9 @@ import pytest
 
 from plycheck import solve
 from plycheck.key.matching import matches
-from plycheck.key.prints import decimals, read_condition, read_function, read_list
+from plycheck.key.prints import decimals, read_condition, read_function, read_list, read_number
+from plycheck.key.samples import Samples
+from plycheck.key.walker import Descent
 from plycheck.values.forms import Expression
 from plycheck.values.intervals import Interval
 from plycheck_spec.errors import InputError
@@ -46,3 +48,46 @@ def test_refusals():
         read_list("1) (2")
     with pytest.raises(InputError, match="is not a sum"):
         read_function("2 + pass", "pass")
+
+
+def matching(texts, value):
+    return [text for text in texts if matches(text, value, rounded=True)]
+
+
+def test_a_print_in_several_unknowns_must_be_exact():
+    value = solve("chance(X, Y, Y)").value
+    assert matching(["(X + 2Y)/3", "0.33X + 0.67Y", "X"], value) == ["(X + 2Y)/3"]
+    condition = solve("max(X, Y)", chooses="1").condition
+    assert matching(["Y < X", "Y > X"], condition) == ["Y < X"]
+
+
+def test_a_formula_is_tried_at_its_samples():
+    assert matching(["b^2", "2*b"], Samples(("b",), ((2, 4), (3, 9)))) == ["b^2"]
+
+
+def test_a_way_down_may_start_with_the_root():
+    solution = solve("A=max(B=min(C=1))")
+    way = Descent([solution.at("B"), solution.at("C")])
+    assert matching(["A → B → C", "B -> C", "A → C", "C → B → C"], way) == ["A → B → C", "B -> C"]
+    assert matching(["A → B"], Descent(way[:1])) == ["A → B"]
+    assert not matches("Z → B → C", way, rounded=False)
+
+
+def test_a_leafs_value_is_a_wrong_print_only_if_it_is_a_position_too():
+    solution = solve("max(min(7.5, 2), min@9(3, 4))")
+    with pytest.raises(InputError, match=r"^'7.5' is a leaf's value, not its name or position$"):
+        matches("7.5", solution.at("1.1"), rounded=False)
+    assert matching(["2", "8", "1.2.1", "1.2"], solution.at("1.2")) == ["1.2"]
+    assert matching(["9", "2"], solution.at("2")) == ["2"]
+
+
+def test_words_for_tens_directions_and_names():
+    assert [read_number(word).number for word in ("thirty", "ninety")] == [30, 90]
+    ways = {"up": "rises", "down": "lower", "same": "stays", "new": "New"}
+    for way, word in ways.items():
+        assert matching([*ways, *ways.values()], way) == [way, word]
+    assert matching(["AB"], "ab") == ["AB"]
+
+
+def test_cases_keep_the_name_of_their_unknown():
+    assert read_function("8 if X < 8; X if X >= 8", "X").name == "X"

@@ -41,7 +41,7 @@ MARKER_TESTS = [
     for name in ("statements", "verdicts", "marking", "diagnosis", "replaying", "backing_up")
 ]
 KEY = ("matching", "prints", "prose", "verdicts", "verify")
-KEY_TESTS = ("verdicts", "prints", "prose", "report", "false_passes")
+KEY_TESTS = ("verdicts", "findings", "prints", "prose", "report", "false_passes")
 # Each implementation faces its own tests alone, so comparing the two kills nothing.
 TARGETS = {
     "reference": (modules("plycheck_reference"), ["tests/reference"]),
