@@ -83,7 +83,7 @@ def test_the_json_says_who_said_it_and_how(judge):
         ("t.value", "9.5", "cross-checked"),
         ("0 * t.value", "0", "consulted"),
         # A claim that fails is not asked again.
-        ("0 * t.value", "1", "cross-checked"),
+        ("t.value != 9.5", "true", "cross-checked"),
     ],
 )
 def test_a_search_counts_only_if_it_decides_the_claim(judge, ask, expected, basis):
@@ -112,6 +112,7 @@ WORD = "'high' if t.value > 0 else 'low'"
         # The print is another answer that the question could give, or another node's name.
         (WORD, {"printed": "low", "means": "high"}, WRONG),
         ("solve('max(one=1, two=2)').choice.name", {"printed": "one", "means": "two"}, WRONG),
+        ("r.at('2.1').change", {"printed": "rises", "means": "new"}, WRONG),
         ("t.value", {"printed": "v = 9.5", "means": "9"}, CONTRADICTED),
         ("t.value", {"printed": "v = 10", "means": "9", "rounded": True}, CONTRADICTED),
         ("t.value", {"printed": "v = 8", "means": "9.5"}, WRONG),
