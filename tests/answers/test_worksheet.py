@@ -120,6 +120,8 @@ def test_uct_is_scored_from_above_and_backed_up_from_below():
         # Where the cuts depend on the unknown, a node has the value of a full search.
         ("max(3, C=min(Y, 5))", EQUAL, "C", {"min(Y, 5)": "exact", "Y": "wrong"}),
         ("max(3, min(2, K=max(1, 4)), min(Y, 5))", EQUAL, "K", {"-": "exact", "4": "wrong"}),
+        # C stops at 2 whatever Y is.
+        ("max(3, C=min(2, 1), min(Y, 5))", EQUAL, "C", {"2": "returned", "1": "exact"}),
         # Y is at least 0, since it ends a range that starts there.
         ("max(min(0..Y, -1), C=max(0, Y))", {}, "C", {"Y": "exact", "max(0, Y)": "exact"}),
     ],
