@@ -234,6 +234,6 @@ class PinnedUct(UctVariant):
     def _looks_unchanged(self, node: UctNode) -> bool:
         """Is the pinned final score the earlier one, rounded to two decimals or more?"""
         score, earlier = self.pins.get(Cell(node.path, "score")), node.before and node.before.ucb
-        if not isinstance(score, Fraction) or not earlier or getattr(earlier, "infinite", False):
+        if not isinstance(score, Fraction) or not earlier or earlier.infinite:
             return False
         return any(Fraction(earlier.label(places)) == score for places in range(2, 7))

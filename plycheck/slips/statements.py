@@ -145,7 +145,7 @@ def _starts_item(answer: Answer, match: re.Match[str], before: str) -> bool:
         return True  # the score of a node that is named C
     if _UNFINISHED.search(before[-20:]) and plain_typography(before).strip() not in DASHES:
         return False
-    if name.lower() in unknowns or name.lower().lstrip("0123456789.") in unknowns:
+    if name.lower().lstrip("0123456789.") in unknowns:
         return False
     if unknowns and name[0].isdigit() and (not match[2] or rest.strip().lower() in unknowns):
         return False  # `2 <= Y` is a condition

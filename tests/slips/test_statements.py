@@ -134,6 +134,7 @@ def test_lists_of_nodes():
         (UNKNOWN, "D=5.9 Y=4", [((0,), "value", "5.9"), (None, "condition", "Y=4")]),
         (UNKNOWN, "C=1 + 0.5 Y = (2 + Y)/2", [((1,), "value", "1 + 0.5 Y = (2 + Y)/2")]),
         (UNKNOWN, "C=2Y=1", [((1,), "value", "2Y=1")]),
+        (UNKNOWN, "0.3Y = 1.2", [(None, "condition", "0.3Y = 1.2")]),
         (UNKNOWN, "1=5.9", [((0,), "value", "5.9")]),
         (UNKNOWN, "x=0,3,Y<4", [((1, 2), "weight", "0,3"), (None, "condition", "Y<4")]),
         (BACKED_UP, "B.record=3/4", [((0,), "record", "3/4")]),
@@ -317,3 +318,54 @@ def test_in_the_best_case_only_cuts_can_be_marked():
     assert mark_solution(best_case, pruned="2.2", answer="2.1.cut=no").verdict == "right"
     with refused("the leaves are not given, so only --pruned can be marked"):
         mark_solution(best_case, pruned="2.2", answer="1=3")
+
+
+def test_a_weight_may_hold_the_unknown_but_only_below_chance():
+    assert mark(MIXED, {Cell((0, 1), "weight"): "1 - p"}).verdict == "right"
+    with pytest.raises(InputError, match="cannot be marked"):
+        mark(UNKNOWN, {Cell((1,), "weight"): "0.3"})
+
+
+def test_a_restated_optimum_is_not_taken_for_two_equations():
+    with pytest.raises(InputError, match=r"^cannot read '7/12 = 0.58' as a condition"):
+        read_cell(MIXED, Cell(None, "optimum"), "7/12 = 0.58")
+
+
+def test_a_direction_in_several_words():
+    words = ["goes up", "goes down", "stays the same", "no change"]
+    said = [one.value for word in words for one in read_items(BACKED_UP, {"B": word})]
+    assert said == ["up", "down", "same", "same"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "line", "path"),
+    [
+        (TREE, "A, B, 50", (0, 1)),
+        (TREE, "A → B → 50", (0, 1)),
+        ('max("a b"=1, 2)', "A B", (0,)),
+        ('max("a b"=min(1, 2), 0)', "a b -> 1.1", (0, 0)),
+        # 2 is also a leaf's value, but the child comes first.
+        ("max(2, 1)", "root, 2", (1,)),
+    ],
+)
+def test_the_end_of_a_line_of_play(tree, line, path):
+    assert read_cell(plycheck.solve(tree), Cell(None, "line"), line).value == path
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("none", "no node is named 'none'"),
+        ("50", "there is no node 50"),
+        ("B → 2", "C is no child of B"),
+        ("B → 30", "several leaves hold 30;"),
+    ],
+)
+def test_what_is_no_line_of_play(line, cause):
+    with pytest.raises(InputError, match=f"^{cause}"):
+        read_cell(PLAIN, Cell(None, "line"), line)
+
+
+def test_a_line_does_not_guess_between_a_position_and_a_leafs_value():
+    with pytest.raises(InputError, match="2 could be the node at that position"):
+        read_cell(plycheck.solve("max(B=min(2, 5), 0)"), Cell(None, "line"), "B, 2")
