@@ -22,7 +22,9 @@ LONG = {
 @pytest.mark.parametrize("words", LONG)
 def test_a_terminal_shows_progress_and_ctrl_c_ends_the_command(words):
     ours, theirs = os.openpty()
-    program = "from plycheck.cli import main, status; status.DELAY = 0; main()"
+    # A test run in the background ignores Ctrl-C, and so would its children.
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    program += "from plycheck.cli import main, status; status.DELAY = 0; main()"
     command = [sys.executable, "-c", program, "game", *words.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs) as process:
         os.close(theirs)
