@@ -4,6 +4,7 @@ It knows the shape of that project's boards and actions, and nothing of the game
 """
 
 import _thread
+import signal
 from collections.abc import Callable
 from itertools import product
 from threading import Timer
@@ -63,6 +64,8 @@ class Cs50File:
             return {"minimax": self._call("minimax", _cell, position)}
         if position.count(".") >= self.too_many:
             return {}
+        # A command that runs in the background ignores this signal, and so would the timer.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         timer = Timer(seconds, _thread.interrupt_main)
         try:
             timer.start()

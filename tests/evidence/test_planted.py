@@ -60,12 +60,12 @@ MISREADINGS = {
         [
             ("scores", "log(tally.total,", "log(2,"),
             ("scores", "equal_powers(a.total, b.n, b.total, a.n)", "a.n == b.n"),
+            ("sieve", "ln_interval(total,", "ln_interval(2,"),
         ],
         [
             ("scores", "_log(tally.total,", "_log(2,"),
-            ("scores", "_same_power(a.total, b.n, b.total, a.n)", "a.n == b.n"),
-            ("estimates", "log(total)", "log(2)"),
-            ("estimates", "LOGS[node.n]", "LOGS[2]"),
+            ("scores", "_same_root(a.total, a.n, b.total, b.n)", "a.n == b.n"),
+            ("uct", "log2(visits or 1)", "log2(2)"),
         ],
         ["visited_siblings"],
     ),
