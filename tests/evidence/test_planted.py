@@ -24,7 +24,10 @@ MISREADINGS = {
     ),
     "an average is never negative": (
         [("search", "return total", "return max(total, 0)")],
-        [("averages", "return running.total()", "return max(running.total(), 0)")],
+        [
+            ("averages", "return running.total()", "return max(running.total(), 0)"),
+            ("averages", "return total if", "return max(total, 0) if"),
+        ],
         ["positive_affine_map"],
     ),
     "a leaf that is not read is never negative": (
@@ -32,6 +35,7 @@ MISREADINGS = {
         [
             ("star1", "= pruning.low", "= max(0, pruning.low)"),
             ("star1", "self.pruning.low", "max(0, self.pruning.low)"),
+            ("pruned_search", "= pruning.low", "= max(0, pruning.low)"),
         ],
         ["pruning_keeps_the_root_value", "pruned_leaf_can_be_changed", "holds_its_true_value"],
     ),
